@@ -1,0 +1,46 @@
+"""A belief without memory: the cards that are neither the bank's nor one's own, dealt at random."""
+
+from ntuple.belief.seam import Belief, BeliefMethod
+from ntuple.compiler.jit import Record, jit
+from ntuple.game.board import Board
+from ntuple.game.cards import FULL_BANK, KINDS, count, nth_card, one, total
+from ntuple.game.state import State
+from ntuple.game.streams import below, draw
+
+
+@jit
+def _shown(state: State, seat: int) -> int:
+    """The cards that the open offer proves a seat to hold."""
+    if seat == state.mover:
+        return state.offered
+    return state.wanted if state.accepted >> seat & 1 else 0
+
+
+@jit
+def sample_from_counts(belief: Belief, board: Board, world: State, key: int) -> None:
+    pool = FULL_BANK - world.bank - world.hand[belief.seat]
+    for rival in range(board.players):
+        if rival != belief.seat:
+            pool -= _shown(world, rival)
+    for rival in range(board.players):
+        if rival != belief.seat:
+            hand = _shown(world, rival)
+            for _ in range(total(world.hand[rival]) - total(hand)):
+                card = one(nth_card(pool, below(draw(key, total(pool)), total(pool))))
+                pool -= card
+                hand += card
+            world.hand[rival] = hand
+
+
+@jit
+def expect_from_counts(belief: Belief, board: Board, seen: State, expectation: Record) -> None:
+    own = seen.hand[belief.seat]
+    pool = FULL_BANK - seen.bank - own
+    for seat in range(board.players):
+        share = total(seen.hand[seat]) / max(total(pool), 1)
+        for resource in range(KINDS):
+            mean = count(own, resource) if seat == belief.seat else share * count(pool, resource)
+            expectation.cards[seat, resource] = mean
+
+
+COUNTS = BeliefMethod(sample=sample_from_counts, expect=expect_from_counts)

@@ -1,0 +1,1 @@
+"""Internal: everything that touches Numba's machinery, so that kernels need not."""

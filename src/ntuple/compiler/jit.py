@@ -1,0 +1,90 @@
+"""The decorator for every compiled function, and the types that such functions are written in."""
+
+import inspect
+from collections.abc import Callable
+from enum import IntEnum
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import config, ir, types
+from numba.core.rewrites import Rewrite, register_rewrite
+
+from ntuple.compiler.cache import cache_folder
+
+Record: TypeAlias = Any
+"""One element of a structured array. Kernels take it by reference and read fields by name."""
+Array: TypeAlias = np.ndarray
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+class Code(IntEnum):
+    """An enumeration whose members are plain integers in compiled code, so they can index."""
+
+
+def record_type(**fields: Any) -> np.dtype:
+    """A C-aligned record. Each field is a dtype or a (dtype, shape) pair."""
+    return np.dtype(list(fields.items()), align=True)
+
+
+def new_record(dtype: np.dtype) -> Record:
+    """A zeroed record, whose fields are attributes in Python as they are in compiled code."""
+    return np.zeros(1, dtype).view(np.recarray)[0]
+
+
+def jit(function: _Function) -> _Function:
+    """Compile on first use: cached, without the GIL, and unable to allocate.
+
+    Without Numba's runtime (`_nrt`), passing an array costs no reference counting.
+    """
+    kernel = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(
+        function
+    )
+    _compile_once_for_all_integers(kernel)
+    folder = cache_folder(Path(inspect.getfile(function)))
+    if folder is not None:
+        # Numba reads the folder from its global settings, and only at this moment.
+        settings = vars(config)
+        before, settings["CACHE_DIR"] = settings["CACHE_DIR"], str(folder)
+        try:
+            kernel.enable_caching()
+        finally:
+            settings["CACHE_DIR"] = before
+    return cast(_Function, kernel)
+
+
+def _compile_once_for_all_integers(kernel: Any) -> None:
+    """Pass integers as int64: Numba would compile a copy for each width and each literal."""
+    resolve = kernel.get_call_template
+
+    def widen(kind: Any) -> Any:
+        return types.int64 if isinstance(kind, types.Integer) else types.unliteral(kind)
+
+    def resolve_widened(args: Any, keywords: Any) -> Any:
+        return resolve(tuple(map(widen, args)), {k: widen(v) for k, v in keywords.items()})
+
+    kernel.get_call_template = resolve_widened
+
+
+@register_rewrite("before-inference")
+class _FoldCodes(Rewrite):
+    """Replaces `SomeCode.MEMBER` by its value."""
+
+    def match(self, func_ir: Any, block: Any, typemap: Any, calltypes: Any) -> bool:
+        self.block, self.members = block, []
+        enums = {}
+        for statement in block.find_insts(ir.Assign):
+            value = statement.value
+            if isinstance(value, (ir.Global, ir.FreeVar)):
+                if isinstance(value.value, type) and issubclass(value.value, Code):
+                    enums[statement.target.name] = value.value
+            elif isinstance(value, ir.Expr) and value.op == "getattr" and value.value.name in enums:
+                self.members.append((statement, enums[value.value.name][value.attr]))
+        return bool(self.members)
+
+    def apply(self) -> Any:
+        for statement, member in self.members:
+            statement.value = ir.Const(int(member), statement.loc)
+        return self.block

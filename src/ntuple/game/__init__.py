@@ -1,0 +1,1 @@
+"""Internal: board, state, legal actions, rules, chance and game records."""
