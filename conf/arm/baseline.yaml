@@ -1,0 +1,3 @@
+# Every switch off.
+baseline:
+  switches: []

@@ -1,0 +1,3 @@
+# Sample hidden cards from public counts, without the card tracker.
+counts_only:
+  search: {belief: counts}

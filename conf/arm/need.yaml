@@ -1,0 +1,3 @@
+# Rob whoever is likeliest to hold the resource that the mover lacks most.
+need:
+  switches: [need]

@@ -1,0 +1,3 @@
+# Rob the rivals who contest the mover's race, sites and awards.
+threat:
+  switches: [threat]

@@ -1,0 +1,6 @@
+defaults:
+  - _store
+  - _self_
+
+leaf: default  # the tables that play
+seconds: 2     # CPU time for each measurement

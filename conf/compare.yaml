@@ -1,0 +1,5 @@
+defaults:
+  - _store
+  - _self_
+
+runs: ???  # finished runs, as [A,B,...]

@@ -1,0 +1,3 @@
+# Four searches.
+name: mirror
+others: [baseline, baseline]  # slots 2 and 3: baseline, eta, fast or random

@@ -1,0 +1,14 @@
+# @package _global_
+# Every stage once, in seconds. Its figures mean nothing.
+defaults:
+  - override /layout: small
+
+name: smoke
+builders: {games: 400}
+generations:
+  - {games: 60}
+curve: {games: 16}
+
+depth: 1
+hand_seeds: 0-3  # the tables against the hand leaf; null skips this
+seeds: 0-3       # each arm against the tables baseline

@@ -1,0 +1,32 @@
+defaults:
+  - _stage
+  - rules: default
+  - search: default
+  - td: default
+  - layout: standard
+  - lineup: builders
+  - arm@arms: [leader, need, threat, block_leader]  # one comparison each; arms=[] skips them
+  - _self_
+  - preset: quick
+
+seed: 0
+
+# What a generation does, unless its entry in the preset's `builders` or `generations` says otherwise.
+generation:
+  games: 5000
+  trading: true  # player trades in its games; rules.trading=false turns them off everywhere
+  depth: 1
+  explore: 0.01  # chance of an exploring move
+  window: 4      # train on the games of this many generations, this one included
+  steps: [0.002, 0.001, 0.0005]  # one pass over those games for each step size
+  lam: ${td.lam}
+  search: {}     # other search settings for its games
+  td: {}         # other TD settings for its training
+
+# The strength curve of each generation's training: see train.yaml.
+curve:
+  games: 200
+  points: 1
+  trading: false
+
+depth: 2  # of the comparisons

@@ -1,0 +1,16 @@
+defaults:
+  - _stage
+  - layout: standard  # with init= and no layout=, the layout of init
+  - td: default
+  - _self_
+
+data: ???   # a selfplay run, or a list of them
+init: null  # the tables to start from: default, a run or a leaf file; null starts from zero
+seed: 0     # orders the shards, and the games within each
+steps: [0.002, 0.001, 0.0005]  # one pass over the data for each step size
+
+# The strength curve: one seat with the tables against hand-leaf seats, at depth 1, on validation seeds.
+curve:
+  games: 200  # at each point; 0 turns the curve off
+  points: 3   # spread evenly over the training, the last at its end
+  trading: false

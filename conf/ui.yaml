@@ -1,0 +1,5 @@
+defaults:
+  - _store
+  - _self_
+
+port: 5000  # on 127.0.0.1

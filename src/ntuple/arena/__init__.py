@@ -1,0 +1,1 @@
+"""Playing batches of games: seeds, seating, swapped pairs and statistics."""

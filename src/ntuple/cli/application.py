@@ -1,0 +1,69 @@
+"""One command as a Hydra application."""
+
+import dataclasses
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import hydra
+from omegaconf import DictConfig, OmegaConf
+
+from ntuple.cli.composition import CONFIG_FOLDER, config_errors, register_settings, resolve
+from ntuple.cli.overrides import prepare
+from ntuple.cli.table import COMMANDS, load_command
+
+
+def run_application(name: str, arguments: Sequence[str]) -> None:
+    register_settings()
+    usage = f"ntuple {name}: {COMMANDS[name]}.\nEach key is explained in {CONFIG_FOLDER / name}.yaml"
+    OmegaConf.register_new_resolver("ntuple.usage", lambda: usage.replace("$", "$$"), replace=True)
+    OmegaConf.register_new_resolver("ntuple.sweep_folder", _sweep_folder, replace=True)
+
+    @hydra.main(config_path=str(CONFIG_FOLDER), config_name=name, version_base="1.3")
+    def application(config: DictConfig) -> None:
+        _run_job(name, config)
+
+    with _hydra_arguments(name, arguments), config_errors(name):
+        application()
+
+
+def _run_job(name: str, composed: DictConfig) -> None:
+    values = resolve(composed)
+
+    from ntuple.report.terminal import plain_console
+    from ntuple.stages.session import Session
+
+    command = load_command(name)
+    config, settings = command.split(values)
+    result = command.execute(config, Session.open(settings))
+    if settings.format == "json":
+        print(json.dumps(dataclasses.asdict(result), default=os.fspath), flush=True)
+    else:
+        command.show(result, plain_console())
+
+
+@contextmanager
+def _hydra_arguments(name: str, arguments: Sequence[str]) -> Iterator[None]:
+    """Hydra reads `sys.argv`, and lets errors through only under HYDRA_FULL_ERROR."""
+    prepared = prepare(arguments)
+    # Hydra's parser wants all overrides side by side, wherever the user put the flags.
+    overrides = [a for a in prepared if not a.startswith("-") and ("=" in a or a.startswith("~"))]
+    flags = [a for a in prepared if a not in overrides]
+    original = sys.argv
+    sys.argv = [f"ntuple {name}", *overrides, *flags]
+    os.environ["HYDRA_FULL_ERROR"] = "1"
+    try:
+        yield
+    finally:
+        sys.argv = original
+
+
+def _sweep_folder(*, _root_: DictConfig) -> str:
+    store = str(_root_.get("store") or "")
+    if store and "://" not in store:
+        return str(Path(store).expanduser() / "sweeps")
+    return tempfile.mkdtemp(prefix="ntuple-sweep-")

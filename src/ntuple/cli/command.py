@@ -1,0 +1,32 @@
+"""What a command is made of, and how a composed config is run through one."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from rich.console import Console
+
+from ntuple.stages.config import Config, parse
+from ntuple.stages.session import Session, SessionConfig
+
+ConfigT = TypeVar("ConfigT", bound=Config)
+ResultT = TypeVar("ResultT")
+
+
+@dataclass(frozen=True)
+class Command(Generic[ConfigT, ResultT]):
+    """A typed config, the work, and how its result looks in a terminal.
+
+    The result is a dataclass, whose fields are what `format=json` prints. A command that makes
+    a run through `stages.lifecycle.run_stage`, under its own name, can be resumed and reused.
+    """
+
+    config: type[ConfigT]
+    execute: Callable[[ConfigT, Session], ResultT]
+    show: Callable[[ResultT, Console], None]
+
+    def split(self, values: Mapping[str, Any]) -> tuple[ConfigT, SessionConfig]:
+        """Check a composed config, and part what decides the result from how it is worked out."""
+        shared = {key: values[key] for key in values if key in SessionConfig.model_fields}
+        own = {key: values[key] for key in values if key not in shared}
+        return parse(self.config, own), parse(SessionConfig, shared)

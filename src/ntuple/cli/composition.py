@@ -1,0 +1,93 @@
+"""Where Hydra finds the configs, and how its failures become messages."""
+
+import dataclasses
+import difflib
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, cast
+
+import hydra
+import yaml
+from hydra.core.config_store import ConfigStore
+from hydra.core.global_hydra import GlobalHydra
+from hydra.errors import HydraException, MissingConfigException, OverrideParseException
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
+
+from ntuple.cli.overrides import prepare, quote
+from ntuple.errors import UserError
+from ntuple.game.rules import Rules
+from ntuple.players.settings import SearchSettings
+from ntuple.training.settings import TDSettings
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the configs inside the package; a checkout keeps them at its root.
+CONFIG_FOLDER = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1] / "conf"
+
+
+def register_settings() -> None:
+    """Offer the core's settings as config nodes, so that their defaults have one home."""
+    for group, settings, set_elsewhere in (
+        ("rules", Rules(), None),
+        ("search", SearchSettings(), "depth"),
+        ("td", TDSettings(), "step"),
+    ):
+        node = {k: v for k, v in dataclasses.asdict(settings).items() if k != set_elsewhere}
+        ConfigStore.instance().store(group=group, name="default", node=node)
+
+
+def compose(command: str, overrides: Sequence[str], folder: Path | None = None) -> dict[str, Any]:
+    """The config that `ntuple COMMAND OVERRIDES --config-dir FOLDER` would run with."""
+    register_settings()
+    overrides = prepare(overrides)
+    if folder is not None:
+        overrides.append(f"hydra.searchpath=[{quote(f'file://{folder.resolve()}')}]")
+    # The caller may be a Hydra application itself.
+    callers_hydra = GlobalHydra.instance().hydra
+    GlobalHydra.instance().clear()
+    try:
+        with (
+            config_errors(command),
+            hydra.initialize_config_dir(str(CONFIG_FOLDER), version_base="1.3"),
+        ):
+            return resolve(hydra.compose(command, overrides))
+    finally:
+        GlobalHydra.instance().hydra = callers_hydra
+
+
+def resolve(config: DictConfig) -> dict[str, Any]:
+    values = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
+    return cast(dict[str, Any], values)
+
+
+@contextmanager
+def config_errors(command: str) -> Iterator[None]:
+    """Turn what Hydra, OmegaConf and YAML raise into a `UserError` of a line or two."""
+    see_help = f"`ntuple {command} --help` lists the keys."
+    try:
+        yield
+    except MissingMandatoryValue as error:
+        key = error.full_key
+        raise UserError(f"`ntuple {command}` needs {key}=... {see_help}") from error
+    except MissingConfigException as error:
+        raise UserError(_missing_config(error)) from error
+    except OverrideParseException as error:
+        raise UserError(f"Cannot read '{error.override}'. Write key=value. {see_help}") from error
+    except yaml.YAMLError as error:
+        raise UserError(f"A config is not valid YAML: {' '.join(str(error).split())}") from error
+    except (HydraException, OmegaConfBaseException) as error:
+        if unknown := re.match(r"Could not override '([^']*)'", str(error)):
+            raise UserError(f"Unknown key '{unknown[1]}'. {see_help}") from error
+        lines = f"{error}\n{error.__cause__ or ''}".strip().splitlines()
+        raise UserError(f"{'. '.join(filter(None, lines[:2]))}. {see_help}") from error
+
+
+def _missing_config(error: MissingConfigException) -> str:
+    group, _, name = (error.missing_cfg_file or "").rpartition("/")
+    if not group or not error.options:
+        return str(error).splitlines()[0]
+    close = difflib.get_close_matches(name, error.options, n=1)
+    hint = f" Did you mean {close[0]}?" if close else ""
+    return f"Unknown {group} '{name}'.{hint} Choose from: {', '.join(error.options)}."

@@ -1,0 +1,29 @@
+"""The commands. Each has a line here, `conf/NAME.yaml`, and `cli/commands/NAME.py`."""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ntuple.cli.command import Command
+
+COMMANDS = {
+    "run": "Train tables over generations of self-play, then compare the arms",
+    "selfplay": "Play and store training games",
+    "train": "Fit n-tuple tables to stored games",
+    "evaluate": "Measure an arm against its control in swapped pairs",
+    "compare": "Show runs side by side, and how their configs differ",
+    "runs": "List the runs in the store",
+    "lineage": "Show what a run was made from, and what was made from it",
+    "resume": "Continue a run that was stopped",
+    "promote": "Give a run an alias",
+    "export": "Write a run's leaf to a file, with a card that tells how it was made",
+    "bench": "Print the engine's signature and speed",
+    "ui": "Start MLflow's UI for the store",
+}
+
+
+def load_command(name: str) -> Command[Any, Any]:
+    """Import a command only when it runs, which keeps `--help` fast."""
+    return importlib.import_module(f"ntuple.cli.commands.{name}").COMMAND

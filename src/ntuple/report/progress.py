@@ -1,0 +1,62 @@
+"""Notices and progress, on standard error."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import rich.progress
+from rich.console import Console
+
+_SECONDS_BETWEEN_LINES = 10
+
+
+class Progress:
+    """A bar on a terminal; elsewhere, such as in a log file, a line now and then."""
+
+    def __init__(self, quiet: bool = False) -> None:
+        self._console = Console(
+            stderr=True, quiet=quiet, markup=False, emoji=False, highlight=False, soft_wrap=True
+        )
+
+    def say(self, message: str) -> None:
+        self._console.print(message)
+
+    @contextmanager
+    def task(
+        self, label: str, total: int, unit: str, done: int = 0
+    ) -> Iterator[Callable[[int], None]]:
+        """Yields a function to call with each amount of work done."""
+        bar = rich.progress.Progress(
+            rich.progress.TextColumn("{task.description}", markup=False),
+            rich.progress.BarColumn(),
+            rich.progress.TextColumn("{task.completed:,}/{task.total:,} " + unit, markup=False),
+            rich.progress.TimeRemainingColumn(),
+            console=self._console,
+            transient=True,
+            refresh_per_second=4,
+            redirect_stdout=False,
+        )
+        task = bar.add_task(label, total=total, completed=done)
+        if self._console.is_terminal:
+            with bar:
+                yield lambda amount: bar.advance(task, amount)
+            return
+        last_line = time.monotonic()
+
+        def advance(amount: int) -> None:
+            nonlocal last_line
+            bar.advance(task, amount)
+            state = bar.tasks[0]
+            if time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES and state.time_remaining:
+                last_line = time.monotonic()
+                left = duration(state.time_remaining)
+                self.say(f"{label}: {state.completed:,}/{total:,} {unit}, {left} left")
+
+        yield advance
+
+
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    if minutes >= 60:
+        return f"{minutes // 60} h {minutes % 60} min"
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"

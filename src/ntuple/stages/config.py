@@ -1,0 +1,66 @@
+"""Typed configs. Types and ranges are declared in Python; defaults live in `conf/`."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
+
+from ntuple.errors import UserError
+
+T = TypeVar("T")
+
+
+class Config(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+def _not_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("a number is needed")
+    return value
+
+
+def _as_text(value: object) -> object:
+    if isinstance(value, int | float):
+        raise ValueError("YAML read this as a number; put it in quotes")
+    return value
+
+
+def _as_list(value: object) -> object:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+Whole = Annotated[int, BeforeValidator(_not_boolean)]
+Depth = Annotated[Whole, Field(ge=1, le=2)]
+# A run, a leaf or a path. A number is refused, since YAML has already lost some of its digits.
+Reference = Annotated[str, Field(min_length=1), BeforeValidator(_as_text)]
+OneOrMore = Annotated[list[T], Field(min_length=1), BeforeValidator(_as_list)]
+Seeds = Annotated[str, BeforeValidator(str)]
+
+
+def parse(kind: type[T], values: Mapping[str, Any], where: str = "") -> T:
+    """Build a config or a settings dataclass, or raise a `UserError` that names the key."""
+    try:
+        return TypeAdapter(kind).validate_python(values)
+    except ValidationError as error:
+        raise UserError(_explain(error.errors()[0], where)) from error
+
+
+def override(settings: T, changes: Mapping[str, Any], where: str) -> T:
+    """A copy of a settings dataclass with `changes`, whose keys and types are checked."""
+    values = TypeAdapter(type(settings)).dump_python(settings)
+    for key in changes:
+        if key not in values:
+            raise UserError(f"Unknown key '{where}.{key}'. Choose from: {', '.join(values)}.")
+    return parse(type(settings), {**values, **changes}, where)
+
+
+def _explain(problem: ErrorDetails, where: str) -> str:
+    key = ".".join(str(part) for part in (where, *problem["loc"]) if part != "")
+    if problem["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
+        return f"Unknown key '{key}'. Remove it, or check its spelling."
+    if problem["type"] == "missing":
+        return f"The key '{key}' needs a value."
+    reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    return f"Bad value {key}={problem['input']}: {reason}."

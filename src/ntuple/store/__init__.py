@@ -1,0 +1,1 @@
+"""Runs, artifacts and lineage in MLflow. No other package imports MLflow."""

@@ -1,0 +1,111 @@
+"""A run that this process is working on."""
+
+import json
+import re
+import shlex
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import yaml
+
+from ntuple.errors import UserError
+from ntuple.store.artifacts import Artifacts
+from ntuple.store.atomic import remove_drafts
+from ntuple.store.backend import Backend
+from ntuple.store.liveness import claim
+from ntuple.store.record import Run, Tag
+
+CONFIG = "config.yaml"
+RESULT = "result.json"
+
+_PARAM_LENGTH = 500  # for the UI's tables; config.yaml has every value in full
+_PARAM_KEY_LENGTH = 250
+
+
+class ActiveRun:
+    def __init__(self, backend: Backend, run: Run) -> None:
+        self.id = run.id
+        self.artifacts = Artifacts(backend, run)
+        self._client = backend.client()
+        self._metrics: list[tuple[str, float, int, int]] = []
+
+    def log_config(self, config: Mapping[str, Any]) -> None:
+        from mlflow.entities import Param
+
+        text = yaml.safe_dump(dict(config), sort_keys=False, allow_unicode=True)
+        self.artifacts.write_text(CONFIG, text)
+        params = {
+            re.sub(r"[^\w\-. ]", "_", key)[:_PARAM_KEY_LENGTH]: str(value)[:_PARAM_LENGTH]
+            for key, value in flatten(config).items()
+        }
+        self._client.log_batch(self.id, params=[Param(*pair) for pair in params.items()])
+
+    def log_metrics(self, metrics: Mapping[str, float], step: int = 0) -> None:
+        """Kept until `flush` or the end of the run, since each write to MLflow is slow."""
+        now = round(time.time() * 1000)
+        self._metrics += [(key, float(value), now, step) for key, value in metrics.items()]
+
+    def flush(self) -> None:
+        from mlflow.entities import Metric
+
+        if self._metrics:
+            self._client.log_batch(self.id, metrics=[Metric(*row) for row in self._metrics])
+            self._metrics = []
+
+    def add_input(self, run: str, role: str) -> None:
+        """For a run, such as a pipeline, that learns of its inputs as it goes."""
+        self._client.set_tag(self.id, Tag.INPUT + run, role)
+
+    def finish(self, result: Mapping[str, Any]) -> None:
+        self.artifacts.write_text(RESULT, json.dumps(result, indent=1, allow_nan=False))
+        self.flush()
+        self._client.set_tag(self.id, Tag.MANIFEST.value, self.artifacts.manifest_sha256())
+        self._client.set_terminated(self.id, "FINISHED")
+
+
+@contextmanager
+def working_on(backend: Backend, run: Run, store: str) -> Iterator[ActiveRun]:
+    """Hold a run, and leave it with a true status however the block ends."""
+    client = backend.client()
+    with claim(backend, run.id):
+        try:
+            active = ActiveRun(backend, run)
+            remove_drafts(active.artifacts.folder)
+            yield active
+        except KeyboardInterrupt as stop:
+            _advise(stop, run, store)
+            with suppress(Exception):
+                client.set_terminated(run.id, "KILLED")
+            raise
+        except Exception as error:
+            if not isinstance(error, UserError):
+                _advise(error, run, store)
+            if isinstance(error, OSError):
+                raise  # left as running, so that it shows as interrupted
+            if re.search("disk is full|disk I/O error", str(error)):
+                full = OSError(f"Cannot write to the store {store}. Is the disk full?")
+                _advise(full, run, store)
+                raise full from error
+            with suppress(Exception):
+                client.set_terminated(run.id, "FAILED")
+            raise
+
+
+def flatten(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Nested keys as dotted ones, the way an override writes them."""
+    flat = {}
+    for key, value in values.items():
+        if isinstance(value, Mapping):
+            flat.update(flatten(value, f"{prefix}{key}."))
+        else:
+            flat[f"{prefix}{key}"] = value
+    return flat
+
+
+def _advise(error: BaseException, run: Run, store: str) -> None:
+    # An outer run replaces the advice of the run nested in it: resuming it resumes both.
+    notes = [note for note in getattr(error, "__notes__", []) if "ntuple resume" not in note]
+    advice = f"To continue: ntuple resume run={run.id} store={shlex.quote(store)}"
+    error.__notes__ = [*notes, advice]

@@ -1,0 +1,46 @@
+"""Names for runs, kept as aliases in MLflow's model registry."""
+
+import re
+
+from ntuple.errors import UserError
+from ntuple.store.backend import Backend
+
+_MODEL = "ntuple"
+_ALIAS = re.compile(r"[A-Za-z0-9_-]{1,64}")
+# Built-in leaves, names that MLflow keeps for itself, and anything that could be a run's prefix.
+_RESERVED = re.compile(r"hand|default|null|latest|v[0-9]+|[0-9a-f-]+", re.IGNORECASE)
+
+
+def set_alias(backend: Backend, alias: str, run: str) -> None:
+    if not _ALIAS.fullmatch(alias):
+        raise UserError(f"Bad alias '{alias}'. Use up to 64 letters, digits, '-' and '_'.")
+    if _RESERVED.fullmatch(alias):
+        raise UserError(
+            f"The alias '{alias}' is reserved, or could be the prefix of a run. Choose another."
+        )
+    client = backend.client()
+    from mlflow.exceptions import MlflowException
+
+    try:
+        client.create_registered_model(_MODEL)
+    except MlflowException as error:
+        if error.error_code != "RESOURCE_ALREADY_EXISTS":
+            raise
+    versions = client.search_model_versions(f"name = '{_MODEL}' AND run_id = '{run}'")
+    source = client.get_run(run).info.artifact_uri
+    version = versions[0] if versions else client.create_model_version(_MODEL, source, run)
+    client.set_registered_model_alias(_MODEL, alias, str(version.version))
+
+
+def run_of_alias(backend: Backend, alias: str) -> str | None:
+    if not _ALIAS.fullmatch(alias) or _RESERVED.fullmatch(alias):
+        return None
+    client = backend.client()
+    from mlflow.exceptions import MlflowException
+
+    try:
+        return client.get_model_version_by_alias(_MODEL, alias).run_id
+    except MlflowException as error:
+        if error.error_code not in ("RESOURCE_DOES_NOT_EXIST", "INVALID_PARAMETER_VALUE"):
+            raise
+        return None

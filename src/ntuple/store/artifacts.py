@@ -1,0 +1,114 @@
+"""A run's files. Each is written atomically and read only if its checksum holds."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+
+from ntuple.errors import UserError
+from ntuple.store.atomic import replacing
+from ntuple.store.backend import Backend, artifact_folder
+from ntuple.store.record import STORE_FORMAT, Run, Tag
+
+_MANIFEST = "manifest.json"
+
+
+class DamagedArtifact(UserError):
+    pass
+
+
+class Artifacts:
+    """A file belongs to the run from the moment the manifest lists it."""
+
+    def __init__(self, backend: Backend, run: Run) -> None:
+        self._backend = backend
+        self._run = run.id
+        self.folder = artifact_folder(backend, run.id)
+        self._checksums = self._read_manifest(run.tags.get(Tag.MANIFEST))
+
+    def names(self, folder: str = "") -> list[str]:
+        prefix = f"{folder}/" if folder else ""
+        return sorted(name for name in self._checksums if name.startswith(prefix))
+
+    def path(self, name: str) -> Path:
+        """The file on this machine, verified."""
+        if name not in self._checksums:
+            raise DamagedArtifact(f"Run {self._run} has no {name}.")
+        return self._verified(name, self._checksums[name])
+
+    def intact(self, name: str) -> bool:
+        try:
+            self.path(name)
+        except DamagedArtifact:
+            return False
+        return True
+
+    def read_text(self, name: str) -> str:
+        return self.path(name).read_text(encoding="utf-8")
+
+    @contextmanager
+    def writing(self, name: str) -> Iterator[Path]:
+        """Yields a path to write to. The file joins the run if the block ends normally."""
+        with replacing(self.folder / name) as draft:
+            yield draft
+        self._backend.upload(self._run, name)
+        self._checksums[name] = file_sha256(self.folder / name)
+        self._write_manifest()
+
+    def write_text(self, name: str, text: str) -> None:
+        with self.writing(name) as draft:
+            draft.write_text(text, encoding="utf-8")
+
+    def remove(self, names: list[str]) -> None:
+        for name in names:
+            del self._checksums[name]
+        self._write_manifest()
+        for name in names:
+            self._backend.delete(self._run, name)
+            path = self.folder / name
+            path.unlink(missing_ok=True)
+            if path.parent.is_dir() and not any(path.parent.iterdir()):
+                path.parent.rmdir()
+
+    def manifest_sha256(self) -> str:
+        return file_sha256(self.folder / _MANIFEST)
+
+    def _verified(self, name: str, expected: str) -> Path:
+        path = self.folder / name
+        if path.is_file() and file_sha256(path) == expected:
+            return path
+        self._backend.download(self._run, name)
+        if path.is_file() and file_sha256(path) == expected:
+            return path
+        fault = "is damaged: its checksum has changed" if path.is_file() else "is missing"
+        raise DamagedArtifact(
+            f"{path} of run {self._run} {fault}.\nRestore the file, or make the run again."
+        )
+
+    def _read_manifest(self, expected: str | None) -> dict[str, str]:
+        path = self.folder / _MANIFEST
+        if expected:
+            self._verified(_MANIFEST, expected)
+        else:
+            self._backend.download(self._run, _MANIFEST)
+        try:
+            checksums = dict(json.loads(path.read_bytes())["sha256"])
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            # Only an unfinished run gets here, and it can make its files again.
+            return {}
+        for name in checksums:
+            if PurePosixPath(name).is_absolute() or ".." in PurePosixPath(name).parts:
+                raise DamagedArtifact(f"{path} is damaged: '{name}' lies outside its run.")
+        return checksums
+
+    def _write_manifest(self) -> None:
+        manifest = {"format": STORE_FORMAT, "sha256": self._checksums}
+        with replacing(self.folder / _MANIFEST) as draft:
+            draft.write_text(json.dumps(manifest, indent=1, sort_keys=True), encoding="utf-8")
+        self._backend.upload(self._run, _MANIFEST)
+
+
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,73 @@
+"""A run as the store lists it, and the MLflow tags that hold those facts."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ntuple.errors import UserError
+
+STORE_FORMAT = 1  # of these tags, the manifest, config.yaml and result.json
+
+
+class Tag(StrEnum):
+    FORMAT = "ntuple.format"
+    STAGE = "ntuple.stage"
+    ENGINE = "ntuple.engine"
+    FINGERPRINT = "ntuple.fingerprint"
+    MANIFEST = "ntuple.manifest"  # SHA-256 of the manifest, once the run has finished
+    HOST = "ntuple.host"
+    HEARTBEAT = "ntuple.heartbeat"
+    INPUT = "ntuple.input."  # followed by the input's UUID; the value is its role
+    PARENT = "mlflow.parentRunId"
+
+
+class Status(StrEnum):
+    FINISHED = "finished"
+    RUNNING = "running"
+    INTERRUPTED = "interrupted"  # MLflow says running, but no process is working on it
+    KILLED = "killed"
+    FAILED = "failed"
+    MISSING = "missing"  # named as an input, but no longer in the store
+
+
+@dataclass(frozen=True)
+class Run:
+    id: str
+    name: str
+    status: Status
+    started_ms: int
+    tags: Mapping[str, str]
+
+    @staticmethod
+    def from_mlflow(
+        id: str, name: str, status: str, started_ms: int, tags: Mapping[str, str]
+    ) -> Run:
+        known = "running" if status == "SCHEDULED" else status.lower()
+        return Run(id, name or "", Status(known), started_ms or 0, tags)
+
+    @property
+    def stage(self) -> str:
+        return self.tags.get(Tag.STAGE, "")
+
+    @property
+    def parent(self) -> str | None:
+        return self.tags.get(Tag.PARENT)
+
+    @property
+    def inputs(self) -> dict[str, str]:
+        """The role of each run that this one was made from, by UUID."""
+        return {
+            key.removeprefix(Tag.INPUT): role
+            for key, role in self.tags.items()
+            if key.startswith(Tag.INPUT)
+        }
+
+    def check_format(self) -> None:
+        found = self.tags.get(Tag.FORMAT, "")
+        if not found.isdecimal() or int(found) > STORE_FORMAT:
+            raise UserError(
+                f"Run {self.id} has store format {found}, and this ntuple reads up to "
+                f"{STORE_FORMAT}. It was written by a newer version: upgrade ntuple."
+            )
