@@ -3,8 +3,11 @@
 from typing import Any
 
 from llvmlite import ir
+from numba import extending
 from numba.core import cgutils, types
-from numba.extending import intrinsic
+
+# Numba's own annotation keeps the typing context as a parameter, which callers never pass.
+intrinsic: Any = extending.intrinsic
 
 _FALSE = ir.IntType(1)(0)
 

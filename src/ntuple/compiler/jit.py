@@ -39,9 +39,8 @@ def jit(function: _Function) -> _Function:
 
     Without Numba's runtime (`_nrt`), passing an array costs no reference counting.
     """
-    kernel = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False)(
-        function
-    )
+    private: dict[str, Any] = {"no_cfunc_wrapper": True, "_nrt": False}
+    kernel = numba.njit(nogil=True, error_model="numpy", **private)(function)
     _compile_once_for_all_integers(kernel)
     folder = cache_folder(Path(inspect.getfile(function)))
     if folder is not None:

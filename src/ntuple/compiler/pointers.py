@@ -10,8 +10,8 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core import cgutils, types
-from numba.extending import intrinsic
 
+from ntuple.compiler.intrinsics import intrinsic
 from ntuple.compiler.jit import Array, Record
 
 

@@ -75,7 +75,7 @@ EAST_EDGES = mask_of([edge for edge in EDGES if edge < VERTEX_SLOTS])
 SOUTH_EDGES = mask_of([edge - VERTEX_SLOTS for edge in EDGES if edge >= VERTEX_SLOTS])
 HEX_MASK = np.array([mask_of(corners) for corners in HEX_CORNERS])
 VERTEX_HEXES = np.array(
-    [mask_of(np.flatnonzero((vertex == HEX_CORNERS).any(axis=1))) for vertex in range(VERTEX_SLOTS)]
+    [mask_of(np.flatnonzero(HEX_MASK >> vertex & 1)) for vertex in range(VERTEX_SLOTS)]
 )
 """For each vertex, a mask of the hexes that it touches."""
 
