@@ -32,7 +32,9 @@ def resolve(state: State, chosen: Action, key: int) -> Action:
         return with_outcome(chosen, nth_card(state.deck, position))
     if kind == Kind.ROBBER and second_of(chosen) != NO_VICTIM:
         hand = state.hand[second_of(chosen)]
-        bits = draw(draw(key, Stream.STEALS), 2 * state.turn + state.dev_played)
+        # A turn can hold two steals: a knight's before or after the roll, and a seven's.
+        steal = 4 * state.turn + 2 * state.rolled + state.dev_played
+        bits = draw(draw(key, Stream.STEALS), steal)
         return with_outcome(chosen, nth_card(hand, below(bits, total(hand))))
     return chosen
 
