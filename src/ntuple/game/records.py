@@ -83,12 +83,14 @@ class Games:
             tiles, moves = (table[name].combine_chunks() for name in ("tiles", "moves"))
             games = cls(
                 rules,
-                *(np.array(table[name], np.int64) for name in ("seed", "winner", "turns")),
+                **{name: np.array(table[name], np.int64) for name in ("seed", "winner", "turns")},
                 tiles=np.array(tiles.flatten(), np.int8).reshape(len(table), TILE_BYTES),
                 length=np.array(moves.value_lengths(), np.int64),
                 moves=np.array(moves.flatten(), np.int64),
             )
             _check_tiles(games.tiles)
+            if ((games.winner < -1) | (games.winner >= rules.players)).any():
+                raise ValueError("a winner is not one of the players")
         except (pa.ArrowException, OSError, KeyError, TypeError, ValueError) as error:
             raise UserError(f"{path} is not a readable file of games: {error}") from error
         return games
