@@ -1,1 +1,50 @@
-"""Train Catan leaf evaluators by self-play, and measure changes to a bot."""
+"""Train Catan leaf evaluators by self-play, and measure whether a change to a bot wins more games.
+
+The names here are the public API; every module of the package is internal.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from ntuple.errors import UserError
+
+if TYPE_CHECKING:
+    from ntuple.api import (
+        compare,
+        evaluate,
+        export,
+        lineage,
+        load_leaf,
+        promote,
+        resume,
+        run,
+        runs,
+        selfplay,
+        train,
+    )
+
+__all__ = [
+    "UserError",
+    "compare",
+    "evaluate",
+    "export",
+    "lineage",
+    "load_leaf",
+    "promote",
+    "resume",
+    "run",
+    "runs",
+    "selfplay",
+    "train",
+]
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use: the API imports Numba and pandas, and `ntuple --help` must not.
+    if name in __all__:
+        return getattr(importlib.import_module("ntuple.api"), name)
+    raise AttributeError(f"module 'ntuple' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -19,7 +19,9 @@ from ntuple.cli.table import COMMANDS, load_command
 
 def run_application(name: str, arguments: Sequence[str]) -> None:
     register_settings()
-    usage = f"ntuple {name}: {COMMANDS[name]}.\nEach key is explained in {CONFIG_FOLDER / name}.yaml"
+    usage = (
+        f"ntuple {name}: {COMMANDS[name]}.\nEach key is explained in {CONFIG_FOLDER / name}.yaml"
+    )
     OmegaConf.register_new_resolver("ntuple.usage", lambda: usage.replace("$", "$$"), replace=True)
     OmegaConf.register_new_resolver("ntuple.sweep_folder", _sweep_folder, replace=True)
 

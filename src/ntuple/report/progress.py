@@ -1,5 +1,6 @@
 """Notices and progress, on standard error."""
 
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ import rich.progress
 from rich.console import Console
 
 _SECONDS_BETWEEN_LINES = 10
+_PATIENT_SECONDS = 4
 
 
 class Progress:
@@ -20,6 +22,17 @@ class Progress:
 
     def say(self, message: str) -> None:
         self._console.print(message)
+
+    @contextmanager
+    def if_slow(self, message: str) -> Iterator[None]:
+        """Say `message` only if the block keeps the user waiting."""
+        timer = threading.Timer(_PATIENT_SECONDS, self.say, [message])
+        timer.daemon = True
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
 
     @contextmanager
     def task(

@@ -17,6 +17,7 @@ class Tag(StrEnum):
     ENGINE = "ntuple.engine"
     FINGERPRINT = "ntuple.fingerprint"
     MANIFEST = "ntuple.manifest"  # SHA-256 of the manifest, once the run has finished
+    REUSE = "ntuple.reuse"  # whether the stages nested in the run may be reused ones
     HOST = "ntuple.host"
     HEARTBEAT = "ntuple.heartbeat"
     INPUT = "ntuple.input."  # followed by the input's UUID; the value is its role

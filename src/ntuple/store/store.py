@@ -107,6 +107,10 @@ class Store:
             return False
         return self.backend.remote or all(map(artifacts.intact, artifacts.names()))
 
+    def can_resume(self, run: Run) -> bool:
+        """False for a run that was stopped before it had stored its config."""
+        return self.artifacts(run).intact(CONFIG)
+
     def set_alias(self, alias: str, run: Run) -> None:
         set_alias(self.backend, alias, run.id)
 

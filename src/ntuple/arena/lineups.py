@@ -1,0 +1,40 @@
+"""Who fills the slots beside the arm and its control."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ntuple.errors import UserError
+from ntuple.players.spec import Builder, Player, RandomPlayer
+
+_BASELINE = "baseline"
+_FIXED: dict[str, Player] = {
+    "eta": Builder("eta"),
+    "fast": Builder("fast"),
+    "random": RandomPlayer(),
+}
+
+
+@dataclass(frozen=True)
+class Lineup:
+    name: str
+    others: tuple[str, ...]  # slots 2 and 3; a smaller table takes the first of them
+
+    def __post_init__(self) -> None:
+        for other in self.others:
+            if other != _BASELINE and other not in _FIXED:
+                known = ", ".join([_BASELINE, *_FIXED])
+                raise UserError(f"Unknown player '{other}' in lineup {self.name}. Use: {known}.")
+
+    def fill(self, baseline: Player, players: int) -> tuple[Player, ...]:
+        """The players of slot 2 and up, at a table of `players`."""
+        if len(self.others) < players - 2:
+            raise UserError(
+                f"Lineup {self.name} needs {players - 2} others for {players} players, "
+                f"and names {len(self.others)}."
+            )
+        return tuple(_FIXED.get(other, baseline) for other in self.others[: players - 2])
+
+
+def rotated(slots: Sequence[Player], rotation: int) -> list[Player]:
+    """The players in seat order, when slot s takes seat (s + rotation) mod the table's size."""
+    return [slots[(seat - rotation) % len(slots)] for seat in range(len(slots))]

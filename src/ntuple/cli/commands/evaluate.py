@@ -1,0 +1,15 @@
+from dataclasses import asdict
+
+from rich.console import Console
+
+from ntuple.cli.command import Command
+from ntuple.report.comparisons import show_comparisons
+from ntuple.stages.evaluate import EvaluateConfig, EvaluateResult, evaluate
+
+
+def _show(result: EvaluateResult, console: Console) -> None:
+    show_comparisons([asdict(result)], console)
+    console.print(f"Games: {result.games_file}")
+
+
+COMMAND = Command(EvaluateConfig, evaluate, _show)

@@ -1,0 +1,36 @@
+from dataclasses import replace
+
+from rich.console import Console
+
+from ntuple.cli.command import Command
+from ntuple.cli.table import COMMANDS, load_command
+from ntuple.errors import UserError
+from ntuple.stages.config import Config, Reference, parse
+from ntuple.stages.lifecycle import StageResult
+from ntuple.stages.session import Session
+from ntuple.store.record import Tag
+
+
+class ResumeConfig(Config):
+    run: Reference
+
+
+def _resume(config: ResumeConfig, session: Session) -> StageResult:
+    store = session.store
+    run = store.find(config.run)
+    if run.stage not in COMMANDS:
+        raise UserError(f"This ntuple has no stage '{run.stage}', which made run {run.id}.")
+    if not store.can_resume(run):
+        raise UserError(f"Run {run.id} has no intact config to resume from. Start it anew.")
+    command = load_command(run.stage)
+    reuse = run.tags.get(Tag.REUSE) != "false"
+    resumed = replace(session, resuming=run, reuse=reuse)
+    result: StageResult = command.execute(parse(command.config, store.config(run)), resumed)
+    return result
+
+
+def _show(result: StageResult, console: Console) -> None:
+    load_command(result.stage).show(result, console)
+
+
+COMMAND = Command(ResumeConfig, _resume, _show)

@@ -1,0 +1,91 @@
+"""The `run` stage: generations of self-play and training, then the comparisons."""
+
+import time
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from ntuple.report.progress import duration
+from ntuple.stages.evaluate import EvaluateResult, evaluate, load_evaluation
+from ntuple.stages.lifecycle import Plan, StageResult, run_stage
+from ntuple.stages.recipe import PipelineConfig, Recipe
+from ntuple.stages.selfplay import selfplay
+from ntuple.stages.session import Session
+from ntuple.stages.strength import strength_metrics
+from ntuple.stages.train import TrainResult, train, trainer_version
+from ntuple.store.active import ActiveRun, flatten
+
+
+@dataclass(frozen=True)
+class PipelineResult(StageResult):
+    leaf: str  # the UUID of the last training
+    sha256: str  # of its weights
+    against_hand: EvaluateResult | None
+    comparisons: list[EvaluateResult]  # each arm against the tables baseline
+
+    def frame(self) -> pd.DataFrame:
+        """One row for each comparison."""
+        return pd.DataFrame([flatten(asdict(row)) for row in self.comparisons])
+
+
+def pipeline(config: PipelineConfig, session: Session) -> PipelineResult:
+    recipe = Recipe(config)
+    store = session.store
+
+    def work(active: ActiveRun) -> dict[str, Any]:
+        started = time.monotonic()
+        nested = replace(session, parent=active.id, resuming=None)
+        trained = _generations(recipe, active, nested)
+        compared = []
+        for comparison in recipe.comparisons(trained.run):
+            compared.append(evaluate(comparison, nested).run)
+            active.add_input(compared[-1], "comparison")
+        active.log_metrics({"seconds": time.monotonic() - started})
+        against_hand = None if config.hand_seeds is None else compared.pop(0)
+        leaf = {"leaf": trained.run, "sha256": trained.sha256}
+        return {**leaf, "against_hand": against_hand, "comparisons": compared}
+
+    # The order of the arms is the order of the rows, and a fingerprint sorts mappings.
+    contents = {"trainer": trainer_version(), "arms": ",".join(config.arms)}
+    run, reused = run_stage(session, Plan("run", f"run {config.name}", config, {}, contents), work)
+    result = store.result(run)
+
+    def load(comparison: str) -> EvaluateResult:
+        found = store.finished(comparison)
+        return load_evaluation(store, found, reused or found.parent != run.id)
+
+    against_hand = load(result["against_hand"]) if result["against_hand"] else None
+    comparisons = [load(comparison) for comparison in result["comparisons"]]
+    leaf = store.finished(result["leaf"]).id
+    return PipelineResult(
+        run.id, run.stage, reused, leaf, result["sha256"], against_hand, comparisons
+    )
+
+
+def _generations(recipe: Recipe, active: ActiveRun, session: Session) -> TrainResult:
+    """Play and train each generation in turn. Returns the last training."""
+    data: list[str] = []
+    leaf = None
+    last = len(recipe.generations) - 1
+    for number, generation in enumerate(recipe.generations):
+        started = time.monotonic()
+        suffix = f"generation {number}" if number else "builders"
+        played = selfplay(recipe.selfplay(number, leaf), session, f"selfplay {suffix}")
+        data.append(played.run)
+        trained = train(recipe.train(number, data, leaf), session, f"train {suffix}")
+        leaf = trained.run
+
+        active.log_metrics({"loss": trained.cross_entropy, "mean_turns": played.mean_turns}, number)
+        news = [f"Generation {number} of {last}: loss {trained.cross_entropy:.4f}"]
+        if strength := trained.win_rate_vs_hand:
+            active.log_metrics(strength_metrics(strength), number)
+            news.append(f"wins {strength.mean:.0%} against the hand leaf")
+        if 0 < number < last and not played.reused:
+            games_left = sum(later.games for later in recipe.generations[number + 1 :])
+            seconds = (time.monotonic() - started) * games_left / generation.games
+            news.append(f"about {duration(seconds)} of training left at this pace")
+        active.flush()
+        session.progress.say(", ".join(news))
+    active.add_input(trained.run, "leaf")
+    return trained

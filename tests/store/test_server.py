@@ -1,0 +1,74 @@
+"""A real MLflow server on loopback, started by `ntuple ui` on a store that was copied."""
+
+import json
+import shutil
+import socket
+import time
+import urllib.request
+
+import pytest
+
+from ntuple.store.store import Store
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def fetch(url):
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url) as response:
+        return response.read()
+
+
+@pytest.fixture
+def url(smoke, cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    port = free_port()
+    moved = shutil.move(smoke.store, tmp_path / "déplacé ici")
+    server = cli.start("ui", f"store={moved}", f"port={port}")
+    while True:
+        assert server.poll() is None, server.stderr.read()
+        try:
+            fetch(f"http://127.0.0.1:{port}/health")
+            break
+        except OSError:
+            time.sleep(0.2)
+    yield f"http://127.0.0.1:{port}"
+    server.terminate()
+    server.wait()
+
+
+def test_the_stages_work_through_a_server(url, smoke, cli, tmp_path, monkeypatch):
+    shown = fetch(f"{url}/get-artifact?run_uuid={smoke.leaf}&path=result.json")
+    assert json.loads(shown)["sha256"] == smoke.sha256
+
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", url)
+    monkeypatch.setattr("ntuple.stages.train.CHECKPOINT_SECONDS", 0)
+    played = cli.json("selfplay", "games=20")
+    shutil.rmtree(tmp_path / "cache")
+    trained = cli.json("train", f"data={played['run'][:12]}", f"init={smoke.run}", "curve.games=0")
+    cli.json("promote", f"run={trained['run']}", "alias=best")
+    shutil.rmtree(tmp_path / "cache")
+    assert cli.json("evaluate", "leaf=best", "seeds=0-1", "depth=1")["games"] == 16
+    assert cli.json("selfplay", "games=20") == {**played, "reused": True}
+    ancestry = {row["run"] for row in cli.json("lineage", "run=best")["runs"]}
+    assert {trained["run"], played["run"], smoke.leaf, *smoke.data} <= ancestry
+    assert "No run" in cli.refused("lineage", "run=nobody")
+    assert not (tmp_path / "mlruns").exists()
+
+    served = Store(str(tmp_path / "déplacé ici"))
+    folder = served.artifacts(served.find("best")).folder
+    files = {path.name for path in folder.rglob("*") if path.is_file()}
+    assert files == {"config.yaml", "leaf.safetensors", "manifest.json", "result.json"}
+
+
+def test_a_server_that_is_down_is_named_without_its_password(cli, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setenv("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "0")
+    address = f"127.0.0.1:{free_port()}"
+    message = cli.refused("runs", f"store=http://me:secret@{address}")
+    assert address in message
+    assert "secret" not in message
