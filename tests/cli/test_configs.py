@@ -83,6 +83,15 @@ def test_a_users_yaml_may_have_a_byte_order_mark_and_crlf(cli, store, tmp_path):
     assert checked("evaluate", "arm=calm", folder=tmp_path / "mine").arm["calm"].hand
 
 
+def test_a_users_preset_may_have_a_byte_order_mark(tmp_path):
+    (tmp_path / "preset").mkdir()
+    text = (CONFIG_FOLDER / "preset" / "smoke.yaml").read_text().replace("smoke", "mine")
+    (tmp_path / "preset" / "mine.yaml").write_text(text, "utf-8-sig", newline="\r\n")
+    config = checked("run", "preset=mine", "builders.lam=1", "generations.0.lam=0", folder=tmp_path)
+    assert config.name == "mine"
+    assert [generation.lam for generation in Recipe(config).generations] == [1, 0]
+
+
 def test_a_run_that_yaml_reads_as_a_number_is_refused(cli, tmp_path):
     (tmp_path / "mine" / "saved").mkdir(parents=True)
     (tmp_path / "mine" / "saved" / "a.yaml").write_text("# @package _global_\nleaf: 00123456\n")

@@ -15,6 +15,8 @@ _POLL_SECONDS = 0.2
 
 
 class Executor(Protocol):
+    workers: int
+
     def map(
         self, function: Callable[[Shared, Batch], Result], shared: Shared, batches: Iterable[Batch]
     ) -> Generator[Result, None, None]:

@@ -11,14 +11,20 @@ from pathlib import Path
 
 import hydra
 from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
 
-from ntuple.cli.composition import CONFIG_FOLDER, config_errors, register_settings, resolve
+from ntuple.cli.composition import CONFIG_FOLDER, config_errors, resolve, set_up_hydra
 from ntuple.cli.overrides import prepare
 from ntuple.cli.table import COMMANDS, load_command
+from ntuple.errors import UserError
+
+
+class _PastHydra(BaseException):
+    """Carries an error out unseen. Hydra would add lines to it, and go on with a sweep."""
 
 
 def run_application(name: str, arguments: Sequence[str]) -> None:
-    register_settings()
+    set_up_hydra()
     usage = (
         f"ntuple {name}: {COMMANDS[name]}.\nEach key is explained in {CONFIG_FOLDER / name}.yaml"
     )
@@ -27,10 +33,16 @@ def run_application(name: str, arguments: Sequence[str]) -> None:
 
     @hydra.main(config_path=str(CONFIG_FOLDER), config_name=name, version_base="1.3")
     def application(config: DictConfig) -> None:
-        _run_job(name, config)
+        try:
+            _run_job(name, config)
+        except (UserError, OSError, OmegaConfBaseException) as error:
+            raise _PastHydra(error) from error
 
     with _hydra_arguments(name, arguments), config_errors(name):
-        application()
+        try:
+            application()
+        except _PastHydra as carrier:
+            raise carrier.args[0] from None
 
 
 def _run_job(name: str, composed: DictConfig) -> None:

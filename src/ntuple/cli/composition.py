@@ -12,7 +12,8 @@ import hydra
 import yaml
 from hydra.core.config_store import ConfigStore
 from hydra.core.global_hydra import GlobalHydra
-from hydra.errors import HydraException, MissingConfigException, OverrideParseException
+from hydra.errors import HydraException, OverrideParseException
+from hydra.plugins.config_source import ConfigSource
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
@@ -27,8 +28,15 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 CONFIG_FOLDER = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1] / "conf"
 
 
-def register_settings() -> None:
-    """Offer the core's settings as config nodes, so that their defaults have one home."""
+_read_header = ConfigSource._get_header_dict
+
+
+def set_up_hydra() -> None:
+    # Hydra overlooks a `# @package` line that follows a byte-order mark, and has no hook for it.
+    ConfigSource._get_header_dict = staticmethod(  # type: ignore[method-assign]
+        lambda config_text: _read_header(config_text.removeprefix("\ufeff"))
+    )
+    # The core's settings become config nodes, so that their defaults have one home.
     for group, settings, set_elsewhere in (
         ("rules", Rules(), None),
         ("search", SearchSettings(), "depth"),
@@ -40,7 +48,7 @@ def register_settings() -> None:
 
 def compose(command: str, overrides: Sequence[str], folder: Path | None = None) -> dict[str, Any]:
     """The config that `ntuple COMMAND OVERRIDES --config-dir FOLDER` would run with."""
-    register_settings()
+    set_up_hydra()
     overrides = prepare(overrides)
     if folder is not None:
         overrides.append(f"hydra.searchpath=[{quote(f'file://{folder.resolve()}')}]")
@@ -70,24 +78,27 @@ def config_errors(command: str) -> Iterator[None]:
         yield
     except MissingMandatoryValue as error:
         key = error.full_key
-        raise UserError(f"`ntuple {command}` needs {key}=... {see_help}") from error
-    except MissingConfigException as error:
-        raise UserError(_missing_config(error)) from error
+        raise UserError(f"`ntuple {command}` needs {key}=VALUE. {see_help}") from error
     except OverrideParseException as error:
         raise UserError(f"Cannot read '{error.override}'. Write key=value. {see_help}") from error
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, UnicodeDecodeError) as error:
         raise UserError(f"A config is not valid YAML: {' '.join(str(error).split())}") from error
     except (HydraException, OmegaConfBaseException) as error:
         if unknown := re.match(r"Could not override '([^']*)'", str(error)):
             raise UserError(f"Unknown key '{unknown[1]}'. {see_help}") from error
-        lines = f"{error}\n{error.__cause__ or ''}".strip().splitlines()
-        raise UserError(f"{'. '.join(filter(None, lines[:2]))}. {see_help}") from error
+        if missing := re.search(r"Could not (?:find|load) '(\w+)/(.*)'", str(error)):
+            raise UserError(_unknown_option(missing[1], missing[2], error)) from error
+        if ambiguous := re.match(r"Ambiguous value for argument '(.*)'", str(error)):
+            raise UserError(f"'{ambiguous[1]}' has several values. Add -m to sweep.") from error
+        causes = (str(cause).partition("\n")[0] for cause in (error, error.__cause__) if cause)
+        raise UserError(f"{': '.join(causes)}\n{see_help}") from error
 
 
-def _missing_config(error: MissingConfigException) -> str:
-    group, _, name = (error.missing_cfg_file or "").rpartition("/")
-    if not group or not error.options:
-        return str(error).splitlines()[0]
-    close = difflib.get_close_matches(name, error.options, n=1)
+def _unknown_option(group: str, name: str, error: Exception) -> str:
+    # Hydra lists the options, the user's own among them, unless the name came from a list.
+    shipped = sorted(path.stem for path in (CONFIG_FOLDER / group).glob("*.yaml"))
+    options = getattr(error, "options", None) or shipped
+    close = difflib.get_close_matches(name, options, n=1)
     hint = f" Did you mean {close[0]}?" if close else ""
-    return f"Unknown {group} '{name}'.{hint} Choose from: {', '.join(error.options)}."
+    choices = f" Choose from: {', '.join(options)}." if options else ""
+    return f"Unknown {group} '{name}'.{hint}{choices}"

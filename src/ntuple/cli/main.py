@@ -38,6 +38,8 @@ def dispatch(arguments: Sequence[str]) -> int:
     except UserError as error:
         print(f"ntuple: {error}", file=sys.stderr)
         return _USER_MISTAKE
+    except SystemExit as end:  # Hydra's, after --help or an unknown flag
+        return int(end.code or 0)
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough. Python would complain again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -15,6 +15,8 @@ SHORTHANDS = {
     "trading": "rules.trading",
     "search.depth": "depth",
 }
+# A preset's entries name only what they change, so these may gain keys. The schema finds typos.
+_OPEN_PREFIXES = ("builders.", "generation.", "generations.")
 
 _OVERRIDE = re.compile(r"(\+{0,2})([\w.@/]+)=(.*)", re.DOTALL)
 _SWEEP_FUNCTION = re.compile(r"(choice|range|glob|sort|shuffle)\(.*\)")
@@ -31,6 +33,8 @@ def prepare(arguments: Sequence[str]) -> list[str]:
         if match := _OVERRIDE.fullmatch(argument):
             sign, key, value = match.groups()
             given[key] = value
+            if key.startswith(_OPEN_PREFIXES):
+                sign = "++"
             if key in TEXT_KEYS:
                 value = _quote_sweep(value) if sweeping else _quote_value(value)
             argument = f"{sign}{SHORTHANDS.get(key, key)}={value}"

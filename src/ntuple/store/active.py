@@ -22,6 +22,11 @@ RESULT = "result.json"
 
 _PARAM_LENGTH = 500  # for the UI's tables; config.yaml has every value in full
 _PARAM_KEY_LENGTH = 250
+# MLflow wraps these in its one exception, so only their text tells them from a bug.
+_OUTAGES = {
+    "disk is full|disk I/O error": "Is the disk full?",
+    "API request to .* failed with .*exception": "Is the server up?",
+}
 
 
 class ActiveRun:
@@ -84,10 +89,11 @@ def working_on(backend: Backend, run: Run, store: str) -> Iterator[ActiveRun]:
                 _advise(error, run, store)
             if isinstance(error, OSError):
                 raise  # left as running, so that it shows as interrupted
-            if re.search("disk is full|disk I/O error", str(error)):
-                full = OSError(f"Cannot write to the store {store}. Is the disk full?")
-                _advise(full, run, store)
-                raise full from error
+            for symptom, question in _OUTAGES.items():
+                if re.search(symptom, str(error)):
+                    outage = OSError(f"Cannot write to the store {store}. {question}")
+                    _advise(outage, run, store)
+                    raise outage from error
             with suppress(Exception):
                 client.set_terminated(run.id, "FAILED")
             raise
