@@ -96,6 +96,8 @@ def _review_bounds(ledger: Ledger) -> bool:
     """Check that some deal fits the bounds, and become exact again if only one joint hand does."""
     if shortfall(ledger.bounds):
         return False
+    if ledger.cap == 0:
+        return True
     place_forced_cards(ledger)
     apply_rules(ledger)
     unknown = 0

@@ -39,7 +39,7 @@ LEDGER = record_type(
     sure=(np.int64, MAX_SEATS),
     spread=(np.int64, MAX_SEATS),  # the most extra cards in any world, resource by resource
     worlds=np.int64,  # how many; 0 while the bounds stand in for them
-    cap=np.int64,
+    cap=np.int64,  # on worlds; with 0, the five rules work alone
     # Addresses inside the storage that follows this record
     live=np.int64,  # the worlds
     spare=np.int64,  # where their successors are gathered
@@ -71,6 +71,9 @@ def open_ledger(address: int, cap: int) -> None:
     ledger.table = ledger.spare + (cap + 1) * _WORLD_BYTES
     ledger.sure.fill(0)
     keep_sure_cards_only(ledger)
+    if cap == 0:
+        ledger.worlds = 0
+        clear(ledger.bounds)
 
 
 @jit

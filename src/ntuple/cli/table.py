@@ -19,6 +19,11 @@ COMMANDS = {
     "resume": "Continue a run that was stopped",
     "promote": "Give a run an alias",
     "export": "Write a run's leaf to a file, with a card that tells how it was made",
+    "track": "Count cards through an event log: who holds what, and with what chance",
+    "log": "Write a stored game as an event log, from one seat's view",
+    "boards": "Count the boards, or draw one",
+    "match": "Play one seat against three of Catanatron's bots, in its engine",
+    "crosscheck": "Replay Catanatron's games in our engine, and compare the rules",
     "bench": "Print the engine's signature and speed",
     "ui": "Start MLflow's UI for the store",
 }

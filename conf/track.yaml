@@ -1,0 +1,6 @@
+defaults:
+  - _command
+  - _self_
+
+log: ???           # a file of events, one JSON object a line; - follows standard input
+max_worlds: 20000  # past so many joint hands, only bounds are kept; 0 is the five rules alone

@@ -1,0 +1,67 @@
+"""A stored game as the log that one seat, or a spectator, would have kept."""
+
+from collections.abc import Iterator
+
+from ntuple.belief import events
+from ntuple.belief.events import DEV_NAMES, RESOURCE_NAMES
+from ntuple.game.actions import NO_VICTIM, Action, Kind, first_of, kind_of, outcome_of, second_of
+from ntuple.game.cards import Cards, excess, unpack
+from ntuple.game.records import Games
+from ntuple.game.replay import replay
+from ntuple.game.state import State
+
+SEAT_NAMES = ("red", "blue", "white", "orange")
+_CARD_PLAYS = (Kind.KNIGHT, Kind.ROAD_BUILDING, Kind.YEAR_OF_PLENTY, Kind.MONOPOLY)
+
+
+def game_events(games: Games, index: int, observer: int | None) -> Iterator[events.Event]:
+    """An observer of None is a spectator, who sees no stolen or bought card."""
+    players = games.rules.players
+    yield events.Start(players=list(SEAT_NAMES[:players]))
+    for before, move, after in replay(games, index):
+        yield from move_events(players, before, move, after, observer)
+
+
+def move_events(
+    players: int, before: State, move: Action, after: State, observer: int | None
+) -> Iterator[events.Play]:
+    kind, actor = Kind(kind_of(move)), int(before["actor"])
+    name = SEAT_NAMES[actor]
+    if kind == Kind.ROLL:
+        yield events.Roll(player=name, total=outcome_of(move))
+    elif kind in _CARD_PLAYS:
+        yield events.PlayDev(player=name, card=kind.name)
+
+    if kind == Kind.ROBBER:
+        victim = second_of(move)
+        if victim != NO_VICTIM:
+            card = RESOURCE_NAMES[outcome_of(move)] if observer in (actor, victim) else None
+            yield events.Steal(player=name, victim=SEAT_NAMES[victim], card=card)
+    elif kind == Kind.BUY_DEV:
+        card = DEV_NAMES[outcome_of(move)] if observer == actor else None
+        yield events.BuyDev(player=name, card=card)
+    elif kind == Kind.DISCARD:
+        yield events.Discard(player=name, cards={RESOURCE_NAMES[first_of(move)]: 1})
+    elif kind == Kind.MONOPOLY:
+        resource = first_of(move)
+        held = [unpack(hand)[resource] for hand in before["hand"]]
+        taken = {SEAT_NAMES[seat]: held[seat] for seat in range(players) if seat != actor}
+        yield events.Monopoly(player=name, resource=RESOURCE_NAMES[resource], taken=taken)
+    elif kind == Kind.OFFER:
+        yield events.Holds(player=name, cards=_named(after["offered"]))
+    elif kind == Kind.ACCEPT:
+        yield events.Holds(player=name, cards=_named(before["wanted"]))
+    elif kind == Kind.CONFIRM:
+        gives, gets = _named(before["offered"]), _named(before["wanted"])
+        yield events.Trade(player=name, partner=SEAT_NAMES[first_of(move)], gives=gives, gets=gets)
+    else:
+        for player, old, new in zip(SEAT_NAMES, before["hand"], after["hand"], strict=True):
+            if spent := excess(old, new):
+                yield events.Spend(player=player, cards=_named(spent))
+            if gained := excess(new, old):
+                yield events.Gain(player=player, cards=_named(gained))
+
+
+def _named(cards: Cards) -> dict[str, int]:
+    named = zip(RESOURCE_NAMES, unpack(cards), strict=True)
+    return {name: number for name, number in named if number}
