@@ -81,6 +81,9 @@ class _FoldCodes(Rewrite):
                     enums[statement.target.name] = value.value
             elif isinstance(value, ir.Expr) and value.op == "getattr" and value.value.name in enums:
                 self.members.append((statement, enums[value.value.name][value.attr]))
+            elif isinstance(value, ir.Expr) and value.op == "static_getitem":
+                # Numba's own rewrite runs first, and leaves the member as a constant index.
+                value.index = int(value.index) if isinstance(value.index, Code) else value.index
         return bool(self.members)
 
     def apply(self) -> Any:

@@ -1,0 +1,51 @@
+"""Playing a batch of games in one thread."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ntuple.arena.table import RESULT, TABLE, move_room, play_batch
+from ntuple.compiler.jit import Record, new_record
+from ntuple.errors import UserError
+from ntuple.game.board import blank_board
+from ntuple.game.records import TILE_BYTES, Games
+from ntuple.game.rules import Rules
+from ntuple.players.spec import Player, check_player, install_player
+
+_BUFFERED_MOVES = 1 << 16
+
+
+def seat_players(rules: Rules, players: Sequence[Player]) -> tuple[Record, object]:
+    """A TABLE record with these players in seat order, and what to keep alive while it is used."""
+    if len(players) != rules.players:
+        raise UserError(f"rules.players is {rules.players}, but {len(players)} players are seated.")
+    table, kept_alive = new_record(TABLE), []
+    for seat, player in enumerate(players):
+        check_player(player, rules)
+        kept_alive.append(install_player(player, table["agents"][seat], seat))
+    return table, kept_alive
+
+
+def play_games(
+    rules: Rules, players: Sequence[Player], seeds: Sequence[int], record: bool = True
+) -> Games:
+    """One game for each seed. It releases the GIL, and any number of threads may call it."""
+    table, _kept_alive = seat_players(rules, players)
+    board, seed = blank_board(rules), np.array(seeds, np.int64)
+    results, tiles = np.zeros(len(seed), RESULT), np.zeros((len(seed), TILE_BYTES), np.int8)
+    buffer = np.empty(move_room(board) + _BUFFERED_MOVES, np.int64)
+    moves, done = [np.empty(0, np.int64)], 0
+    while done < len(seed):
+        played = play_batch(table, board, seed[done:], results[done:], tiles[done:], buffer)
+        if record:
+            moves.append(buffer[: results["length"][done : done + played].sum()].copy())
+        done += played
+    return Games(
+        rules,
+        seed,
+        results["winner"].copy(),
+        results["turns"].copy(),
+        tiles,
+        results["length"] * record,
+        np.concatenate(moves),
+    )

@@ -1,0 +1,1 @@
+"""Internal: from a position to win chances."""

@@ -1,0 +1,1 @@
+"""Internal: the builders, the search, and its shortlists with their switches."""

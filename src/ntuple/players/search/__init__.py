@@ -1,0 +1,1 @@
+"""Internal: the expectimax search. `decide.py` is the way in."""

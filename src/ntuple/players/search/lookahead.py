@@ -1,0 +1,158 @@
+"""Depth 2: close choices are played on through the rivals' round and the next own turn.
+
+Every choice meets the same worlds and the same dice. What counts is how much a sample's value
+changes from the end of this turn to the end of the next, because the luck of this turn's own draw
+or steal is already averaged exactly at depth 1.
+"""
+
+import numpy as np
+
+from ntuple.compiler.intrinsics import assign
+from ntuple.compiler.jit import Record, jit, record_type
+from ntuple.game.actions import Action, Kind, with_outcome
+from ntuple.game.board import PIPS, Board
+from ntuple.game.cards import KINDS, count
+from ntuple.game.chance import resolve
+from ntuple.game.legal import playable_devs
+from ntuple.game.moves import apply_move
+from ntuple.game.rules import MAX_SEATS
+from ntuple.game.state import STATE, Phase, State, in_setup
+from ntuple.game.streams import below, draw
+from ntuple.leaves.seam import win_chances
+from ntuple.players.builders import builder_action
+from ntuple.players.seam import Agent
+from ntuple.players.search.desk import DESK, Desk, clear_desk
+from ntuple.players.search.opening import choose_opening
+from ntuple.players.search.rivals import study_rivals
+from ntuple.players.search.turn import choose_turn
+from ntuple.players.settings import MAX_SCENARIOS, MAX_WORLDS
+
+LOOKAHEAD = record_type(
+    state=STATE,
+    chances=(np.float64, MAX_SEATS),
+    rolls=(np.int8, (MAX_SEATS + 1, MAX_WORLDS * MAX_SCENARIOS)),  # by turn from now, and sample
+    desk=DESK,  # has no switches: they act only in the turn being played
+)
+_SORTED_ROLLS = np.repeat(np.arange(len(PIPS)), PIPS)
+
+
+@jit
+def look_ahead(agent: Agent, desk: Desk, ahead: Record, board: Board) -> int:
+    """The index of the best of the desk's choices."""
+    settings, top = agent.settings, desk.choices[0].value
+    least = top * (1 - settings.margin) / (1 - top * settings.margin)
+    close = 1
+    while close < desk.choice_count and desk.choices[close].value >= least:
+        close += 1
+    if close == 1 or top >= 1:
+        return 0
+
+    samples = desk.world_count * settings.scenarios
+    _deal_rolls(ahead, samples, draw(agent.key, -1))
+    best, highest = 0, -np.inf
+    for index in range(close):
+        choice = desk.choices[index]
+        if in_setup(desk.worlds[0]):
+            value = _finish_setup(agent, ahead, board, desk.worlds[0], choice)
+        else:
+            change = 0.0
+            for sample in range(samples):
+                world = desk.worlds[sample % desk.world_count]
+                change += _play_round(agent, ahead, board, world, choice, sample)
+            value = choice.value + settings.blend * change / samples
+        if value > highest:
+            best, highest = index, value
+    return best
+
+
+@jit
+def _deal_rolls(ahead: Record, samples: int, key: int) -> None:
+    """Spread each turn's rolls evenly over the samples, in random order: a Latin hypercube."""
+    for turn in range(MAX_SEATS + 1):
+        rolls, stream = ahead.rolls[turn], draw(key, turn)
+        offset = below(draw(stream, -1), len(_SORTED_ROLLS))
+        for sample in range(samples):
+            other = below(draw(stream, sample), sample + 1)
+            rolls[sample] = rolls[other]
+            rolls[other] = _SORTED_ROLLS[(sample * len(_SORTED_ROLLS) + offset) // samples]
+
+
+@jit
+def _play(board: Board, state: State, choice: Record, key: int) -> None:
+    for place in range(choice.length - 1, -1, -1):
+        if state.phase != Phase.OVER:
+            apply_move(board, state, resolve(state, choice.actions[place], key))
+
+
+@jit
+def _own_chance(agent: Agent, ahead: Record, board: Board) -> float:
+    win_chances(agent.leaf, board, ahead.state, ahead.desk.scratch_view, ahead.chances)
+    return ahead.chances[agent.seat]
+
+
+@jit
+def _open_desk(ahead: Record) -> Desk:
+    """A desk whose only world is the sampled position."""
+    desk = ahead.desk
+    clear_desk(desk, ahead.state.mover, 1)
+    desk.world_count = 1
+    assign(desk.worlds[0], ahead.state)
+    return desk
+
+
+@jit
+def _finish_setup(agent: Agent, ahead: Record, board: Board, world: State, choice: Record) -> float:
+    """Setup has no dice, so one pass is enough; every seat places by the leaf."""
+    assign(ahead.state, world)
+    _play(board, ahead.state, choice, 0)
+    while in_setup(ahead.state):
+        desk = _open_desk(ahead)
+        choose_opening(agent, desk, board)
+        _play(board, ahead.state, desk.choices[0], 0)
+    return _own_chance(agent, ahead, board)
+
+
+@jit
+def _plan(agent: Agent, ahead: Record, board: Board) -> Record:
+    desk, state = _open_desk(ahead), ahead.state
+    if playable_devs(state):
+        study_rivals(agent, desk, board)
+        for seat in range(board.players):
+            for resource in range(KINDS):
+                cards = count(state.hand[seat], resource)
+                desk.shortlist.terms.expected.cards[seat, resource] = cards
+    choose_turn(agent, desk, board)
+    return desk.choices[0]
+
+
+@jit
+def _play_round(
+    agent: Agent, ahead: Record, board: Board, world: State, choice: Record, sample: int
+) -> float:
+    state, key = ahead.state, draw(draw(agent.key, -2), sample)
+    assign(state, world)
+    _play(board, state, choice, key)
+    while state.turn == world.turn and state.phase != Phase.OVER:
+        if state.phase == Phase.MAIN:
+            _play(board, state, _plan(agent, ahead, board), key)
+        else:
+            _play_cheaply(ahead, board, 0, sample, key)
+    if state.phase == Phase.OVER:
+        return 0.0
+
+    before = _own_chance(agent, ahead, board)
+    while not (state.phase == Phase.MAIN and state.mover == agent.seat):
+        _play_cheaply(ahead, board, state.turn - world.turn, sample, key)
+        if state.phase == Phase.OVER:
+            return _own_chance(agent, ahead, board) - before
+    return _plan(agent, ahead, board).value - before
+
+
+@jit
+def _play_cheaply(ahead: Record, board: Board, turn: int, sample: int, key: int) -> None:
+    state = ahead.state
+    chosen: Action = builder_action(board, state, False, ahead.desk.shortlist)
+    if chosen == Kind.ROLL:
+        apply_move(board, state, with_outcome(chosen, ahead.rolls[turn, sample]))
+    else:
+        apply_move(board, state, resolve(state, chosen, key))

@@ -1,0 +1,145 @@
+"""Offers, answers and partners, each judged by the turn that the mover can then play."""
+
+import numpy as np
+
+from ntuple.compiler.jit import jit
+from ntuple.game.actions import Action, Kind, action, offer
+from ntuple.game.board import Board
+from ntuple.game.cards import KINDS, Cards, covers, pack
+from ntuple.game.state import seat_after
+from ntuple.leaves.seam import UNIT, odds_of
+from ntuple.players.seam import Agent
+from ntuple.players.search.desk import NONE, Desk
+from ntuple.players.search.planner import plan_from, rivals_odds
+from ntuple.players.search.rivals import exchange_factor, reset_scale, score_change
+from ntuple.players.search.turn import PLAIN_ROOT, plan_plainly
+
+LEAST_GAIN = 0.002
+"""The share by which an offer must be expected to raise the odds of winning."""
+SURE_GAIN = 0.06 * UNIT
+"""A rival whose score gains this much is taken to accept; one that loses as much, to decline."""
+LEAST_WILLING, MOST_WILLING = 0.03, 0.8
+
+
+def _offers() -> np.ndarray:
+    """One card for one, two for one and one for two, as rows of (offered, wanted)."""
+    singles = [pack(row) for row in np.eye(KINDS, dtype=int)]
+    rows = []
+    for single in singles:
+        others = [other for other in singles if other != single]
+        pairs = [first + second for first in others for second in others if first <= second]
+        rows += [(single, other) for other in others + pairs] + [(pair, single) for pair in pairs]
+    return np.array(rows)
+
+
+_OFFERS = _offers()
+
+
+@jit
+def _share(desk: Desk, rival: int) -> float:
+    """The rival's part in the chances that the last plan leaves to the rivals."""
+    node = desk.nodes[desk.best_node]
+    return node.odds[rival] * desk.scale[rival] / rivals_odds(desk, node)
+
+
+@jit
+def best_offer(agent: Agent, desk: Desk, board: Board) -> Action:
+    """The offer with the highest expected gain, or NONE. The turn must have been planned."""
+    hand, memory = desk.worlds[0].hand[desk.seat], agent.memory
+    without = plan_from(agent, desk, board, PLAIN_ROOT, hand)
+    best, highest = NONE, LEAST_GAIN * without * (1 - without)
+    for row in range(len(_OFFERS)):
+        offered, wanted = _OFFERS[row, 0], _OFFERS[row, 1]
+        if covers(hand, offered) and _someone_holds(desk, board, wanted):
+            option = offer(offered, wanted)
+            if memory.offers and option == memory.offered[0]:
+                continue
+            value = plan_from(agent, desk, board, PLAIN_ROOT, hand - offered + wanted)
+            if value - without > highest:
+                gain = _expected_gain(agent, desk, board, offered, wanted, value, without)
+                if gain > highest:
+                    best, highest = option, gain
+    return best
+
+
+@jit
+def _someone_holds(desk: Desk, board: Board, cards: Cards) -> bool:
+    for world in range(desk.world_count):
+        for rival in range(board.players):
+            if rival != desk.seat and covers(desk.worlds[world].hand[rival], cards):
+                return True
+    return False
+
+
+@jit
+def _expected_gain(
+    agent: Agent,
+    desk: Desk,
+    board: Board,
+    offered: Cards,
+    wanted: Cards,
+    value: float,
+    without: float,
+) -> float:
+    """`value` is the chance to win after the trade, before counting the partner's gain."""
+    all_decline, weight, gain = 1.0, 0.0, 0.0
+    for rival in range(board.players):
+        if rival == desk.seat:
+            continue
+        accepts = rival_gain = 0.0
+        share = _share(desk, rival)
+        # What the mover's gain costs the rival, as a score.
+        cost = UNIT * (value - without) / max(1 - without, 1e-9)
+        for world in range(desk.world_count):
+            if covers(desk.worlds[world].hand[rival], wanted):
+                change = score_change(agent, desk, rival, world, offered - wanted)
+                willing = 0.5 + 0.5 * (change - cost) / SURE_GAIN
+                willing = min(max(willing, LEAST_WILLING), MOST_WILLING) / desk.world_count
+                accepts += willing
+                rival_gain += willing * change
+        if accepts:
+            rivals = (1 - value) * (1 + share * (odds_of(int(rival_gain / accepts)) - 1))
+            with_rival = value / (value + rivals) - without
+            if with_rival > 0:
+                all_decline *= 1 - accepts
+                weight += accepts
+                gain += accepts * with_rival
+    return (1 - all_decline) * gain / weight if weight else 0.0
+
+
+@jit
+def _plan_after_trade(agent: Agent, desk: Desk, board: Board, partner: int) -> float:
+    state = desk.worlds[0]
+    reset_scale(desk)
+    desk.scale[partner] *= exchange_factor(agent, desk, partner, state.wanted, state.offered)
+    hand = state.hand[desk.seat] - state.offered + state.wanted
+    return plan_from(agent, desk, board, PLAIN_ROOT, hand)
+
+
+@jit
+def choose_partner(agent: Agent, desk: Desk, board: Board) -> Action:
+    chosen, highest = action(Kind.WITHDRAW, 0, 0), plan_plainly(agent, desk, board)
+    for places in range(1, board.players):
+        rival = seat_after(board, desk.seat, places)
+        if desk.worlds[0].accepted >> rival & 1:
+            value = _plan_after_trade(agent, desk, board, rival)
+            if value > highest:
+                chosen, highest = action(Kind.CONFIRM, rival, 0), value
+    return chosen
+
+
+@jit
+def answer_offer(agent: Agent, desk: Desk, board: Board) -> Action:
+    """Accept if it raises one's own chance, over the hands that the mover may hold."""
+    state, mover, gain = desk.worlds[0], desk.seat, 0.0
+    plan_plainly(agent, desk, board)
+    factor = exchange_factor(agent, desk, agent.seat, state.wanted, state.offered)
+    for world in range(desk.world_count):
+        hand = desk.worlds[world].hand[mover]
+        reset_scale(desk)
+        movers = plan_from(agent, desk, board, PLAIN_ROOT, hand)
+        gain -= (1 - movers) * _share(desk, agent.seat)
+        desk.scale[agent.seat] *= factor
+        movers = plan_from(agent, desk, board, PLAIN_ROOT, hand - state.offered + state.wanted)
+        gain += (1 - movers) * _share(desk, agent.seat)
+    return Kind.ACCEPT if gain > 0 else Kind.DECLINE

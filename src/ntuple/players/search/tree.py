@@ -1,0 +1,146 @@
+"""The sets of builds that a turn can lead to, each judged once however it is paid for."""
+
+from ntuple.compiler.intrinsics import assign, lowest_bit, wrapping_add
+from ntuple.compiler.jit import Code, Record, jit
+from ntuple.game.actions import Action, Kind, action, first_of
+from ntuple.game.board import Board
+from ntuple.game.cards import KINDS, Dev, count, one, total
+from ntuple.game.legal import city_places, settlement_places
+from ntuple.game.moves import end_turn
+from ntuple.game.pieces import place_city, place_road, place_settlement
+from ntuple.game.roads import road_places
+from ntuple.game.state import State, all_points
+from ntuple.game.streams import draw
+from ntuple.leaves.seam import prepare, seat_odds
+from ntuple.players.seam import Agent
+from ntuple.players.search.desk import MAX_DRAWS, MAX_NODES, NONE, Desk
+from ntuple.players.settings import MAX_ROBBER_MOVES, MAX_SHORTLISTED_ROADS
+from ntuple.players.shortlists import list_roads
+
+LATER_ROADS = 2
+"""The shortlist's length from a turn's third road on."""
+_ROOM_FOR_ROOTS = MAX_ROBBER_MOVES + KINDS + 3
+
+
+class Build(Code):
+    """In the order of `Kind`."""
+
+    ROAD = 0
+    SETTLEMENT = 1
+    CITY = 2
+
+
+@jit
+def new_root(desk: Desk, board: Board, state: State) -> int:
+    """A node for this position. Change its state as needed, then `judge` it."""
+    index = desk.node_count
+    desk.node_count += 1
+    desk.node_keys[index] = draw(0, index)
+    node = desk.nodes[index]
+    assign(node.state, state)
+    node.roads_built = 0
+    end_turn(board, node.state)
+    return index
+
+
+@jit
+def judge(agent: Agent, desk: Desk, board: Board, node: Record) -> None:
+    state = node.state
+    node.children.fill(NONE)
+    node.draw = node.planning = NONE
+    node.won = all_points(state, desk.seat) >= board.points_to_win
+    if state.free_roads:
+        east, south = road_places(state, desk.seat)
+        if east | south and not node.won:
+            return  # the turn cannot end here
+        state.free_roads = 0
+    node.odds.fill(0.0)
+    for rival in range(board.players):
+        if rival != desk.seat:
+            node.odds[rival] = seat_odds(agent.leaf, board, state, rival, desk.scratch_view)
+    prepare(agent.leaf, board, state, desk.seat, node.own)
+
+
+@jit
+def is_forbidden(agent: Agent, option: Action) -> bool:
+    for forbidden in agent.forbidden:
+        if not forbidden:
+            break
+        if forbidden == option:
+            return True
+    return False
+
+
+@jit
+def expand(agent: Agent, desk: Desk, board: Board, index: int, build: int) -> None:
+    """Make a node's children for one kind of build."""
+    node, seat = desk.nodes[index], desk.seat
+    node.children[build] = 0
+    if build == Build.ROAD:
+        limit = agent.settings.roads
+        limit = limit if node.roads_built < 2 else min(limit, LATER_ROADS)
+        list_roads(board, node.state, seat, limit, desk.shortlist)
+        for place in range(desk.shortlist.size):
+            _add_child(agent, desk, board, index, build, first_of(desk.shortlist.actions[place]))
+        return
+    sites = (
+        city_places(node.state, seat)
+        if build == Build.CITY
+        else settlement_places(node.state, seat)
+    )
+    while sites and node.children[build] < MAX_SHORTLISTED_ROADS:
+        _add_child(agent, desk, board, index, build, lowest_bit(sites))
+        sites &= sites - 1
+
+
+@jit
+def _add_child(agent: Agent, desk: Desk, board: Board, index: int, build: int, place: int) -> None:
+    parent, option = desk.nodes[index], action(Kind.ROAD + build, place, 0)
+    # A sum is the same in any order, so the same builds in another order find the same node.
+    key = wrapping_add(desk.node_keys[index], draw(1, option))
+    found = desk.node_count - 1
+    while found >= 0 and desk.node_keys[found] != key:
+        found -= 1
+    if found < 0:
+        if desk.node_count >= MAX_NODES - _ROOM_FOR_ROOTS:
+            return
+        found = desk.node_count
+        desk.node_count += 1
+        desk.node_keys[found] = key
+        node = desk.nodes[found]
+        assign(node.state, parent.state)
+        node.roads_built = parent.roads_built + (build == Build.ROAD)
+        if build == Build.ROAD:
+            place_road(board, node.state, desk.seat, place)
+            node.state.free_roads = max(node.state.free_roads - 1, 0)
+        elif build == Build.SETTLEMENT:
+            place_settlement(board, node.state, desk.seat, place)
+        else:
+            place_city(board, node.state, desk.seat, place)
+        judge(agent, desk, board, node)
+    parent.child[build, parent.children[build]] = found
+    parent.child_action[build, parent.children[build]] = option
+    parent.children[build] += 1
+
+
+@jit
+def expand_draw(agent: Agent, desk: Desk, board: Board, node: Record) -> None:
+    """Judge each development card that a purchase at this node could bring."""
+    if desk.draw_count == MAX_DRAWS:
+        return
+    node.draw = desk.draw_count
+    desk.draw_count += 1
+    drawn, state, seat = desk.draws[node.draw], node.state, desk.seat
+    # Any card that the planner has not seen is as likely to come, be it dealt to a rival here.
+    unseen = state.deck
+    for rival in range(board.players):
+        unseen += state.dev[rival] if rival != seat else 0
+    drawn.winning = 0.0
+    for card in range(KINDS):
+        drawn.chance[card] = count(unseen, card) / total(unseen)
+        if card == Dev.POINT and all_points(state, seat) + 1 >= board.points_to_win:
+            drawn.winning, drawn.chance[card] = drawn.chance[card], 0.0
+        if drawn.chance[card]:
+            state.dev[seat] += one(card)
+            prepare(agent.leaf, board, state, seat, drawn.views[card])
+            state.dev[seat] -= one(card)

@@ -1,0 +1,157 @@
+"""Depth 1: the choices in a turn, each valued by the position in which the turn ends."""
+
+from ntuple.compiler.jit import jit
+from ntuple.game.actions import NO_VICTIM, Action, Kind, action, bundle, first_of, second_of
+from ntuple.game.board import Board
+from ntuple.game.cards import FULL_BANK, KINDS, Cards, Dev, count, covers, one, total
+from ntuple.game.legal import playable_devs
+from ntuple.game.pieces import add_knight
+from ntuple.game.state import State
+from ntuple.leaves.seam import odds_of, score_hand
+from ntuple.players.seam import Agent
+from ntuple.players.search.desk import NONE, Desk, add_choice, is_wanted, prepend
+from ntuple.players.search.planner import (
+    add_step,
+    begin_plan,
+    finish_plan,
+    keep_plans,
+    plan_from,
+    rivals_odds,
+)
+from ntuple.players.search.rivals import exchange_factor, monopoly_factor, reset_scale
+from ntuple.players.search.tree import is_forbidden, judge, new_root
+from ntuple.players.shortlists import list_robber_moves
+
+PLAIN_ROOT = 0
+"""The node of the position as it stands, once `plan_plainly` has run."""
+
+
+@jit
+def plan_plainly(agent: Agent, desk: Desk, board: Board) -> float:
+    """Plan the turn without a development card, on a clear desk."""
+    state = desk.worlds[0]
+    judge(agent, desk, board, desk.nodes[new_root(desk, board, state)])
+    return plan_from(agent, desk, board, PLAIN_ROOT, state.hand[desk.seat])
+
+
+@jit
+def choose_turn(agent: Agent, desk: Desk, board: Board) -> None:
+    """After the roll. If the mover can play a card, the rivals must have been studied."""
+    plan_plainly(agent, desk, board)
+    keep_plans(desk)
+    playable = playable_devs(desk.worlds[0])
+    if count(playable, Dev.YEAR_OF_PLENTY):
+        _choose_plenty(agent, desk, board)
+    if count(playable, Dev.MONOPOLY):
+        _choose_monopoly(agent, desk, board)
+    if count(playable, Dev.KNIGHT):
+        choose_robber(agent, desk, board, True)
+    if count(playable, Dev.ROAD_BUILDING):
+        root = _root_after(desk, board, Dev.ROAD_BUILDING)
+        desk.nodes[root].state.free_roads = 2
+        judge(agent, desk, board, desk.nodes[root])
+        _plan_card(agent, desk, board, root, 0, Kind.ROAD_BUILDING)
+
+
+@jit
+def _root_after(desk: Desk, board: Board, card: int) -> int:
+    root = new_root(desk, board, desk.worlds[0])
+    desk.nodes[root].state.dev[desk.seat] -= one(card)
+    return root
+
+
+@jit
+def _plan_card(
+    agent: Agent, desk: Desk, board: Board, root: int, gain: Cards, play: Action
+) -> None:
+    begin_plan(desk)
+    add_step(agent, desk, root, desk.worlds[0].hand[desk.seat] + gain, NONE, play, 0)
+    finish_plan(agent, desk, board)
+    keep_plans(desk)
+
+
+@jit
+def _choose_plenty(agent: Agent, desk: Desk, board: Board) -> None:
+    state, root = desk.worlds[0], _root_after(desk, board, Dev.YEAR_OF_PLENTY)
+    judge(agent, desk, board, desk.nodes[root])
+    begin_plan(desk)
+    for first in range(KINDS):
+        for second in range(first, KINDS):
+            pair = one(first) + one(second)
+            if covers(state.bank, pair):
+                play = action(Kind.YEAR_OF_PLENTY, bundle(pair), 0)
+                add_step(agent, desk, root, state.hand[desk.seat] + pair, NONE, play, 0)
+    finish_plan(agent, desk, board)
+    keep_plans(desk)
+
+
+@jit
+def _choose_monopoly(agent: Agent, desk: Desk, board: Board) -> None:
+    """The bank is public, so the haul is known; who loses it is not."""
+    state, root = desk.worlds[0], _root_after(desk, board, Dev.MONOPOLY)
+    judge(agent, desk, board, desk.nodes[root])
+    out = FULL_BANK - state.bank - state.hand[desk.seat]
+    for resource in range(KINDS):
+        if count(out, resource):
+            for rival in range(board.players):
+                if rival != desk.seat:
+                    desk.scale[rival] *= monopoly_factor(agent, desk, rival, resource)
+            haul = count(out, resource) * one(resource)
+            _plan_card(agent, desk, board, root, haul, action(Kind.MONOPOLY, resource, 0))
+            reset_scale(desk)
+
+
+@jit
+def choose_robber(agent: Agent, desk: Desk, board: Board, by_knight: bool) -> None:
+    """Value each shortlisted move as the exact mean over the card that it may steal."""
+    state, shortlist = desk.worlds[0], desk.shortlist
+    list_robber_moves(board, state, desk.seat, agent.settings.robber_moves, shortlist)
+    moves = shortlist.size
+    for place in range(moves):
+        desk.robber_moves[place] = shortlist.actions[place]
+    for place in range(moves):
+        move = desk.robber_moves[place]
+        if is_forbidden(agent, move):
+            continue
+        root = _root_after(desk, board, Dev.KNIGHT) if by_knight else new_root(desk, board, state)
+        after = desk.nodes[root].state
+        after.robber = first_of(move)
+        if by_knight:
+            add_knight(after, desk.seat)
+        if not state.rolled:
+            after.mover, after.turn = state.mover, state.turn
+        judge(agent, desk, board, desk.nodes[root])
+        value = _value_of_steal(agent, desk, board, root, second_of(move))
+        if is_wanted(desk, value):
+            choice = add_choice(desk, value)
+            prepend(choice, move)
+            if by_knight:
+                prepend(choice, Kind.KNIGHT)
+
+
+@jit
+def _value_of_steal(agent: Agent, desk: Desk, board: Board, root: int, victim: int) -> float:
+    state = desk.worlds[0]
+    if victim == NO_VICTIM:
+        return _value_of_hand(agent, desk, board, root, state, 0)
+    value = 0.0
+    for resource in range(KINDS):
+        chance = desk.shortlist.terms.expected.cards[victim, resource] / total(state.hand[victim])
+        if chance > 0:
+            desk.scale[victim] *= exchange_factor(agent, desk, victim, one(resource), 0)
+            value += chance * _value_of_hand(agent, desk, board, root, state, one(resource))
+            reset_scale(desk)
+    # Rounding must not rank a win that needs the robber first above a win that needs nothing.
+    return min(value, 1.0)
+
+
+@jit
+def _value_of_hand(
+    agent: Agent, desk: Desk, board: Board, root: int, state: State, gain: Cards
+) -> float:
+    """Before the roll the position is one between turns already, so nothing is planned."""
+    hand, node = state.hand[desk.seat] + gain, desk.nodes[root]
+    if state.rolled:
+        return plan_from(agent, desk, board, root, hand)
+    own = odds_of(score_hand(agent.leaf, node.own, hand))
+    return own / (own + rivals_odds(desk, node))

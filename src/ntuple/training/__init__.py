@@ -1,0 +1,1 @@
+"""Internal: from stored games to weights."""
