@@ -122,7 +122,8 @@ def pass_settings(settings: Mapping[str, Any], steps: Sequence[float]) -> list[T
 @functools.cache
 def trainer_version() -> str:
     """The engine's signature covers play but not learning, so reuse also depends on this."""
-    return hashlib.sha256(Path(td.__file__).read_text("utf-8").encode()).hexdigest()
+    sources = sorted(Path(td.__file__).parent.glob("*.py"))
+    return hashlib.sha256("".join(path.read_text("utf-8") for path in sources).encode()).hexdigest()
 
 
 def _trainer(layout: Layout | None, data: TrainingData, init: LeafSource | None) -> td.Trainer:
