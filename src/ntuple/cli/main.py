@@ -69,7 +69,7 @@ def _dispatch(arguments: Sequence[str]) -> None:
 
 
 def _overview() -> str:
-    lines = [f"  {name:<10}{summary}" for name, summary in COMMANDS.items()]
+    lines = [f"  {name:<12}{summary}" for name, summary in COMMANDS.items()]
     usage = "Usage: ntuple COMMAND [key=value ...]"
     return "\n".join([usage, "", *lines, "", "`ntuple COMMAND --help` lists a command's keys."])
 

@@ -1,0 +1,20 @@
+from rich.console import Console
+
+from ntuple.cli.command import Command
+from ntuple.interop.crosscheck import CrosscheckConfig, CrosscheckResult, crosscheck
+from ntuple.report.terminal import table
+
+_SHOWN = 20
+
+
+def _show(result: CrosscheckResult, console: Console) -> None:
+    console.print(
+        f"{result.games:,} games, {result.steps:,} steps; Catanatron source {result.catanatron}"
+    )
+    rows = [(row.departure, f"{row.steps:,}", f"{row.games:,}") for row in result.departures]
+    console.print(table(("In Catanatron", "steps", "games"), rows, numeric={"steps", "games"}))
+    for title, lines in (("Crashed", result.crashes), ("Unexplained", result.unexplained)):
+        console.print("\n  ".join([f"{title}: {len(lines):,}", *lines[:_SHOWN]]))
+
+
+COMMAND = Command(CrosscheckConfig, crosscheck, _show)

@@ -1,0 +1,144 @@
+"""One way to drive both Catanatron 3.2.1 and its later source, whose interfaces differ."""
+
+import hashlib
+import importlib
+import itertools
+import random
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+from ntuple.errors import UserError
+
+try:
+    import catanatron
+    import catanatron.game
+    from catanatron.models.actions import generate_playable_actions
+except ModuleNotFoundError as error:
+    raise UserError(
+        f"Catanatron is not installed ({error}). Install the extra: pip install catanatron"
+    ) from error
+
+Game: TypeAlias = Any
+TheirAction: TypeAlias = Any
+
+Player: Any = catanatron.Player
+COLOURS = list(catanatron.Color)
+TURN_LIMIT: int = catanatron.game.TURNS_LIMIT
+LEGACY = not hasattr(catanatron.ActionType, "DISCARD_RESOURCE")
+"""Whether this is the interface, and so the rules, of release 3.2.1."""
+
+_BOTS = {
+    "random": ("models.player", "RandomPlayer"),
+    "weighted": ("players.weighted_random", "WeightedRandomPlayer"),
+    "points": ("players.search", "VictoryPointPlayer"),
+    "value": ("players.value", "ValueFunctionPlayer"),
+    "alphabeta": ("players.minimax", "AlphaBetaPlayer"),
+}
+_LISTED_FROM_SETS = ("MARITIME_TRADE", "PLAY_YEAR_OF_PLENTY", "MOVE_ROBBER")
+
+
+class Step(NamedTuple):
+    """An action that was played, and what chance made of it."""
+
+    action: TheirAction
+    result: Any
+
+
+class _Seed(int):
+    """Release 3.2.1 takes a seed of 0 for no seed at all."""
+
+    def __bool__(self) -> bool:
+        return True
+
+
+def source_digest() -> str:
+    """Names the Catanatron in use. Its source changes between releases, so a version would not."""
+    root = Path(catanatron.__file__).parent
+    files = [*root.glob("*.py"), *root.glob("models/*.py"), *root.glob("players/*.py")]
+    digest = hashlib.sha256()
+    for file in sorted(files):
+        digest.update(file.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def bot_class(name: str) -> Any:
+    if name not in _BOTS:
+        raise UserError(f"Unknown Catanatron bot '{name}'. Choose from: {', '.join(_BOTS)}.")
+    module, bot = _BOTS[name]
+    try:
+        return getattr(importlib.import_module(f"catanatron.{module}"), bot)
+    except ModuleNotFoundError as error:
+        raise UserError(
+            f"Cannot load Catanatron's {bot} ({error}). Release 3.2.1 lacks it; install the "
+            "current source: pip install git+https://github.com/bcollazo/catanatron"
+        ) from error
+
+
+def new_game(players: Sequence[Any], seed: int) -> Game:
+    """Catanatron seeds the global `random`, then shuffles the seats, the board and the deck."""
+    return catanatron.Game(list(players), seed=_Seed(seed))
+
+
+def restarted(game: Game) -> Game:
+    """A game with the same seats, board and settings, before its first move."""
+    theirs, outside = game.state, random.getstate()
+    settings = {"discard_limit": theirs.discard_limit, "vps_to_win": game.vps_to_win}
+    fresh = catanatron.Game(theirs.players, seed=1, catan_map=theirs.board.map, **settings)
+    random.setstate(outside)
+    for name in ("players", "colors", "color_to_index"):
+        setattr(fresh.state, name, getattr(theirs, name))
+    (fresh.state if LEGACY else fresh).playable_actions = generate_playable_actions(fresh.state)
+    return fresh
+
+
+def playable(game: Game) -> list[TheirAction]:
+    return (game.state if LEGACY else game).playable_actions
+
+
+def is_over(game: Game) -> bool:
+    return game.winning_color() is not None or game.state.num_turns >= TURN_LIMIT
+
+
+def history(game: Game, start: int = 0) -> list[Step]:
+    if not LEGACY:
+        return [Step(*record) for record in game.state.action_records[start:]]
+    return [
+        Step(played, played.value[2] if _is_robbery(played) else played.value)
+        for played in game.state.actions[start:]
+    ]
+
+
+def repeat(game: Game, step: Step) -> None:
+    """Play a step with the result that it names. This draws no random number."""
+    if not LEGACY:
+        game.execute(step.action, validate_action=False, action_record=step)
+    elif _is_robbery(step.action):
+        value = (*step.action.value[:2], step.result)
+        game.execute(step.action._replace(value=value), validate_action=False)
+    else:
+        game.execute(step.action._replace(value=step.result), validate_action=False)
+
+
+def advance(game: Game) -> Step:
+    """Let the player whose move it is play, from a list whose order is the same in any process.
+
+    Some actions come out of sets. Fixing PYTHONHASHSEED is not enough for those: bank trades hold
+    None, whose hash is its address before Python 3.12.
+    """
+    actions = playable(game)
+    ordered: list[TheirAction] = []
+    for (kind, _), group in itertools.groupby(actions, _group):
+        alike = list(group)
+        ordered += sorted(alike, key=repr) if kind in _LISTED_FROM_SETS else alike
+    actions[:] = ordered
+    game.play_tick()
+    return history(game, -1)[0]
+
+
+def _is_robbery(action: TheirAction) -> bool:
+    return action.action_type.name == "MOVE_ROBBER"
+
+
+def _group(action: TheirAction) -> tuple[str, Any]:
+    return action.action_type.name, action.value[0] if _is_robbery(action) else None
