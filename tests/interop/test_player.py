@@ -18,13 +18,6 @@ RESOURCES = engine.catanatron.RESOURCES
 SEARCH = Search(HandLeaf(), SearchSettings(depth=2))
 
 
-def table(player, seed):
-    ours = CatanatronPlayer(US, player, seed)
-    return ours, engine.new_game(
-        [ours, *map(engine.bot_class("weighted"), engine.COLOURS[1:])], seed
-    )
-
-
 @pytest.mark.parametrize("player", [Builder("fast"), SEARCH])
 def test_our_players_beat_random_bots_from_shuffled_seats(player):
     games = [play_game(player, "random", seed) for seed in range(6)]
@@ -34,15 +27,20 @@ def test_our_players_beat_random_bots_from_shuffled_seats(player):
 
 
 def test_it_plays_in_catanatrons_own_loop_game_after_game():
-    ours, _ = table(Builder("eta"), 0)
+    ours = CatanatronPlayer(US, Builder("eta"))
     for seed in (1, 2):
         game = engine.new_game([ours, engine.bot_class("random")(engine.COLOURS[1])], seed)
         assert game.play() == US
 
 
 def test_actions_that_catanatron_lacks_are_never_chosen():
-    game = play_game(RandomPlayer(), "weighted", 1)
-    assert game.restricted > 0 and game.fallbacks == 0
+    assert play_game(RandomPlayer(), "weighted", 1).fallbacks == 0
+    game = engine.new_game(map(engine.bot_class("random"), engine.COLOURS), 0)
+    ours = CatanatronPlayer(game.state.current_color(), SEARCH)
+    favourite = ours.decide(game, engine.playable(game))
+    others = [action for action in engine.playable(game) if action != favourite]
+    assert ours.decide(game, others) in others
+    assert (ours.decisions, ours.restricted, ours.fallbacks) == (2, 1, 0)
 
 
 def test_a_player_that_insists_on_an_illegal_action_falls_back(monkeypatch):
@@ -90,20 +88,21 @@ def with_other_secrets(game, generator):
 def twins():
     """Pairs of games at one of our decisions, which differ only in what our seat cannot see."""
     generator, pairs = random.Random(0), {"hand": [], "dev": []}
-    for seed in range(40):
-        _, game = table(Builder("fast"), seed)
-        taken = set()
-        while not engine.is_over(game) and game.state.num_turns < 60:
-            if game.state.current_color() == US and len(engine.playable(game)) > 3:
+    for seed in range(100):
+        game = engine.new_game(map(engine.bot_class("weighted"), engine.COLOURS), seed)
+        while not engine.is_over(game) and game.state.num_turns < 80:
+            engine.advance(game)
+            if game.state.current_color() != US or len(engine.playable(game)) < 4:
+                continue
+            recent = [step.action for step in engine.history(game, -8) if step.action.color != US]
+            if any(action.action_type.name == "MOVE_ROBBER" for action in recent):
                 other = with_other_secrets(game, generator)
+                assert public(other) == public(game)
                 true, changed = (Translator(game).fields(each) for each in (game, other))
                 for name, found in pairs.items():
-                    if name not in taken and true[name] != changed[name] and len(found) < 5:
-                        assert public(other) == public(game)
+                    if true[name] != changed[name] and len(found) < 6:
                         found.append((game.copy(), other))
-                        taken.add(name)
-            engine.advance(game)
-        if all(len(found) == 5 for found in pairs.values()):
+        if all(len(found) == 6 for found in pairs.values()):
             return [*pairs["hand"], *pairs["dev"]]
     raise AssertionError("too few positions with a secret to change")
 
