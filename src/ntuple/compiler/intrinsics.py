@@ -55,6 +55,32 @@ def clear(typing: Any, target: Any) -> Any:
     return types.void(target), generate
 
 
+def row_adder(width: int) -> Any:
+    """A compiled `add(target, start, table, rows)`: target = start + the table's rows.
+
+    The arrays hold 32-bit integers, a row has `width` of them, and `rows` is a tuple of indexes.
+    """
+    vector = ir.VectorType(ir.IntType(32), width).as_pointer()
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        target, start, table = (
+            builder.bitcast(context.make_array(kind)(context, builder, value).data, vector)
+            for kind, value in zip(signature.args[:3], args[:3], strict=True)
+        )
+        summed = builder.load(start, align=4)
+        for row in cgutils.unpack_tuple(builder, args[3]):
+            summed = builder.add(summed, builder.load(builder.gep(table, [row]), align=4))
+        builder.store(summed, target, align=4)
+        return context.get_dummy_value()
+
+    return intrinsic(
+        lambda typing, target, start, table, rows: (
+            types.void(target, start, table, rows),
+            generate,
+        )
+    )
+
+
 @intrinsic
 def differing_bytes(typing: Any, left: Any, right: Any, start: Any) -> Any:
     """A mask of where two byte arrays differ, over the 64 bytes from `start`."""

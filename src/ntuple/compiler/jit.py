@@ -17,6 +17,7 @@ Record: TypeAlias = Any
 """One element of a structured array. Kernels take it by reference and read fields by name."""
 Array: TypeAlias = np.ndarray
 
+_CACHE_LINE = 64
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
@@ -31,7 +32,9 @@ def record_type(**fields: Any) -> np.dtype:
 
 def new_record(dtype: np.dtype) -> Record:
     """A zeroed record, whose fields are attributes in Python as they are in compiled code."""
-    return np.zeros(1, dtype).view(np.recarray)[0]
+    memory = np.zeros(dtype.itemsize + _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE  # so that a vector load touches one line
+    return memory[start : start + dtype.itemsize].view(dtype).view(np.recarray)[0]
 
 
 def jit(function: _Function) -> _Function:

@@ -7,6 +7,8 @@ so does anything else that has one small number for each resource.
 from collections.abc import Iterable
 from typing import TypeAlias
 
+import numpy as np
+
 from ntuple.compiler.intrinsics import wrapping_mul
 from ntuple.compiler.jit import Code, jit
 
@@ -50,6 +52,7 @@ DEV_COST = pack([0, 0, 1, 1, 1])
 FULL_BANK = 19 * ONE_OF_EACH
 FULL_DECK = pack([14, 5, 2, 2, 2])
 
+_QUOTIENTS = np.arange(256) // np.array([[1], [1], [2], [3], [4]])
 _HIGH_BITS = 0x80 * ONE_OF_EACH
 _SUM_OF_BYTES = pack([1] * (KINDS + 1))
 
@@ -82,6 +85,31 @@ def excess(cards: Cards, other: Cards) -> Cards:
     difference = (cards | _HIGH_BITS) - other
     ahead = difference & _HIGH_BITS
     return difference & (ahead - (ahead >> 7))
+
+
+@jit
+def next_part(part: Cards, cards: Cards, size: int) -> Cards:
+    """Count through the ways to pick so many cards from a bundle. Starts from 0, and ends at 0."""
+    kind = 0
+    while kind < KINDS:
+        if count(part, kind) < count(cards, kind) and total(part) < size:
+            part += one(kind)
+            if total(part) == size:
+                return part
+            kind = 0
+        else:
+            part -= count(part, kind) * one(kind)
+            kind += 1
+    return 0
+
+
+@jit
+def lots_in(cards: Cards, rates: Cards) -> Cards:
+    """How many times each resource can be traded at its rate."""
+    lots = 0
+    for kind in range(KINDS):
+        lots += _QUOTIENTS[count(rates, kind), count(cards, kind)] * one(kind)
+    return lots
 
 
 @jit

@@ -50,8 +50,23 @@ def road_places(state: State, seat: int) -> tuple[int, int]:
 @jit
 def longest_trail(east: int, south: int, blocked: int) -> int:
     """The most edges in a walk that repeats none. It may end at a blocked vertex, not pass it."""
-    west, north = east << 1, south << ROW
-    upright = south | north
+    # Strip all loose edges at once, round after round. Each round shortens the longest trail at
+    # both of its ends, so the rounds measure it, unless they get stuck on a ring.
+    left_east, left_south, stripped, last = east, south, 0, 0
+    while left_east | left_south:
+        west, upright = left_east << 1, left_south | left_south << ROW
+        inner = (left_east & west | (left_east | west) & upright) & ~blocked
+        kept_east, kept_south = left_east & inner & inner >> 1, left_south & inner & inner >> ROW
+        if kept_east == left_east and kept_south == left_south:
+            return _longest_with_rings(east, south, blocked)
+        left_east, left_south = kept_east, kept_south
+        stripped, last = stripped + last, 2 if inner else 1
+    return stripped + last
+
+
+@jit
+def _longest_with_rings(east: int, south: int, blocked: int) -> int:
+    west, upright = east << 1, south | south << ROW
     touched = east | west | upright
     # A longest trail starts at a loose end, a fork or a blocked vertex, unless it is a plain ring.
     starts = (east ^ west ^ upright) | touched & blocked

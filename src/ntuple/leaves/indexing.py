@@ -6,7 +6,7 @@ measures have changed since. The result does not depend on what that position wa
 
 import numpy as np
 
-from ntuple.compiler.intrinsics import differing_bytes, lowest_bit
+from ntuple.compiler.intrinsics import differing_bytes, lowest_bit, row_adder
 from ntuple.compiler.jit import Array, Record, jit, record_type
 from ntuple.game.board import Board
 from ntuple.game.cards import Cards
@@ -18,6 +18,7 @@ from ntuple.leaves.measures import (
     HAND_MEASURES,
     LEVELS,
     MEASURE_SLOTS,
+    HandMeasure,
     measure_hand,
     measure_seat,
 )
@@ -28,6 +29,7 @@ MAX_HAND_TUPLES = 32
 MAX_TUPLE_FEATURES = 12
 MAX_INDEXES = MAX_TUPLES + HEXES
 _MAX_TERMS = MAX_TUPLES * MAX_TUPLE_FEATURES
+_add_rows = row_adder(MAX_HAND_TUPLES)
 
 # Tuples are numbered by slot, with those that read resource cards first.
 # A term is one measure's part in one tuple's index.
@@ -115,9 +117,17 @@ def _move_windows(indexer: Record, cursor: Record, board: Board, state: State, s
 @jit
 def index_hand(indexer: Record, partial: Array, hand: Cards, index: Array) -> None:
     """Add a hand's part to the first MAX_HAND_TUPLES indexes of a cursor."""
-    values = measure_hand(hand)
-    for slot in range(MAX_HAND_TUPLES):
-        summed = np.uint32(partial[slot])
-        for measure in range(HAND_MEASURES):
-            summed = np.uint32(summed + indexer.hand_shift[measure, values[measure], slot])
-        index[slot] = summed
+    wood, brick, sheep, wheat, ore, cards, city, settlement, dev, road = measure_hand(hand)
+    rows = (
+        wood,
+        brick + HAND_LEVELS,
+        sheep + 2 * HAND_LEVELS,
+        wheat + 3 * HAND_LEVELS,
+        ore + 4 * HAND_LEVELS,
+        cards + HandMeasure.TOTAL_CARDS * HAND_LEVELS,
+        city + HandMeasure.CITY_NEED * HAND_LEVELS,
+        settlement + HandMeasure.SETTLEMENT_NEED * HAND_LEVELS,
+        dev + HandMeasure.DEV_NEED * HAND_LEVELS,
+        road + HandMeasure.ROAD_NEED * HAND_LEVELS,
+    )
+    _add_rows(index, partial, indexer.hand_shift, rows)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ntuple.compiler.intrinsics import row_adder
 from ntuple.compiler.jit import Record, jit, record_type
 from ntuple.compiler.pointers import array_reader, record_reader
 from ntuple.game.board import Board
@@ -28,6 +29,7 @@ TABLES_MEMORY = record_type(
 )
 _memory_at = record_reader(TABLES_MEMORY)
 _indexer_at = record_reader(INDEXER)
+_copy_row = row_adder(MAX_HAND_TUPLES)
 _weights_at = array_reader(np.int16)
 
 
@@ -55,8 +57,7 @@ def prepare_tables(leaf: Evaluator, board: Board, state: State, seat: int, view:
     if move_cursor(_indexer_at(memory.indexer), cursor, board, state, seat):
         _sum_base(memory, seat)
     view.base = memory.base[seat]
-    for slot in range(MAX_HAND_TUPLES):
-        view.partial[slot] = cursor.index[slot]
+    _copy_row(view.partial, cursor.index, cursor.index, ())
 
 
 @jit

@@ -31,7 +31,6 @@ EVALUATOR = record_type(
 )
 VIEW = record_type(
     base=np.int64,  # the part of the score that no resource card changes
-    rates=np.int64,
     partial=(np.int32, VIEW_WORDS),  # whatever else the leaf needs in order to score a hand
 )
 

@@ -23,6 +23,7 @@ from ntuple.game.cards import (
     count,
     covers,
     excess,
+    lots_in,
     nth_card,
     one,
     total,
@@ -187,12 +188,8 @@ def _afford(state: State, cost: Cards, purchase: Action) -> Action:
     missing = excess(cost, hand)
     if not missing:
         return purchase
-    spare, lots = excess(hand, cost), 0
-    if total(spare) < 2 * total(missing) or not covers(state.bank, missing):
-        return NOTHING
-    for resource in range(KINDS):
-        lots += count(spare, resource) // count(rates, resource) * one(resource)
-    if total(lots) < total(missing):
+    lots = lots_in(excess(hand, cost), rates)
+    if total(lots) < total(missing) or not covers(state.bank, missing):
         return NOTHING
     return bank_trade(_most_of(lots), count(rates, _most_of(lots)), _most_of(missing))
 

@@ -20,8 +20,8 @@ Desk: TypeAlias = Record
 
 MAX_NODES = 384
 MAX_DRAWS = 96
-MAX_STEPS = 3072
-MET_SLOTS = 2048
+MAX_STEPS = 1024
+MET_SLOTS = 512
 BUILD_KINDS = 3
 NONE = -1
 
@@ -48,10 +48,13 @@ DRAW = record_type(views=(VIEW, KINDS), chance=(np.float64, KINDS), winning=np.f
 
 STEP = record_type(
     hand=np.int64,
-    action=np.int64,  # that led here, or NONE at the start
+    # How it was reached from its parent: bank trades, and then an action or NONE
+    lots=np.int64,  # how many times each resource was given
+    taken=np.int64,
+    action=np.int64,
     node=np.int16,
     parent=np.int16,
-    taken=np.int8,  # a mask of the resources got from the bank on the way
+    leads=np.bool_,  # whether it was the best place for its build
 )
 """A hand that the planner can hold at a node."""
 
@@ -63,7 +66,7 @@ DESK = record_type(
     world_count=np.int64,
     worlds=(STATE, MAX_WORLDS),  # plans are made in the first; the others inform on rivals' cards
     shortlist=SHORTLIST,
-    robber_moves=(np.int64, MAX_ROBBER_MOVES),
+    options=(np.int64, MAX_ROBBER_MOVES),  # a shortlist, kept while others are made
     noise=np.float64,  # of an exploring decision, in log-odds
     key=np.int64,
     # The rivals
@@ -82,6 +85,7 @@ DESK = record_type(
     planning=np.int64,  # counts plannings, so that nothing needs clearing between them
     reached_count=np.int64,
     best_node=np.int64,
+    best_value=np.float64,
     reached=(np.int16, MAX_NODES),  # the nodes where this planning may end
     node_keys=(np.int64, MAX_NODES),
     scratch_view=VIEW,
@@ -99,6 +103,14 @@ def clear_desk(desk: Desk, seat: int, choice_limit: int) -> None:
     desk.choice_count = desk.node_count = desk.draw_count = 0
     desk.level.fill(1.0)
     desk.scale.fill(1.0)
+
+
+@jit
+def take_options(desk: Desk) -> int:
+    """Copy the shortlist to `options`. Returns its length."""
+    for place in range(desk.shortlist.size):
+        desk.options[place] = desk.shortlist.actions[place]
+    return desk.shortlist.size
 
 
 @jit

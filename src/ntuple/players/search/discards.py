@@ -1,9 +1,11 @@
 """Choosing the cards to keep on a 7."""
 
+import numpy as np
+
 from ntuple.compiler.jit import jit
 from ntuple.game.actions import Kind, action
 from ntuple.game.board import Board
-from ntuple.game.cards import KINDS, Cards, count, one, total
+from ntuple.game.cards import KINDS, count, next_part
 from ntuple.leaves.seam import score_hand
 from ntuple.players.seam import Agent
 from ntuple.players.search.desk import Desk, add_choice, prepend
@@ -20,30 +22,18 @@ def choose_discards(agent: Agent, desk: Desk, board: Board) -> None:
     node = desk.nodes[root]
     judge(agent, desk, board, node)
 
-    best, highest, given = 0, -1e18, 0
-    while True:
-        given = _next_subset(given, hand, due)
-        if not given:
-            break
-        if total(given) == due:
-            if seat == state.mover:
-                value = plan_from(agent, desk, board, root, hand - given)
-            else:
-                value = score_hand(agent.leaf, node.own, hand - given)
-            if value > highest:
-                best, highest = given, value
+    given = best = next_part(0, hand, due)
+    highest = -np.inf
+    while given:
+        if seat == state.mover:
+            value = plan_from(agent, desk, board, root, hand - given)
+        else:
+            value = score_hand(agent.leaf, node.own, hand - given)
+        if value > highest:
+            best, highest = given, value
+        given = next_part(given, hand, due)
 
     choice = add_choice(desk, 0.0)
     for resource in range(KINDS):
         for _ in range(count(best, resource)):
             prepend(choice, action(Kind.DISCARD, resource, 0))
-
-
-@jit
-def _next_subset(cards: Cards, hand: Cards, most: int) -> Cards:
-    """Count through the parts of a hand that have at most so many cards; 0 after the last."""
-    for resource in range(KINDS):
-        if count(cards, resource) < count(hand, resource) and total(cards) < most:
-            return cards + one(resource)
-        cards -= count(cards, resource) * one(resource)
-    return 0

@@ -23,6 +23,7 @@ from ntuple.players.builders import builder_action
 from ntuple.players.seam import Agent
 from ntuple.players.search.desk import DESK, Desk, clear_desk
 from ntuple.players.search.opening import choose_opening
+from ntuple.players.search.planner import within
 from ntuple.players.search.rivals import study_rivals
 from ntuple.players.search.turn import choose_turn
 from ntuple.players.settings import MAX_SCENARIOS, MAX_WORLDS
@@ -40,7 +41,7 @@ _SORTED_ROLLS = np.repeat(np.arange(len(PIPS)), PIPS)
 def look_ahead(agent: Agent, desk: Desk, ahead: Record, board: Board) -> int:
     """The index of the best of the desk's choices."""
     settings, top = agent.settings, desk.choices[0].value
-    least = top * (1 - settings.margin) / (1 - top * settings.margin)
+    least = within(top, settings.margin)
     close = 1
     while close < desk.choice_count and desk.choices[close].value >= least:
         close += 1

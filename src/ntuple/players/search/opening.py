@@ -1,13 +1,12 @@
 """Choosing a setup settlement together with its road."""
 
 from ntuple.compiler.intrinsics import assign, lowest_bit
-from ntuple.compiler.jit import jit
+from ntuple.compiler.jit import Record, jit
 from ntuple.game.actions import Action, Kind, action
 from ntuple.game.board import Board
-from ntuple.game.geometry import VERTEX_SLOTS, edge_bits
 from ntuple.game.moves import apply_move
 from ntuple.game.roads import free_edges
-from ntuple.game.state import Phase, State
+from ntuple.game.state import Phase
 from ntuple.leaves.seam import odds_of, seat_odds
 from ntuple.players.builders import opening_value
 from ntuple.players.seam import Agent
@@ -18,51 +17,79 @@ from ntuple.players.search.desk import (
     is_wanted,
     misjudgement,
     prepend,
+    take_options,
 )
-from ntuple.players.shortlists import consider, start_list
+from ntuple.players.shortlists import consider, list_roads_among, start_list
 
 
 @jit
 def choose_opening(agent: Agent, desk: Desk, board: Board) -> None:
-    state, shortlist = desk.worlds[0], desk.shortlist
-    if state.phase == Phase.SETUP_ROAD:
-        _choose_road(agent, desk, board, state, NONE)
+    """Compare the sites, each with its likeliest road. Then try the other roads of the best."""
+    if desk.worlds[0].phase == Phase.SETUP_ROAD:
+        choice = add_choice(desk, -1.0)
+        prepend(choice, NONE)
+        _improve_road(agent, desk, board, NONE, choice, 0)
         return
+    for place in range(_list_sites(agent, desk, board)):
+        settlement = desk.options[place]
+        _settle(desk, board, settlement)
+        road = desk.shortlist.actions[0]
+        value = _value_with_road(agent, desk, board, settlement, road)
+        if is_wanted(desk, value):
+            choice = add_choice(desk, value)
+            prepend(choice, road)
+            prepend(choice, settlement)
+    for place in range(desk.choice_count):
+        choice = desk.choices[place]
+        _improve_road(agent, desk, board, choice.actions[1], choice, 1)
+
+
+@jit
+def _list_sites(agent: Agent, desk: Desk, board: Board) -> int:
+    state, shortlist = desk.worlds[0], desk.shortlist
     start_list(shortlist, agent.settings.opening_sites)
     sites = state.open_sites
     while sites:
         vertex = lowest_bit(sites)
         sites &= sites - 1
         consider(shortlist, action(Kind.SETTLEMENT, vertex, 0), opening_value(board, state, vertex))
-    settled = desk.nodes[0].state
-    for place in range(shortlist.size):
-        assign(settled, state)
-        apply_move(board, settled, shortlist.actions[place])
-        _choose_road(agent, desk, board, settled, shortlist.actions[place])
+    return take_options(desk)
 
 
 @jit
-def _choose_road(agent: Agent, desk: Desk, board: Board, settled: State, first: Action) -> None:
-    """Add one choice: the settlement `first`, if any, with its best road."""
+def _settle(desk: Desk, board: Board, settlement: Action) -> None:
+    """Place the settlement, if there is one to place, in the first node; and list its roads."""
+    settled = desk.nodes[0].state
+    assign(settled, desk.worlds[0])
+    if settlement != NONE:
+        apply_move(board, settled, settlement)
     east, south = free_edges(settled, 1 << settled.last_settlement)
-    state, best, highest, rivals = desk.scratch_state, 0, -1.0, 0.0
-    while east | south:
-        edge = lowest_bit(east) if east else VERTEX_SLOTS + lowest_bit(south)
-        east, south = east ^ edge_bits(edge)[0], south ^ edge_bits(edge)[1]
-        road = action(Kind.ROAD, edge, 0)
-        assign(state, settled)
-        apply_move(board, state, road)
-        own, rivals = 0.0, 0.0
-        for seat in range(board.players):
-            odds = seat_odds(agent.leaf, board, state, seat, desk.scratch_view)
-            if seat == desk.seat:
-                own = odds * odds_of(misjudgement(desk, first << 16 | road))
-            else:
-                rivals += odds
-        if own / (own + rivals) > highest:
-            best, highest = road, own / (own + rivals)
-    if is_wanted(desk, highest):
-        choice = add_choice(desk, highest)
-        prepend(choice, best)
-        if first != NONE:
-            prepend(choice, first)
+    list_roads_among(board, settled, desk.seat, east, south, 3, desk.shortlist)
+
+
+@jit
+def _improve_road(
+    agent: Agent, desk: Desk, board: Board, settlement: Action, choice: Record, tried: int
+) -> None:
+    _settle(desk, board, settlement)
+    for place in range(tried, desk.shortlist.size):
+        value = _value_with_road(agent, desk, board, settlement, desk.shortlist.actions[place])
+        if value > choice.value:
+            choice.value, choice.actions[0] = value, desk.shortlist.actions[place]
+
+
+@jit
+def _value_with_road(
+    agent: Agent, desk: Desk, board: Board, settlement: Action, road: Action
+) -> float:
+    state = desk.scratch_state
+    assign(state, desk.nodes[0].state)
+    apply_move(board, state, road)
+    own = rivals = 0.0
+    for seat in range(board.players):
+        odds = seat_odds(agent.leaf, board, state, seat, desk.scratch_view)
+        if seat == desk.seat:
+            own = odds * odds_of(misjudgement(desk, settlement << 16 | road))
+        else:
+            rivals += odds
+    return own / (own + rivals)

@@ -17,8 +17,6 @@ from ntuple.players.search.desk import MAX_DRAWS, MAX_NODES, NONE, Desk
 from ntuple.players.settings import MAX_ROBBER_MOVES, MAX_SHORTLISTED_ROADS
 from ntuple.players.shortlists import list_roads
 
-LATER_ROADS = 2
-"""The shortlist's length from a turn's third road on."""
 _ROOM_FOR_ROOTS = MAX_ROBBER_MOVES + KINDS + 3
 
 
@@ -77,8 +75,8 @@ def expand(agent: Agent, desk: Desk, board: Board, index: int, build: int) -> No
     node, seat = desk.nodes[index], desk.seat
     node.children[build] = 0
     if build == Build.ROAD:
-        limit = agent.settings.roads
-        limit = limit if node.roads_built < 2 else min(limit, LATER_ROADS)
+        # Each road of a turn has half as long a shortlist as the one before.
+        limit = max(agent.settings.roads >> node.roads_built, 1)
         list_roads(board, node.state, seat, limit, desk.shortlist)
         for place in range(desk.shortlist.size):
             _add_child(agent, desk, board, index, build, first_of(desk.shortlist.actions[place]))

@@ -9,14 +9,14 @@ from ntuple.game.pieces import add_knight
 from ntuple.game.state import State
 from ntuple.leaves.seam import odds_of, score_hand
 from ntuple.players.seam import Agent
-from ntuple.players.search.desk import NONE, Desk, add_choice, is_wanted, prepend
+from ntuple.players.search.desk import Desk, add_choice, is_wanted, prepend, take_options
 from ntuple.players.search.planner import (
-    add_step,
     begin_plan,
     finish_plan,
     keep_plans,
     plan_from,
     rivals_odds,
+    start_at,
 )
 from ntuple.players.search.rivals import exchange_factor, monopoly_factor, reset_scale
 from ntuple.players.search.tree import is_forbidden, judge, new_root
@@ -65,7 +65,7 @@ def _plan_card(
     agent: Agent, desk: Desk, board: Board, root: int, gain: Cards, play: Action
 ) -> None:
     begin_plan(desk)
-    add_step(agent, desk, root, desk.worlds[0].hand[desk.seat] + gain, NONE, play, 0)
+    start_at(agent, desk, root, desk.worlds[0].hand[desk.seat] + gain, play)
     finish_plan(agent, desk, board)
     keep_plans(desk)
 
@@ -80,7 +80,7 @@ def _choose_plenty(agent: Agent, desk: Desk, board: Board) -> None:
             pair = one(first) + one(second)
             if covers(state.bank, pair):
                 play = action(Kind.YEAR_OF_PLENTY, bundle(pair), 0)
-                add_step(agent, desk, root, state.hand[desk.seat] + pair, NONE, play, 0)
+                start_at(agent, desk, root, state.hand[desk.seat] + pair, play)
     finish_plan(agent, desk, board)
     keep_plans(desk)
 
@@ -106,11 +106,8 @@ def choose_robber(agent: Agent, desk: Desk, board: Board, by_knight: bool) -> No
     """Value each shortlisted move as the exact mean over the card that it may steal."""
     state, shortlist = desk.worlds[0], desk.shortlist
     list_robber_moves(board, state, desk.seat, agent.settings.robber_moves, shortlist)
-    moves = shortlist.size
-    for place in range(moves):
-        desk.robber_moves[place] = shortlist.actions[place]
-    for place in range(moves):
-        move = desk.robber_moves[place]
+    for place in range(take_options(desk)):
+        move = desk.options[place]
         if is_forbidden(agent, move):
             continue
         root = _root_after(desk, board, Dev.KNIGHT) if by_knight else new_root(desk, board, state)
