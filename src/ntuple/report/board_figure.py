@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
@@ -102,6 +103,8 @@ def _write(
     """As outlines, since ordinary text would keep its size in points on small axes."""
     font = FontProperties(weight="bold" if bold else "normal")
     outline = TextPath((0, 0), text, size=size, prop=font)
-    box = outline.get_extents()
-    shift = Affine2D().translate(centre.real - (box.x0 + box.x1) / 2, centre.imag - 0.36 * size)
-    axes.add_patch(PathPatch(shift.transform_path(outline), facecolor=colour, linewidth=0))
+    across = np.asarray(outline.vertices)[outline.codes != TextPath.CLOSEPOLY, 0]
+    middle = (across.min() + across.max()) / 2
+    shift = Affine2D().translate(centre.real - middle, centre.imag - 0.36 * size)
+    # Not `add_patch`, which would measure every curve to update limits that are fixed.
+    axes.add_artist(PathPatch(shift.transform_path(outline), facecolor=colour, linewidth=0))

@@ -8,7 +8,9 @@ from ntuple.game.board import Board
 from ntuple.game.geometry import EDGE_ENDS, HEX_CENTRE, VERTEX_POSITION
 from ntuple.report.board_style import RED_TOKEN, TERRAIN_COLOURS, TERRAIN_NAMES, harbours, is_red
 
-_COLUMNS, _ROWS = 74, 27
+_COLUMNS, _ROWS = 64, 27
+# Per edge length, so that a hex is 8 columns wide and rows of hexes are 4 lines apart.
+_ACROSS, _DOWN = 8 / math.sqrt(3), 8 / 3
 _HARBOUR = "bold cyan"
 
 
@@ -16,9 +18,8 @@ def board_text(board: Board) -> Text:
     cells = [[(" ", "")] * _COLUMNS for _ in range(_ROWS)]
 
     def write(point: complex, text: str, style: str = "", down: int = 0) -> None:
-        # A hex is 10 columns wide, and rows of hexes are 4 lines apart.
-        column = round(_COLUMNS / 2 + point.real * 10 / math.sqrt(3)) - len(text) // 2
-        row = round(_ROWS // 2 - point.imag * 8 / 3) + down
+        column = round(_COLUMNS / 2 + point.real * _ACROSS) - len(text) // 2
+        row = round(_ROWS // 2 - point.imag * _DOWN) + down
         cells[row][column : column + len(text)] = [(char, style) for char in text]
 
     for ends in EDGE_ENDS.values():
@@ -30,13 +31,13 @@ def board_text(board: Board) -> Text:
         write(position, ".", "dim")
     for tile, centre in enumerate(HEX_CENTRE):
         terrain, token = board.terrain[tile], int(board.token[tile])
-        write(centre, f"{TERRAIN_NAMES[terrain]:^7}", f"black on {TERRAIN_COLOURS[terrain]}")
+        write(centre, f"{TERRAIN_NAMES[terrain]:^5}", f"black on {TERRAIN_COLOURS[terrain]}")
         if token:
             write(centre, str(token), f"bold {RED_TOKEN}" if is_red(token) else "bold", down=1)
     for _, label, shore, outward in harbours(board):
         for side in (0.5j, -0.5j):
             write(shore + side * outward, "@", _HARBOUR)
-        sideways = math.copysign(0.087 * len(label), outward.real)
+        sideways = math.copysign(len(label) / 2 / _ACROSS, outward.real)
         write(shore + 0.45 * outward + sideways, label, _HARBOUR)
 
     lines = [Text.assemble(*row) for row in cells if any(char != " " for char, _ in row)]

@@ -54,7 +54,7 @@ def _name(name: str) -> Text:
 
 
 def _hands(summary: Summary) -> Table:
-    table = _table(["player", "cards", "for sure", "possibly (chance of 1 more, 2 more, ...)"], [])
+    table = _table(["player", "cards", "for sure", "chance of 1 more, 2 more, ..."], [])
     for name, hand in summary.hands.items():
         player = summary.players[name]
         table.add_row(
@@ -70,8 +70,7 @@ def _possible(resource: str, holding: Holding) -> str:
     chances = [percent(chance) for chance in holding.at_least.values()]
     if (slim := chances.count("<1%")) > 1:
         chances[-slim:] = [f"<1%(x{slim})"]
-    # No-break spaces keep a resource and its chances on one line.
-    return "\N{NO-BREAK SPACE}".join([resource, *chances])
+    return " ".join([resource, *chances])
 
 
 def _odds(summary: Summary) -> Table:
