@@ -1,7 +1,8 @@
 """The decorator for every compiled function, and the types that such functions are written in."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
@@ -9,6 +10,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import config, ir, types
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.rewrites import Rewrite, register_rewrite
 
 from ntuple.compiler.cache import cache_folder
@@ -47,14 +49,24 @@ def jit(function: _Function) -> _Function:
     _compile_once_for_all_integers(kernel)
     folder = cache_folder(Path(inspect.getfile(function)))
     if folder is not None:
-        # Numba reads the folder from its global settings, and only at this moment.
-        settings = vars(config)
-        before, settings["CACHE_DIR"] = settings["CACHE_DIR"], str(folder)
-        try:
+        with _numba_settings(CACHE_DIR=str(folder)):
             kernel.enable_caching()
-        finally:
-            settings["CACHE_DIR"] = before
+    # Loops here are short, and vectorised lookups in a table are slower than plain ones.
+    kernel.compile = _numba_settings(LOOP_VECTORIZE=False)(kernel.compile)
     return cast(_Function, kernel)
+
+
+@contextmanager
+def _numba_settings(**changes: Any) -> Iterator[None]:
+    """Change Numba's global settings for our kernels only."""
+    with global_compiler_lock:
+        settings = vars(config)
+        before = {name: settings[name] for name in changes}
+        settings.update(changes)
+        try:
+            yield
+        finally:
+            settings.update(before)
 
 
 def _compile_once_for_all_integers(kernel: Any) -> None:

@@ -68,6 +68,7 @@ RESCORE = Slot(float, BOARD, STATE, TERMS, int, float)
 AGENT = record_type(
     decide=np.int64,
     workspace=np.int64,  # the address of the player's scratch record
+    planner=np.int64,  # the address of the search's planner
     seat=np.int64,
     key=np.int64,  # of this decision's random stream
     memory=MEMORY,

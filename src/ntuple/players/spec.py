@@ -14,6 +14,7 @@ from ntuple.leaves.leaf import Leaf
 from ntuple.players.builders import BUILDER_WORKSPACE, decide_eta, decide_fast, decide_random
 from ntuple.players.seam import DECIDE, MAX_SWITCHES, RESCORE, SETTINGS, WEIGH, Agent
 from ntuple.players.search.decide import SEARCH_WORKSPACE, decide_search
+from ntuple.players.search.planner import PLANNER, run_planner
 from ntuple.players.settings import SearchSettings
 from ntuple.players.switches import SWITCHES_BY_NAME
 
@@ -69,6 +70,7 @@ def install_player(player: Player, agent: Agent, seat: int) -> object:
         return workspace
 
     agent["decide"] = DECIDE.address(decide_search)
+    agent["planner"] = PLANNER.address(run_planner)
     agent["settings"] = tuple(getattr(player.settings, name) for name in SETTINGS.names or ())
     agent["leaf"]["viewer"] = seat
     for name, slot in (("weigh", WEIGH), ("robber", RESCORE), ("road", RESCORE)):

@@ -90,7 +90,7 @@ def _score(weights: Array, row: Array) -> float:
         fourth += weights[row[4 * group + 3]]
     for slot in range(4 * whole, len(row)):
         first += weights[row[slot]]
-    return first + second + third + fourth
+    return float(first + second + third + fourth)
 
 
 @jit

@@ -7,8 +7,9 @@ the exact mean over the cards as its value.
 
 from ntuple.compiler.intrinsics import unsigned_shift, wrapping_add, wrapping_mul
 from ntuple.compiler.jit import Record, jit
+from ntuple.compiler.pointers import Slot
 from ntuple.game.actions import Action, Kind, bank_trade, kind_of
-from ntuple.game.board import Board
+from ntuple.game.board import BOARD, Board
 from ntuple.game.cards import (
     CITY_COST,
     DEV_COST,
@@ -27,8 +28,9 @@ from ntuple.game.cards import (
 )
 from ntuple.game.rules import MAX_SEATS
 from ntuple.leaves.seam import odds_of, score_hand
-from ntuple.players.seam import Agent
+from ntuple.players.seam import AGENT, Agent
 from ntuple.players.search.desk import (
+    DESK,
     MAX_STEPS,
     MET_SLOTS,
     NONE,
@@ -48,6 +50,10 @@ _DEV = 3  # follows the members of Build
 _COSTS = (ROAD_COST, SETTLEMENT_COST, CITY_COST, DEV_COST)
 _SCATTER = 0x2545F4914F6CDD1D
 _END, _BUY = 0, 1
+
+PLANNER = Slot(float, AGENT, DESK, BOARD)
+"""Numba compiles a callee again into each of its callers, unless they reach it by address."""
+_run_planner = PLANNER.call
 
 
 @jit
@@ -77,6 +83,11 @@ def plan_from(agent: Agent, desk: Desk, board: Board, node: int, hand: Cards) ->
 @jit
 def finish_plan(agent: Agent, desk: Desk, board: Board) -> float:
     """Follow up all starts. Returns the best chance to win, or -1 if there is no plan."""
+    return _run_planner(agent.planner, (agent, desk, board))
+
+
+@jit
+def run_planner(agent: Agent, desk: Desk, board: Board) -> float:
     index = 0
     while index < desk.step_count and desk.best_value < 1.0:
         step = desk.steps[index]
