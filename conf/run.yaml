@@ -9,6 +9,8 @@ defaults:
   - _self_
   - preset: quick
 
+# The preset sets `builders` and `generations` (what to play and train), and `seeds` and
+# `hand_seeds` (for the comparisons).
 seed: 0
 
 # What a generation does, unless its entry in the preset's `builders` or `generations` says otherwise.

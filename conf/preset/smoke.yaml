@@ -6,9 +6,9 @@ defaults:
 name: smoke
 builders: {games: 400}
 generations:
-  - {games: 60}
+  - {games: 40, trading: false}
 curve: {games: 16}
 
 depth: 1
-hand_seeds: 0-3  # the tables against the hand leaf; null skips this
-seeds: 0-3       # each arm against the tables baseline
+hand_seeds: 0-1  # the tables against the hand leaf; null skips this
+seeds: 0-1       # each arm against the tables baseline

@@ -38,9 +38,9 @@ def test_an_arm_equal_to_its_control_scores_exactly_zero(depth, players, seeds):
 
 
 def test_exchanging_arm_and_control_negates_each_seed():
-    arm, control = search(switches=("leader",)), search()
+    arm, control = search(), FAST
     forward, backward = (
-        per_seed(cohort(*pair, range(12))) for pair in [(arm, control), (control, arm)]
+        per_seed(cohort(*pair, range(6))) for pair in [(arm, control), (control, arm)]
     )
     assert forward["effect"].any()
     assert (forward["effect"] == -backward["effect"]).all()

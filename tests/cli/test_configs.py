@@ -3,7 +3,8 @@ import sys
 
 import pytest
 
-from ntuple.cli.composition import CONFIG_FOLDER, compose
+from ntuple.cli.composition import compose
+from ntuple.cli.help import CONFIG_FOLDER
 from ntuple.cli.table import COMMANDS, load_command
 from ntuple.leaves.hand import HandLeaf
 from ntuple.stages.arms import armed_search, search_settings
@@ -21,15 +22,22 @@ def checked(command, *overrides, folder=None):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_has_help_and_a_config(cli, command):
     assert command in cli("--help").out
-    assert COMMANDS[command] in cli(command, "--help").out
+    shown = cli(command, "--help").out
+    assert COMMANDS[command] in shown
+    assert "format: text" in shown
+    assert "hydra:" not in shown
     assert "format: json" in cli(command, "--cfg", "job", "format=json").out
     assert load_command(command).config.model_config["extra"] == "forbid"
+
+
+def test_help_after_an_override_shows_its_effect(cli):
+    assert "games: 77" in cli("selfplay", "games=77", "--help").out
 
 
 def test_help_imports_nothing_slow():
     script = (
         "import sys; from ntuple.cli.main import dispatch; dispatch(['run', '--help']); "
-        "sys.exit(', '.join({'mlflow', 'numba', 'numpy', 'pandas'} & set(sys.modules)) or 0)"
+        "sys.exit(', '.join({'hydra', 'mlflow', 'numba', 'pandas'} & set(sys.modules)) or 0)"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

@@ -91,6 +91,15 @@ def test_a_run_that_stops_is_never_finished(opened, error, status):
         opened.finished(active.id)
 
 
+def test_a_full_database_leaves_the_run_interrupted(opened):
+    with (
+        pytest.raises(OSError, match="Is the disk full"),
+        opened.start("note", "note", {}, {}, {}) as active,
+    ):
+        raise sqlite3.OperationalError("database or disk is full")
+    assert opened.find(active.id).status is Status.INTERRUPTED
+
+
 def test_a_run_has_one_worker_at_a_time(opened):
     with (
         opened.start("note", "note", {}, {}, {}) as active,

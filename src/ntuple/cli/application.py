@@ -13,7 +13,8 @@ import hydra
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from ntuple.cli.composition import CONFIG_FOLDER, config_errors, resolve, set_up_hydra
+from ntuple.cli.composition import config_errors, resolve, set_up_hydra
+from ntuple.cli.help import CONFIG_FOLDER
 from ntuple.cli.overrides import prepare
 from ntuple.cli.table import COMMANDS, load_command
 from ntuple.errors import UserError

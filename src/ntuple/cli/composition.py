@@ -17,16 +17,12 @@ from hydra.plugins.config_source import ConfigSource
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
+from ntuple.cli.help import CONFIG_FOLDER
 from ntuple.cli.overrides import prepare, quote
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.players.settings import SearchSettings
 from ntuple.training.settings import TDSettings
-
-_PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel carries the configs inside the package; a checkout keeps them at its root.
-CONFIG_FOLDER = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1] / "conf"
-
 
 _read_header = ConfigSource._get_header_dict
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from types import FrameType
 from typing import NoReturn
 
+from ntuple.cli.help import command_help, overview
 from ntuple.cli.table import COMMANDS
 from ntuple.errors import UserError
 
@@ -53,11 +54,13 @@ def dispatch(arguments: Sequence[str]) -> int:
 def _dispatch(arguments: Sequence[str]) -> None:
     name = arguments[0] if arguments else "--help"
     if name in ("--help", "-h", "help"):
-        print(_overview())
+        print(overview())
     elif name == "--version":
         from importlib.metadata import version
 
         print(f"ntuple {version('ntuple')}")
+    elif name in COMMANDS and list(arguments[1:]) in (["--help"], ["-h"]):
+        print(command_help(name))
     elif name in COMMANDS:
         from ntuple.cli.application import run_application
 
@@ -66,12 +69,6 @@ def _dispatch(arguments: Sequence[str]) -> None:
         close = difflib.get_close_matches(name, COMMANDS, n=1)
         hint = f" Did you mean {close[0]}?" if close else ""
         raise UserError(f"Unknown command '{name}'.{hint} `ntuple --help` lists the commands.")
-
-
-def _overview() -> str:
-    lines = [f"  {name:<12}{summary}" for name, summary in COMMANDS.items()]
-    usage = "Usage: ntuple COMMAND [key=value ...]"
-    return "\n".join([usage, "", *lines, "", "`ntuple COMMAND --help` lists a command's keys."])
 
 
 def _stop(number: int, frame: FrameType | None) -> None:

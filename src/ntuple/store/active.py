@@ -39,7 +39,9 @@ class ActiveRun:
     def log_config(self, config: Mapping[str, Any]) -> None:
         from mlflow.entities import Param
 
-        text = yaml.safe_dump(dict(config), sort_keys=False, allow_unicode=True)
+        text = yaml.safe_dump(
+            dict(config), sort_keys=False, allow_unicode=True, default_flow_style=None
+        )
         self.artifacts.write_text(CONFIG, text)
         params = {
             re.sub(r"[^\w\-. ]", "_", key)[:_PARAM_KEY_LENGTH]: str(value)[:_PARAM_LENGTH]
@@ -76,9 +78,10 @@ def working_on(backend: Backend, run: Run, store: str) -> Iterator[ActiveRun]:
     client = backend.client()
     with claim(backend, run.id):
         try:
-            active = ActiveRun(backend, run)
-            remove_drafts(active.artifacts.folder)
-            yield active
+            with outages_as_os_errors(store):
+                active = ActiveRun(backend, run)
+                remove_drafts(active.artifacts.folder)
+                yield active
         except KeyboardInterrupt as stop:
             _advise(stop, run, store)
             with suppress(Exception):
@@ -89,14 +92,20 @@ def working_on(backend: Backend, run: Run, store: str) -> Iterator[ActiveRun]:
                 _advise(error, run, store)
             if isinstance(error, OSError):
                 raise  # left as running, so that it shows as interrupted
-            for symptom, question in _OUTAGES.items():
-                if re.search(symptom, str(error)):
-                    outage = OSError(f"Cannot write to the store {store}. {question}")
-                    _advise(outage, run, store)
-                    raise outage from error
             with suppress(Exception):
                 client.set_terminated(run.id, "FAILED")
             raise
+
+
+@contextmanager
+def outages_as_os_errors(store: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        for symptom, question in _OUTAGES.items():
+            if re.search(symptom, str(error)):
+                raise OSError(f"Cannot write to the store {store}. {question}") from error
+        raise
 
 
 def flatten(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:

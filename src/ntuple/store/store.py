@@ -13,7 +13,7 @@ from urllib.parse import unquote
 import yaml
 
 from ntuple.errors import UserError
-from ntuple.store.active import CONFIG, RESULT, ActiveRun, working_on
+from ntuple.store.active import CONFIG, RESULT, ActiveRun, outages_as_os_errors, working_on
 from ntuple.store.aliases import run_of_alias, set_alias
 from ntuple.store.artifacts import Artifacts, DamagedArtifact
 from ntuple.store.backend import Backend
@@ -135,7 +135,8 @@ class Store:
             **({"mlflow.source.git.commit": code["commit"]} if "commit" in code else {}),
         }
         client = self.backend.client()
-        info = client.create_run(self.backend.experiment(), tags=tags, run_name=name[:200]).info
+        with outages_as_os_errors(str(self)):
+            info = client.create_run(self.backend.experiment(), tags=tags, run_name=name[:200]).info
         run = Run(info.run_id, name, Status.RUNNING, info.start_time, tags)
         with working_on(self.backend, run, str(self)) as active:
             active.log_config(config)
