@@ -135,7 +135,8 @@ class Translator:
             "winner": winner,
             "rolled": rolled,
             "dev_played": bool(column("HAS_PLAYED_DEVELOPMENT_CARD_IN_TURN")[mover]),
-            "free_roads": theirs.free_roads_available,
+            # Release 3.2.1 leaves a count behind when the second road has no place.
+            "free_roads": theirs.free_roads_available if theirs.is_road_building else 0,
         }
 
     def _pieces(self, board: Any) -> dict[str, Any]:
