@@ -18,11 +18,11 @@ generation:
   games: 5000
   trading: true  # player trades in its games; rules.trading=false turns them off everywhere
   depth: 1
-  explore: 0.01  # chance of an exploring move
-  window: 4      # train on the games of this many generations, this one included
-  steps: [0.002, 0.001, 0.0005]  # one pass over those games for each step size
+  explore: 0.05  # chance of an exploring move
+  window: 2      # train on the games of this many generations, this one included
+  steps: [0.001]  # one pass over those games for each step size
   lam: ${td.lam}
-  search: {}     # other search settings for its games
+  search: {worlds: 2}  # other search settings for its games
   td: {}         # other TD settings for its training
 
 # The strength curve of each generation's training: see train.yaml.

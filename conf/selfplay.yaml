@@ -10,4 +10,4 @@ seed: 0     # each seed has training games of its own
 depth: 1    # own turns that the search looks at
 
 search:
-  explore: 0.01
+  explore: 0.05

@@ -1,10 +1,15 @@
 # @package _global_
-# The strongest recipe: about an hour on 2 cores.
+# The recipe of the shipped tables.
 name: full
-builders: {games: 40000}
+builders: {games: 20000, steps: [0.002, 0.001]}
 generations:
-  - {repeat: 20, games: 40000, trading: false, window: 2, steps: [0.001]}
-  - {repeat: 8, games: 20000, window: 3, steps: [0.0005]}
+  # Short generations, while the players still change fast
+  - {repeat: 6, games: 10000, trading: false}
+  # Long ones, in which each weight slows down as its errors begin to cancel
+  - {repeat: 4, games: 40000, trading: false, window: 1, td: {coherence: true}, steps: [0.03]}
+  - {repeat: 2, games: 100000, trading: false, window: 1, td: {coherence: true}, steps: [0.02]}
+  # Games with trades, mixed with the generation before, so that the tables serve both ways of play
+  - {games: 40000, td: {coherence: true}, steps: [0.015]}
 
 hand_seeds: 0-511  # the tables against the hand leaf; null skips this
-seeds: 0-255       # each arm against the tables baseline
+seeds: 0-511       # each arm against the tables baseline

@@ -35,7 +35,6 @@ def test_no_seed_serves_two_purposes():
     ranges = [
         seeds.evaluation_seeds(every),
         seeds.validation_seeds(every),
-        seeds.match_seeds(every),
         *(seeds.training_seeds(stream, seeds.GAMES_PER_STREAM) for stream in streams),
     ]
     assert all(0 <= each[0] <= each[-1] < 2**63 for each in ranges)

@@ -7,13 +7,12 @@ import re
 
 from ntuple.errors import UserError
 
-SEED_LIMIT = 2**48  # evaluation, validation and match seeds are numbered below this
+SEED_LIMIT = 2**48  # evaluation and validation seeds are numbered below this
 MAX_SEEDS = 1_000_000  # in one range that a user writes
 TRAINING_STREAMS = 2**30
 GAMES_PER_STREAM = 2**32
 
 _VALIDATION_START = 1 << 60
-_MATCH_START = 2 << 60
 _TRAINING_START = 4 << 60
 
 
@@ -43,11 +42,6 @@ def evaluation_seeds(numbers: range) -> range:
 def validation_seeds(numbers: range) -> range:
     """For strength curves and other choices made during training."""
     return _shift(numbers, _VALIDATION_START, SEED_LIMIT)
-
-
-def match_seeds(numbers: range) -> range:
-    """For games in another engine."""
-    return _shift(numbers, _MATCH_START, SEED_LIMIT)
 
 
 def training_seeds(stream: int, games: int) -> range:

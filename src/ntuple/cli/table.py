@@ -19,6 +19,7 @@ COMMANDS = {
     "resume": "Continue a run that was stopped",
     "promote": "Give a run an alias",
     "export": "Write a run's leaf to a file, with a card that tells how it was made",
+    "inspect": "Show what a leaf learned: coverage, calibration and heat maps",
     "track": "Count cards through an event log: who holds what, and with what chance",
     "log": "Write a stored game as an event log, from one seat's view",
     "boards": "Count the boards, or draw one",

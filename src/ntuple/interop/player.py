@@ -42,7 +42,9 @@ class CatanatronPlayer(engine.Player):
         # The bank trades among these are at a worse rate than the best, which nobody misses.
         forbidden.sort(key=lambda ours: kind_of(ours) == Kind.BANK_TRADE)
         self.restricted += any(kind_of(ours) != Kind.BANK_TRADE for ours in forbidden)
+        counted = self._seat.fallbacks
         chosen = self._seat.decide(mirror.state, forbidden) if len(forbidden) < len(legal) else None
+        self.fallbacks += self._seat.fallbacks - counted
         if chosen is None or chosen not in options:
             self.fallbacks += 1
             chosen = min(options)  # ending the turn or rolling, where there is that choice

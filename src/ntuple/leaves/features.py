@@ -25,6 +25,12 @@ class Feature:
     def size(self) -> int:
         return len(self.edges) + 1
 
+    def labels(self) -> list[str]:
+        """The values in each bucket, such as `3`, `4-6` and `7+`."""
+        lows = (0, *self.edges)
+        spans = zip(lows, (edge - 1 for edge in self.edges), strict=False)
+        return [f"{low}-{top}" if low < top else str(low) for low, top in spans] + [f"{lows[-1]}+"]
+
     def buckets(self, levels: int) -> np.ndarray:
         """The bucket of each value of the measure."""
         return np.searchsorted(self.edges, np.arange(levels), side="right")

@@ -38,7 +38,10 @@ SETTINGS = record_type(
 MEMORY = record_type(
     turn=np.int64,  # the turn that the offers belong to
     offers=np.int64,
-    offered=(np.int64, 2),
+    last_offer=np.int64,
+    # The runner-up to the last offer, which stands for as long as the hand is the same
+    next_offer=np.int64,
+    next_offer_hand=np.int64,
     planned=np.int64,  # how many actions of the plan are left
     plan=(np.int64, MAX_PLAN),  # last to first
 )

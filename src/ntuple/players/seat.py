@@ -13,6 +13,8 @@ from ntuple.players.agents import act, sit_down, watch
 from ntuple.players.seam import AGENT, MAX_FORBIDDEN
 from ntuple.players.spec import Player, install_player
 
+_ATTEMPTS = 16
+
 
 class SeatedPlayer:
     def __init__(self, player: Player, board: Board, seat: int, seed: int) -> None:
@@ -21,6 +23,7 @@ class SeatedPlayer:
         self._legal = np.zeros(MAX_ACTIONS, np.int64)
         self._kept_alive = install_player(player, self._agent, seat)
         self._step = 0
+        self.fallbacks = 0  # decisions in which the player named no allowed action
         sit_down(self._agent, board)
 
     def witness(self, before: State, move: Action, after: State) -> None:
@@ -32,10 +35,12 @@ class SeatedPlayer:
         """A legal action that is not among `forbidden`, chosen from the seat's observation."""
         barred = [option for option in forbidden if option][:MAX_FORBIDDEN]
         self._agent["forbidden"][: len(barred) + 1] = [*barred, 0]
-        for _ in range(2):
-            chosen = act(self._agent, self._board, state, self._seed, self._step, self._seen)
+        for attempt in range(_ATTEMPTS):
+            step = self._step * _ATTEMPTS + attempt  # so that each attempt samples anew
+            chosen = act(self._agent, self._board, state, self._seed, step, self._seen)
             if chosen not in forbidden and is_legal(self._board, self._seen, chosen, self._legal):
                 return chosen
             self._agent["memory"]["planned"] = 0
+        self.fallbacks += 1
         options = self._legal[: legal_actions(self._board, self._seen, self._legal)]
         return next(int(option) for option in options if option not in forbidden)

@@ -13,10 +13,9 @@ from ntuple.game.rules import Rules
 from ntuple.game.symmetry import canonical_id, count_boards
 from ntuple.report.board_style import TERRAIN_NAMES, harbours
 from ntuple.stages.config import Config, Reference, Whole
+from ntuple.stages.pictures import picture_path
 from ntuple.stages.session import Session
 from ntuple.store.atomic import replacing
-
-_PICTURE_SUFFIXES = (".png", ".svg")
 
 
 class BoardsConfig(Config):
@@ -63,13 +62,9 @@ def _show(config: BoardsConfig) -> ShownBoard:
         terrain=[TERRAIN_NAMES[terrain] for terrain in board.terrain],
         tokens=board.token.tolist(),
         harbours=[label for _, label, _, _ in harbours(board)],
-        path=Path(config.out).expanduser() if config.out else None,
+        path=picture_path(config.out, config.overwrite),
     )
     if path := shown.path:
-        if path.suffix.lower() not in _PICTURE_SUFFIXES:
-            raise UserError(f"out={path} must end in {' or '.join(_PICTURE_SUFFIXES)}.")
-        if path.exists() and not (config.overwrite and path.is_file()):
-            raise UserError(f"{path} exists. Name another file, or add overwrite=true.")
         from ntuple.report.board_figure import save_board  # Matplotlib is slow to import
 
         with replacing(path) as draft:

@@ -8,7 +8,7 @@ from ntuple.game.rules import check_range
 @dataclass(frozen=True)
 class TDSettings:
     # Lambda: 0 learns from the next position alone, 1 from the game's result alone.
-    lam: float = 0.7
+    lam: float = 0.6
     # How far one position moves each weight that it reads, for an error of one win.
     step: float = 0.002
     # Temporal coherence: scale each weight's step by how much its errors have agreed in sign.

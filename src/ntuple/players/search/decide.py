@@ -18,7 +18,7 @@ from ntuple.players.search.discards import choose_discards
 from ntuple.players.search.lookahead import LOOKAHEAD, look_ahead
 from ntuple.players.search.opening import choose_opening
 from ntuple.players.search.rivals import study_rivals
-from ntuple.players.search.trading import answer_offer, best_offer, choose_partner
+from ntuple.players.search.trading import answer_offer, choose_partner, list_offers
 from ntuple.players.search.turn import choose_robber, choose_turn
 
 SEARCH_WORKSPACE = record_type(desk=DESK, ahead=LOOKAHEAD)
@@ -41,8 +41,12 @@ def decide_search(agent: Agent, board: Board, seen: State) -> Action:
     if phase == Phase.ANSWER and not covers(seen.hand[agent.seat], seen.wanted):
         return Kind.DECLINE
     if memory.turn != seen.turn:
-        memory.turn, memory.offers = seen.turn, 0
+        memory.turn, memory.offers, memory.last_offer = seen.turn, 0, NONE
     may_offer = phase == Phase.MAIN and board.trading and memory.offers < settings.offers
+    if may_offer and memory.offers and memory.next_offer_hand == seen.hand[agent.seat]:
+        if memory.next_offer != NONE:
+            return _make_offer(memory, memory.next_offer)
+        may_offer = False
 
     # Step 2. Turn up the hidden cards. From here on only these samples are read.
     _set_desk(agent, desk, board, seen, may_offer)
@@ -65,11 +69,13 @@ def decide_search(agent: Agent, board: Board, seen: State) -> Action:
 
     # Step 4. Ask the table before spending, but play a card before asking.
     if may_offer and desk.choices[0].value < 1 and not _starts_with_card(desk.choices[0]):
-        option = best_offer(agent, desk, board)
-        if option != NONE:
-            memory.offered[memory.offers] = option
-            memory.offers += 1
-            return option
+        list_offers(agent, desk, board, settings.offers - memory.offers)
+        if desk.offers.actions[0] != NONE:
+            memory.next_offer, memory.next_offer_hand = (
+                desk.offers.actions[1],
+                seen.hand[agent.seat],
+            )
+            return _make_offer(memory, desk.offers.actions[0])
 
     # Step 5. Tell close choices apart at depth 2, and start on the best.
     choice = desk.choices[look_ahead(agent, desk, workspace.ahead, board)]
@@ -103,6 +109,13 @@ def _set_desk(agent: Agent, desk: Desk, board: Board, seen: State, may_offer: bo
     if may_take:
         expected = desk.shortlist.terms.expected
         expect_hands(agent.belief.expect, (agent.belief, board, seen, expected))
+
+
+@jit
+def _make_offer(memory: Record, option: Action) -> Action:
+    memory.offers += 1
+    memory.last_offer = option
+    return option
 
 
 @jit

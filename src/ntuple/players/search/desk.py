@@ -66,6 +66,7 @@ DESK = record_type(
     world_count=np.int64,
     worlds=(STATE, MAX_WORLDS),  # plans are made in the first; the others inform on rivals' cards
     shortlist=SHORTLIST,
+    offers=SHORTLIST,  # padded with NONE
     options=(np.int64, MAX_ROBBER_MOVES),  # a shortlist, kept while others are made
     noise=np.float64,  # of an exploring decision, in log-odds
     key=np.int64,

@@ -5,7 +5,7 @@ import numpy as np
 from ntuple.compiler.jit import jit
 from ntuple.game.actions import Action, Kind, action, offer
 from ntuple.game.board import Board
-from ntuple.game.cards import KINDS, Cards, covers, pack
+from ntuple.game.cards import KINDS, Cards, count, covers, one
 from ntuple.game.state import seat_after
 from ntuple.leaves.seam import UNIT, odds_of
 from ntuple.players.seam import Agent
@@ -13,6 +13,7 @@ from ntuple.players.search.desk import NONE, Desk
 from ntuple.players.search.planner import plan_from, rivals_odds
 from ntuple.players.search.rivals import exchange_factor, reset_scale, score_change
 from ntuple.players.search.turn import PLAIN_ROOT, plan_plainly
+from ntuple.players.shortlists import consider, start_list
 
 LEAST_GAIN = 0.002
 """The share by which an offer must be expected to raise the odds of winning."""
@@ -21,18 +22,7 @@ SURE_GAIN = 0.06 * UNIT
 LEAST_WILLING, MOST_WILLING = 0.03, 0.8
 
 
-def _offers() -> np.ndarray:
-    """One card for one, two for one and one for two, as rows of (offered, wanted)."""
-    singles = [pack(row) for row in np.eye(KINDS, dtype=int)]
-    rows = []
-    for single in singles:
-        others = [other for other in singles if other != single]
-        pairs = [first + second for first in others for second in others if first <= second]
-        rows += [(single, other) for other in others + pairs] + [(pair, single) for pair in pairs]
-    return np.array(rows)
-
-
-_OFFERS = _offers()
+_PAIRS = np.array([(first, second) for first in range(KINDS) for second in range(first, KINDS)])
 
 
 @jit
@@ -43,23 +33,47 @@ def _share(desk: Desk, rival: int) -> float:
 
 
 @jit
-def best_offer(agent: Agent, desk: Desk, board: Board) -> Action:
-    """The offer with the highest expected gain, or NONE. The turn must have been planned."""
-    hand, memory = desk.worlds[0].hand[desk.seat], agent.memory
+def list_offers(agent: Agent, desk: Desk, board: Board, limit: int) -> None:
+    """Rank offers of one card for one, two for one and one for two by their expected gain.
+
+    The turn must have been planned. The result is the desk's `offers`.
+    """
+    hand, offers = desk.worlds[0].hand[desk.seat], desk.offers
     without = plan_from(agent, desk, board, PLAIN_ROOT, hand)
-    best, highest = NONE, LEAST_GAIN * without * (1 - without)
-    for row in range(len(_OFFERS)):
-        offered, wanted = _OFFERS[row, 0], _OFFERS[row, 1]
-        if covers(hand, offered) and _someone_holds(desk, board, wanted):
-            option = offer(offered, wanted)
-            if memory.offers and option == memory.offered[0]:
-                continue
-            value = plan_from(agent, desk, board, PLAIN_ROOT, hand - offered + wanted)
-            if value - without > highest:
-                gain = _expected_gain(agent, desk, board, offered, wanted, value, without)
-                if gain > highest:
-                    best, highest = option, gain
-    return best
+    start_list(offers, limit)
+    for _ in range(limit):
+        consider(offers, NONE, LEAST_GAIN * without * (1 - without))
+    for single in range(KINDS):
+        # Offering a second card cannot gain more than offering either alone would.
+        promising = 0
+        for given in range(KINDS):
+            if given != single:
+                gain = _try_offer(agent, desk, board, one(given), one(single), without)
+                promising |= (gain > offers.scores[limit - 1]) << given
+        for pair in range(len(_PAIRS)):
+            first, second = _PAIRS[pair, 0], _PAIRS[pair, 1]
+            cards = one(first) + one(second)
+            if promising >> first & promising >> second & 1:
+                _try_offer(agent, desk, board, cards, one(single), without)
+            if not count(cards, single) and _would_pay(agent, desk, board, one(single), cards):
+                _try_offer(agent, desk, board, one(single), cards, without)
+
+
+@jit
+def _try_offer(
+    agent: Agent, desk: Desk, board: Board, offered: Cards, wanted: Cards, without: float
+) -> float:
+    """Consider one offer. Returns what the trade would gain if it cost the partner nothing."""
+    hand, offers = desk.worlds[0].hand[desk.seat], desk.offers
+    if not (covers(hand, offered) and _someone_holds(desk, board, wanted)):
+        return 0.0
+    value = plan_from(agent, desk, board, PLAIN_ROOT, hand - offered + wanted)
+    option = offer(offered, wanted)
+    if value - without > offers.scores[offers.size - 1] and option != agent.memory.last_offer:
+        consider(
+            offers, option, _expected_gain(agent, desk, board, offered, wanted, value, without)
+        )
+    return value - without
 
 
 @jit
@@ -67,6 +81,22 @@ def _someone_holds(desk: Desk, board: Board, cards: Cards) -> bool:
     for world in range(desk.world_count):
         for rival in range(board.players):
             if rival != desk.seat and covers(desk.worlds[world].hand[rival], cards):
+                return True
+    return False
+
+
+@jit
+def _would_pay(agent: Agent, desk: Desk, board: Board, offered: Cards, wanted: Cards) -> bool:
+    """Whether in some world a rival would be better off for this trade."""
+    if not covers(desk.worlds[0].hand[desk.seat], offered):
+        return False
+    for world in range(desk.world_count):
+        for rival in range(board.players):
+            if (
+                rival != desk.seat
+                and covers(desk.worlds[world].hand[rival], wanted)
+                and score_change(agent, desk, rival, world, offered - wanted) > 0
+            ):
                 return True
     return False
 

@@ -42,11 +42,25 @@ def new_root(desk: Desk, board: Board, state: State) -> int:
 
 
 @jit
-def judge(agent: Agent, desk: Desk, board: Board, node: Record) -> None:
-    state = node.state
+def _open(desk: Desk, board: Board, node: Record) -> None:
     node.children.fill(NONE)
     node.draw = node.planning = NONE
-    node.won = all_points(state, desk.seat) >= board.points_to_win
+    node.won = all_points(node.state, desk.seat) >= board.points_to_win
+
+
+@jit
+def _judge_like(agent: Agent, desk: Desk, board: Board, node: Record, sibling: Record) -> None:
+    """Judge the planner afresh, and take the rivals' odds from a node that is alike to them."""
+    _open(desk, board, node)
+    for rival in range(len(node.odds)):
+        node.odds[rival] = sibling.odds[rival]
+    prepare(agent.leaf, board, node.state, desk.seat, node.own)
+
+
+@jit
+def judge(agent: Agent, desk: Desk, board: Board, node: Record) -> None:
+    state = node.state
+    _open(desk, board, node)
     if state.free_roads:
         east, south = road_places(state, desk.seat)
         if east | south and not node.won:
@@ -115,7 +129,10 @@ def _add_child(agent: Agent, desk: Desk, board: Board, index: int, build: int, p
             place_settlement(board, node.state, desk.seat, place)
         else:
             place_city(board, node.state, desk.seat, place)
-        judge(agent, desk, board, node)
+        if build == Build.CITY and parent.children[build]:
+            _judge_like(agent, desk, board, node, desk.nodes[parent.child[build, 0]])
+        else:
+            judge(agent, desk, board, node)
     parent.child[build, parent.children[build]] = found
     parent.child_action[build, parent.children[build]] = option
     parent.children[build] += 1

@@ -1,0 +1,75 @@
+import json
+
+import numpy as np
+import pytest
+from safetensors import safe_open
+from safetensors.numpy import save_file
+
+from ntuple.errors import UserError
+from ntuple.game.rules import Rules
+from ntuple.leaves.file import default_leaf, load_leaf, save_leaf
+from ntuple.leaves.layout import Layout
+from ntuple.leaves.tables import TablesLeaf
+
+
+@pytest.fixture
+def path(tmp_path):
+    layout = Layout([["points", "wait"], ["ore"]], hex_windows=True)
+    leaf = TablesLeaf(layout, Rules(players=3), np.arange(layout.size, dtype=np.int16))
+    save_leaf(leaf, tmp_path / "leaf.safetensors", {"run": "é"})
+    return tmp_path / "leaf.safetensors"
+
+
+def rewrite(path, weights=None, **changes):
+    with safe_open(path, "numpy") as file:
+        header = json.loads(file.metadata()["ntuple.leaf"]) | changes
+        weights = file.get_tensor("tables") if weights is None else weights
+    save_file({"tables": weights}, path, {"ntuple.leaf": json.dumps(header)})
+
+
+def test_a_file_holds_the_layout_rules_and_origin(path):
+    leaf = load_leaf(path)
+    assert leaf.layout == Layout([["points", "wait"], ["ore"]], hex_windows=True)
+    assert (leaf.rules, leaf.origin) == (Rules(players=3), {"run": "é"})
+    assert np.array_equal(leaf.weights, np.arange(leaf.layout.size))
+
+
+def test_a_leaf_for_another_player_count_is_refused(path):
+    with pytest.raises(UserError, match="trained for 3 players, and the game has 4"):
+        load_leaf(path).check_rules(Rules())
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[:-1],
+        lambda data: data[:20],
+        lambda data: b"",
+        lambda data: data[:-1] + bytes([data[-1] ^ 1]),
+        lambda data: data.replace(b"points", b"cities"),
+    ],
+)
+def test_a_damaged_file_is_refused_by_name(path, damage):
+    path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(UserError, match=r"leaf\.safetensors is damaged"):
+        load_leaf(path)
+
+
+def test_weights_that_do_not_fit_the_layout_are_refused(path):
+    rewrite(path, np.zeros(3, np.int16))
+    with pytest.raises(UserError, match="the layout takes"):
+        load_leaf(path)
+
+
+@pytest.mark.parametrize("change", [{"format": 99}, {"features": {"points": 2}}])
+def test_a_newer_file_is_refused(path, change):
+    rewrite(path, **change)
+    with pytest.raises(UserError, match="newer version"):
+        load_leaf(path)
+
+
+def test_the_shipped_leaf_says_how_it_was_made():
+    leaf = default_leaf()
+    leaf.check_rules(Rules())
+    assert leaf.origin["run"]
+    assert leaf.weights.nbytes < 10_000_000
