@@ -3,3 +3,5 @@ defaults:
   - _self_
 
 runs: ???  # finished runs, as [A,B,...]
+# null pools the evaluations of each arm, or says why not; true pools all the runs or exits with 2
+pool: null

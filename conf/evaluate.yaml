@@ -11,3 +11,10 @@ depth: 2
 control_leaf: null   # null: the same as leaf
 control_depth: null  # null: the same as depth
 seeds: 0-63          # both ends included
+
+# A gain, such as 0.03: stop once the effect is known to be above 0 or below that gain.
+until_decided: null
+luck: true       # subtract the luck of dice, draws and steals; the plain estimate is shown too
+luck_leaf: null  # values that luck; null: the shipped tables if they fit the rules, else the control's
+branch: true     # false plays every game from its start, to the same result
+baseline: null   # an evaluate run with the same control and lineup, to borrow baseline games from

@@ -1,7 +1,7 @@
 """The card tracker's share of a depth-2 search's time.
 
-The share is too small to see by switching the tracker off, which also changes the games. So the same
-games are played again with every tracker call made on many trackers at once.
+The share is too small to see by switching the tracker off, which also changes the games. So the
+same games are played again with every tracker call made on many trackers at once.
 """
 
 import time

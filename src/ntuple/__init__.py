@@ -15,11 +15,13 @@ if TYPE_CHECKING:
         export,
         lineage,
         load_leaf,
+        power,
         promote,
         resume,
         run,
         runs,
         selfplay,
+        study,
         train,
     )
 
@@ -30,11 +32,13 @@ __all__ = [
     "export",
     "lineage",
     "load_leaf",
+    "power",
     "promote",
     "resume",
     "run",
     "runs",
     "selfplay",
+    "study",
     "train",
 ]
 

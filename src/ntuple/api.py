@@ -22,8 +22,10 @@ from ntuple.stages.export import ExportResult
 from ntuple.stages.leaf_source import find_leaf
 from ntuple.stages.lifecycle import StageResult
 from ntuple.stages.pipeline import PipelineResult
+from ntuple.stages.power import PowerResult
 from ntuple.stages.selfplay import SelfplayResult
 from ntuple.stages.session import Session
+from ntuple.stages.study import StudyResult
 from ntuple.stages.train import TrainResult
 from ntuple.store.store import Store
 
@@ -48,6 +50,16 @@ def train(data: str | Sequence[str], **keys: Any) -> TrainResult:
 def evaluate(**keys: Any) -> EvaluateResult:
     """Measure an arm against its control in swapped pairs."""
     return cast(EvaluateResult, _call("evaluate", **keys))
+
+
+def study(protocol: str, **keys: Any) -> StudyResult:
+    """Run a protocol, and give its verdicts."""
+    return cast(StudyResult, _call("study", protocol=protocol, **keys))
+
+
+def power(run: str, **keys: Any) -> PowerResult:
+    """How many seeds a wanted interval takes, by a pilot evaluation."""
+    return cast(PowerResult, _call("power", run=run, **keys))
 
 
 def compare(runs: Sequence[str], **keys: Any) -> CompareResult:

@@ -2,11 +2,12 @@ import pytest
 
 from ntuple.arena.lineups import Lineup, rotated
 from ntuple.errors import UserError
-from ntuple.players.spec import Builder, RandomPlayer
+from ntuple.leaves.hand import HandLeaf
+from ntuple.players.spec import Builder, Search
 
 
 def test_a_smaller_table_takes_the_first_of_the_others():
-    lineup, control = Lineup("population", ("baseline", "eta")), RandomPlayer()
+    lineup, control = Lineup("population", ("baseline", "eta")), Search(HandLeaf())
     assert lineup.fill(control, 4) == (control, Builder("eta"))
     assert lineup.fill(control, 3) == (control,)
     assert lineup.fill(control, 2) == ()
@@ -20,4 +21,4 @@ def test_a_bad_lineup_is_refused():
     with pytest.raises(UserError, match="slow"):
         Lineup("mine", ("slow", "eta"))
     with pytest.raises(UserError, match="needs 2 others"):
-        Lineup("mine", ("eta",)).fill(RandomPlayer(), 4)
+        Lineup("mine", ("eta",)).fill(Search(HandLeaf()), 4)

@@ -6,7 +6,6 @@ from ntuple.belief.ledger import ledger_at, live_world, open_ledger
 from ntuple.belief.seam import (
     BELIEF,
     EXPECTATION,
-    duplicate_belief,
     expect_hands,
     reset_belief,
     sample_hands,
@@ -63,9 +62,9 @@ def fits(world, state, observer):
 
 
 @jit
-def follow_game(board, belief, copy, cap, seed, states, found):
+def follow_game(board, belief, cap, seed, states, found):
     """Counts the moves with a wrong belief, with several worlds, and with bounds only."""
-    state, before, world, twin = states[0], states[1], states[2], states[3]
+    state, before, world = states[0], states[1], states[2]
     open_ledger(belief.memory, cap)
     ledger = ledger_at(belief.memory)
     wrong = unsure = bounded = 0
@@ -75,15 +74,9 @@ def follow_game(board, belief, copy, cap, seed, states, found):
         assign(before, state)
         apply_move(board, state, move)
         witness(belief.witness, (belief, board, before, move, state))
-        duplicate_belief(belief.duplicate, (copy, belief))
         observe(state, belief.seat, world)
-        assign(twin, world)
         sample_hands(belief.sample, (belief, board, world, seed))
-        sample_hands(copy.sample, (copy, board, twin, seed))
-        same = True
-        for seat in range(4):
-            same &= world.hand[seat] == twin.hand[seat]
-        wrong += not (same and admits(ledger, state) and fits(world, state, belief.seat))
+        wrong += not (admits(ledger, state) and fits(world, state, belief.seat))
         unsure += ledger.worlds > 1
         bounded += ledger.worlds == 0
     return wrong, unsure, bounded
@@ -125,11 +118,11 @@ def test_no_seat_excludes_the_true_hands_and_samples_fit_the_table(players, cap)
     for seed in range(12):
         board = new_board(Rules(players=players, turn_cap=200), seed)
         for seat in range(players):
-            (belief, _memory), (copy, _copied) = installed(seat), installed(seat)
+            belief, _memory = installed(seat)
             states = np.zeros(4, STATE)
             states[0] = new_state(board)
             found = np.zeros(MAX_ACTIONS, np.int64)
-            totals += follow_game(board, belief, copy, cap, seed, states, found)
+            totals += follow_game(board, belief, cap, seed, states, found)
     wrong, unsure, bounded = totals
     assert wrong == 0
     assert (unsure > 0) == (players > 2)

@@ -93,6 +93,7 @@ def test_it_asks_for_the_card_that_it_lacks():
 @pytest.mark.parametrize(("points", "answer"), [(2, Kind.ACCEPT), (9, Kind.DECLINE)])
 def test_it_takes_a_good_offer_unless_that_loses_the_game(points, answer):
     position = near_the_end(points, trading=True).give(0, wheat=4, ore=2).give(1, ore=4)
+    position.state.points[1] = 8  # so that the city which the trade gives it is worth much
     position.play(actions.offer(cards(wheat=2), cards(ore=1)))
     assert seated(position).decide(position.state) == answer
 
@@ -123,8 +124,8 @@ def test_offers_follow_the_table_manners():
 @pytest.mark.parametrize("players", [2, 3, 4])
 @pytest.mark.parametrize("trading", [False, True])
 def test_every_kind_of_player_finishes_games(players, trading):
-    seats = [search(2, explore=0.2), Builder("eta"), RandomPlayer(), Builder("fast")][:players]
-    games = play_games(Rules(players=players, trading=trading), seats, range(20))
+    seats = [search(2, explore=0.02), Builder("eta"), RandomPlayer(), Builder("fast")][:players]
+    games = play_games(Rules(players=players, trading=trading), seats, range(40))
     assert (games.winner >= 0).all()
     assert (games.winner == 0).mean() > 1 / players
 

@@ -10,10 +10,11 @@ from ntuple.game.board import index_board
 from ntuple.game.cards import Resource
 from ntuple.game.geometry import HEX_CORNERS
 from ntuple.leaves.hand import HandLeaf
+from ntuple.players.relations import leader_of
 from ntuple.players.seam import AGENT
 from ntuple.players.shortlists import SHORTLIST, list_roads, list_robber_moves
 from ntuple.players.spec import Search, install_player
-from ntuple.players.switches import leader_of, most_lacked, threat_of
+from ntuple.players.switches.published import most_lacked, threat_of
 
 USUAL_TURNS = 72
 # Corner hexes, each with a vertex that touches no other hex.
@@ -96,6 +97,21 @@ def test_leader_counts_a_tenth_of_the_others_pips(table):
     assert next(iter(scores)) == (LEADING, 2)
 
 
+def test_unpruned_lists_every_legal_move_whatever_the_limit(table):
+    assert {tile for tile, _ in robber_scores(table, "unpruned", limit=4)} == set(range(19)) - {9}
+
+
+def test_own_resources_goes_for_the_likeliest_useful_card(table):
+    scores = robber_scores(table.give(0, sheep=1), "own_resources")
+    assert scores[LEADING, 2] == pytest.approx(0.1 * 4 + 1 + 10 / 2)
+    assert next(iter(scores)) == (POOR, 3)
+
+
+def test_wary_charges_for_what_the_victim_could_block(table):
+    plain, scores = robber_scores(table), robber_scores(table, "wary")
+    assert plain[POOR, 3] - scores[POOR, 3] == pytest.approx(1.5 * 11 / 36 * 4)
+
+
 def test_need_looks_for_the_missing_card(table):
     assert most_lacked(table.state, 0) in (Resource.ORE, Resource.SHEEP)
     table.give(0, sheep=1)  # now only the city is one card away
@@ -126,9 +142,11 @@ def test_threat_counts_awards_and_shared_sites():
     assert threat_of(position.board, position.state, 0, 2) == 0
     position.army(0, 3).army(2, 2)
     assert threat_of(position.board, position.state, 0, 2) == pytest.approx(0.25 * 0.5)
-    position.state.open_sites = 1 << 26 | 1 << 22  # equal sites, each two roads from seat 0
+    position.state.open_sites = 1 << 26 | 1 << 22  # each two roads from seat 0
     position.path(3, 28, 27)
-    assert threat_of(position.board, position.state, 0, 3) == pytest.approx(0.45 * 0.5)
+    contested, safe = (int(position.board.site_value[site]) for site in (26, 22))
+    share = contested / (contested + safe)
+    assert threat_of(position.board, position.state, 0, 3) == pytest.approx(0.45 * share)
 
 
 def test_block_leader_doubles_the_leaders_point_weights_late(table):

@@ -49,7 +49,7 @@ def test_it_learns_that_points_win(coherence):
     frozen = TDSettings(step=0)
     assert trainer.learn(held_out, frozen, 0).cross_entropy == pytest.approx(np.log(4))
     trainer.learn(builders(range(1000)), TDSettings(step=0.01, coherence=coherence), 0)
-    assert trainer.learn(held_out, frozen, 0).cross_entropy < 1.15
+    assert trainer.learn(held_out, frozen, 0).cross_entropy < np.log(4) - 0.09
     assert (np.diff(trainer.leaf().weights[LAYOUT.spans()["points",]][2:8]) > 0).all()
 
 

@@ -20,7 +20,6 @@ from ntuple.leaves.leaf import Leaf
 from ntuple.leaves.tables import TablesLeaf
 from ntuple.players.settings import SearchSettings
 from ntuple.players.spec import Builder, Player, Search
-from ntuple.players.switches import SWITCHES_BY_NAME
 
 _SIGNATURE_GAMES = 4
 
@@ -34,15 +33,22 @@ def signature() -> str:
     layout = Layout([[name] for name in FEATURES], hex_windows=True)
     weights = np.array([draw(0, index) >> 58 for index in range(layout.size)], np.int16)
     rules = Rules()
+    shallow, published = SearchSettings(depth=1), ("leader", "need", "threat", "block_leader")
     lineups: list[list[Player]] = [
         [
             Search(HandLeaf()),
-            Search(HandLeaf(), SearchSettings(belief="counts"), tuple(SWITCHES_BY_NAME)),
+            Search(HandLeaf(), SearchSettings(belief="counts"), published),
             Builder("eta"),
             Builder("fast"),
         ],
         [Search(TablesLeaf(layout, rules, weights), SearchSettings(depth=1, explore=0.1))]
         + [Builder("fast")] * 3,
+        [
+            Search(HandLeaf(race=True), shallow, ("unpruned", "call", "refuse_leader")),
+            Search(HandLeaf(rival_points="public"), shallow, ("own_resources", "embargo")),
+            Search(HandLeaf(rival_points="expected"), shallow, ("wary", "heed", "grudge")),
+            Search(HandLeaf(aggression=1.5), shallow, ("random_robber",)),
+        ],
     ]
     digest = hashlib.sha256()
     for players in lineups:

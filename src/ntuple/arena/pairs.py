@@ -1,24 +1,32 @@
 """Swapped pairs: the arm and its control trade places, in every rotation of every seed.
 
 Half A has the arm in slot 0 and the control in slot 1; half B swaps them. The baseline games
-have the control in both, and show what the arm's slot would have won with no switch on.
+have the control in both. They show what the arm's slot would have won with no switch on, and
+the games of both halves branch from them.
 """
 
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from ntuple.arena.branching import branch_games
+from ntuple.arena.cost import Cost, decision_cost
 from ntuple.arena.lineups import rotated
 from ntuple.arena.play import play_games
-from ntuple.arena.statistics import Interval, mean_interval
+from ntuple.arena.referee import Referee
+from ntuple.arena.review import TALLY, review
+from ntuple.game.actions import Kind
+from ntuple.game.records import Games
 from ntuple.game.rules import Rules
+from ntuple.leaves.leaf import Leaf
 from ntuple.players.spec import Player
 
-HALVES = ("A", "B")
-BASELINE = "baseline"
-NO_WINNER = -1
+HALVES = ("A", "B")  # in the order of the arm's slot
+NO_WINNER = UNCHANGED = -1
+TALLIES = TALLY.names or ()
 
 
 @dataclass(frozen=True)
@@ -27,65 +35,114 @@ class Pairing:
     arm: Player
     control: Player
     others: tuple[Player, ...]
+    luck_leaf: Leaf | None = None  # None: no luck is subtracted
+    branch: bool = True  # False plays every game from its start, to the same result
 
-    def slots(self, half: str) -> tuple[Player, ...]:
-        first = self.arm if half == "A" else self.control
-        second = self.arm if half == "B" else self.control
-        return (first, second, *self.others)
+    def seated(self, arm_slot: int | None, rotation: int) -> list[Player]:
+        """The players in seat order. With no slot for the arm, those of a baseline game."""
+        pair = [self.arm if slot == arm_slot else self.control for slot in range(len(HALVES))]
+        return rotated([*pair, *self.others], rotation)
 
 
 @dataclass(frozen=True)
-class Estimates:
-    """In wins per game, with 95% intervals over seeds."""
-
-    effect: Interval
-    own_gain: Interval
-    seating: Interval
+class Batch:
+    seeds: Sequence[int]
+    baseline: Games | None = None  # by seed, then rotation; played if absent
 
 
-def play_cohort(pairing: Pairing, seeds: Sequence[int]) -> pd.DataFrame:
-    """One row for each game of both halves and the baseline, by seed, half and rotation."""
+@dataclass(frozen=True)
+class Played:
+    games: pd.DataFrame  # a row for each game of both halves, by seed, half and rotation
+    baseline: Games
+    cpu_seconds: float
+
+
+def play_batch(pairing: Pairing, batch: Batch) -> Played:
+    started, players = time.thread_time(), pairing.rules.players
+    baseline = batch.baseline or _play_baseline(pairing, batch.seeds)
+    rows: list[dict[str, object]] = []
+    for rotation in range(players):
+        rows += _rows(pairing, _in_rotation(baseline, rotation), rotation)
+    games = pd.DataFrame(rows).sort_values(["seed", "half", "rotation"], ignore_index=True)
+    return Played(games, baseline, time.thread_time() - started)
+
+
+def costs(pairing: Pairing, baseline: Games) -> tuple[Cost, Cost]:
+    """Of the arm and the control, both deciding for slot 0 in the same baseline games."""
+    arm, control = (
+        [
+            decision_cost(player, _in_rotation(baseline, seat), seat)
+            for seat in range(pairing.rules.players)
+        ]
+        for player in (pairing.arm, pairing.control)
+    )
+    return Cost.total(arm), Cost.total(control)
+
+
+def _play_baseline(pairing: Pairing, seeds: Sequence[int]) -> Games:
+    rotations = range(pairing.rules.players)
+    played = [play_games(pairing.rules, pairing.seated(None, each), seeds) for each in rotations]
+    games = Games.concat(played)
+    return games.take(np.argsort(games.seed, kind="stable"))
+
+
+def _in_rotation(baseline: Games, rotation: int) -> Games:
+    return baseline.take(range(rotation, len(baseline), baseline.rules.players))
+
+
+def _rows(pairing: Pairing, baseline: Games, rotation: int) -> Iterator[dict[str, object]]:
     players = pairing.rules.players
-    halves = (*HALVES, BASELINE)
-    shape = (len(seeds), len(halves), players)
-    winner_slot, turns = np.empty(shape, np.int64), np.empty(shape, np.int64)
-    for index, half in enumerate(halves):
-        for rotation in range(players):
-            seated = rotated(pairing.slots(half), rotation)
-            games = play_games(pairing.rules, seated, seeds, record=False)
-            slot = (games.winner - rotation) % players
-            winner_slot[:, index, rotation] = np.where(games.winner < 0, NO_WINNER, slot)
-            turns[:, index, rotation] = games.turns
-    seed_index, half_index, rotations = np.indices(shape).reshape(3, -1)
-    return pd.DataFrame(
-        {
-            "seed": np.asarray(seeds, np.int64)[seed_index],
-            "half": np.asarray(halves)[half_index],
-            "rotation": rotations,
-            "winner_slot": winner_slot.ravel(),
-            "turns": turns.ravel(),
-        }
-    )
+    seats = [(slot + rotation) % players for slot in range(len(HALVES))]
+    for game in range(len(baseline)):
+        review(baseline, game)  # refuses a stored game that compiled code must not replay unchecked
+    halves = [
+        branch_games(baseline, pairing.seated(slot, rotation), seat, pairing.control)
+        if pairing.branch
+        else play_games(pairing.rules, pairing.seated(slot, rotation), baseline.seed.tolist())
+        for slot, seat in enumerate(seats)
+    ]
+    referee = pairing.luck_leaf and Referee(pairing.luck_leaf, pairing.seated(None, rotation))
+    for game, seed in enumerate(baseline.seed):
+        moves = baseline.moves_of(game)
+        shared = [_shared_moves(moves, games.moves_of(game)) for games in halves]
+        luck = np.zeros((len(halves), players))
+        if referee and min(shared) < len(moves):
+            # The luck before two games part is the same in both, and cancels.
+            baseline_luck = referee.luck(baseline, game, min(shared))
+            for slot, games in enumerate(halves):
+                luck[slot] = referee.luck(games, game, shared[slot]).sum(axis=0)
+                luck[slot] -= baseline_luck[shared[slot] :].sum(axis=0)
+        for slot, games in enumerate(halves):
+            turn = np.count_nonzero(moves[: shared[slot]] == Kind.END_TURN)
+            control = _outcome(baseline, game, rotation, seats[slot], shared[slot])
+            yield {
+                "seed": seed,
+                "half": HALVES[slot],
+                "rotation": rotation,
+                "changed_turn": turn if shared[slot] < len(moves) else UNCHANGED,
+                "luck_0": luck[slot, seats[0]],
+                "luck_1": luck[slot, seats[1]],
+                **_outcome(games, game, rotation, seats[slot], shared[slot]),
+                **{f"baseline_{name}": value for name, value in control.items()},
+            }
 
 
-def per_seed(games: pd.DataFrame) -> pd.DataFrame:
-    """Each seed's effect, own gain and seating term, from a table that `play_cohort` made."""
-
-    def wins(half: str, slot: int) -> pd.Series:
-        rows = games[games["half"] == half]
-        return (rows["winner_slot"] == slot).groupby(rows["seed"]).sum()
-
-    lead_a, lead_b = wins("A", 0) - wins("A", 1), wins("B", 0) - wins("B", 1)
-    gain = wins("A", 0) + wins("B", 1) - wins(BASELINE, 0) - wins(BASELINE, 1)
-    totals = pd.DataFrame({"effect": lead_a - lead_b, "own_gain": gain, "seating": lead_a + lead_b})
-    return totals / (len(HALVES) * games["rotation"].nunique())
+def _shared_moves(first: np.ndarray, second: np.ndarray) -> int:
+    length = min(len(first), len(second))
+    differing = np.flatnonzero(first[:length] != second[:length])
+    return int(differing[0]) if len(differing) else length
 
 
-def estimate(games: pd.DataFrame) -> Estimates:
-    """The seed is the unit: games that share a board and dice are not independent."""
-    seeds = per_seed(games)
-    return Estimates(
-        effect=mean_interval(seeds["effect"]),
-        own_gain=mean_interval(seeds["own_gain"]),
-        seating=mean_interval(seeds["seating"]),
-    )
+def _outcome(games: Games, game: int, rotation: int, seat: int, parting: int) -> dict[str, int]:
+    """How a game went for one seat. Its rivals are ranked from 1, as they stood at the parting."""
+    players, winner = games.rules.players, int(games.winner[game])
+    tallies, points = review(games, game, parting)
+    rivals = [(seat + places) % players for places in range(1, players)]
+    ranked = [seat, *sorted(rivals, key=lambda rival: -points[rival])]
+    ranks = winner >= 0 and parting < games.length[game]
+    return {
+        "winner_slot": (winner - rotation) % players if winner >= 0 else NO_WINNER,
+        "turns": int(games.turns[game]),
+        "winner_rank": ranked.index(winner) if ranks else NO_WINNER,
+        **{name: int(tallies[name][seat]) for name in TALLIES},
+    }

@@ -14,6 +14,7 @@ from ntuple.game.rules import MAX_SEATS
 from ntuple.game.state import STATE, Phase, reset_state
 from ntuple.game.streams import Stream, below, draw
 from ntuple.players.agents import act, sit_down, watch
+from ntuple.players.relations import call_of
 from ntuple.players.seam import AGENT
 
 MOVES_PER_TURN = 64
@@ -59,6 +60,22 @@ def make_move(table: Record, board: Board, move: Action) -> None:
     table.step = 0 if move == Kind.END_TURN else table.step + 1
     for seat in range(board.players):
         watch(table.agents[seat], board, table.before, move, table.state)
+    if move == Kind.END_TURN and table.agents[table.before.mover].calls:
+        named = call_of(board, table.state, table.before.mover)
+        for seat in range(board.players):
+            table.agents[seat].relations.named = named
+
+
+@jit
+def finish_game(table: Record, board: Board, moves: Array, made: int, result: Record) -> None:
+    """Play to the end, and write the moves after the `made` that `moves` already has."""
+    while table.state.phase != Phase.OVER:
+        if made == move_room(board):
+            raise RuntimeError("A game has too many moves to record.")
+        moves[made] = next_move(table, board)
+        make_move(table, board, moves[made])
+        made += 1
+    result.winner, result.turns, result.length = table.state.winner, table.state.turn, made
 
 
 @jit
@@ -71,17 +88,9 @@ def play_batch(
         if len(moves) - used < move_room(board):
             return game
         start_game(table, board, seeds[game])
-        first = used
-        while table.state.phase != Phase.OVER:
-            if used - first == move_room(board):
-                raise RuntimeError("A game has too many moves to record.")
-            moves[used] = next_move(table, board)
-            make_move(table, board, moves[used])
-            used += 1
+        finish_game(table, board, moves[used:], 0, results[game])
         store_tiles(board, tiles[game])
-        result = results[game]
-        result.winner, result.turns = table.state.winner, table.state.turn
-        result.length = used - first
+        used += results[game].length
     return len(seeds)
 
 

@@ -10,7 +10,6 @@ from ntuple.belief.evidence import (
 )
 from ntuple.belief.ledger import (
     World,
-    copy_ledger,
     ledger_at,
     live_world,
     memory_type,
@@ -65,12 +64,6 @@ def _witness(belief: Belief, board: Board, before: State, move: Action, after: S
 
 
 @jit
-def _duplicate(target: Belief, source: Belief) -> None:
-    open_ledger(target.memory, ledger_at(source.memory).cap)
-    copy_ledger(ledger_at(target.memory), ledger_at(source.memory))
-
-
-@jit
 def _sample(belief: Belief, board: Board, world: State, key: int) -> None:
     ledger = ledger_at(belief.memory)
     picked = random_world(ledger, draw(key, 0))
@@ -106,5 +99,4 @@ TRACKER = BeliefMethod(
     memory=memory_type(SEARCH_CAP),
     reset=_reset,
     witness=_witness,
-    duplicate=_duplicate,
 )

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ntuple.compiler.intrinsics import assign, clear
+from ntuple.compiler.intrinsics import clear
 from ntuple.compiler.jit import Record, jit, record_type
 from ntuple.compiler.pointers import record_reader
 from ntuple.game.cards import KINDS, Cards, count
@@ -83,18 +83,6 @@ def keep_sure_cards_only(ledger: Ledger) -> None:
     world = live_world(ledger, 0)
     clear(world)
     world.chance = 1.0
-
-
-@jit
-def copy_ledger(target: Ledger, source: Ledger) -> None:
-    """The two must have the same cap."""
-    target.worlds = source.worlds
-    for seat in range(MAX_SEATS):
-        target.sure[seat], target.spread[seat] = source.sure[seat], source.spread[seat]
-    for index in range(source.worlds):
-        assign(live_world(target, index), live_world(source, index))
-    if source.worlds == 0:
-        assign(target.bounds, source.bounds)
 
 
 @jit

@@ -18,10 +18,9 @@ Belief: TypeAlias = Record
 BELIEF = record_type(
     seat=np.int64,  # the observer
     memory=np.int64,  # the address of the method's own record
-    # Addresses of the method's functions. A method without memory has 0 for the first three.
+    # Addresses of the method's functions. A method without memory has 0 for the first two.
     reset=np.int64,
     witness=np.int64,
-    duplicate=np.int64,
     sample=np.int64,
     expect=np.int64,
 )
@@ -31,14 +30,12 @@ RESET = Slot(None, BELIEF, BOARD)
 """(belief, board): a game begins."""
 WITNESS = Slot(None, BELIEF, BOARD, STATE, int, STATE)
 """(belief, board, before, move, after): take in what the observer sees of a true move."""
-DUPLICATE = Slot(None, BELIEF, BELIEF)
-"""(target, source): make one belief's memory equal to another's."""
 SAMPLE = Slot(None, BELIEF, BOARD, STATE, int)
 """(belief, board, world, key): turn up the rivals' resource cards in a copy of an observation."""
 EXPECT = Slot(None, BELIEF, BOARD, STATE, EXPECTATION)
 """(belief, board, seen, expectation): the mean of every seat's cards."""
 
-reset_belief, witness, duplicate_belief = RESET.call, WITNESS.call, DUPLICATE.call
+reset_belief, witness = RESET.call, WITNESS.call
 sample_hands, expect_hands = SAMPLE.call, EXPECT.call
 
 
@@ -51,7 +48,6 @@ class BeliefMethod:
     memory: np.dtype | None = None
     reset: Callable[..., Any] | None = None
     witness: Callable[..., Any] | None = None
-    duplicate: Callable[..., Any] | None = None
 
     def install(self, belief: Belief, seat: int) -> Record:
         """Point a BELIEF record at this method. Keep the returned memory alive while in use."""
@@ -59,7 +55,7 @@ class BeliefMethod:
         belief["seat"], belief["memory"] = seat, memory.ctypes.data
         belief["sample"] = SAMPLE.address(self.sample)
         belief["expect"] = EXPECT.address(self.expect)
-        for name, slot in (("reset", RESET), ("witness", WITNESS), ("duplicate", DUPLICATE)):
+        for name, slot in (("reset", RESET), ("witness", WITNESS)):
             function = getattr(self, name)
             belief[name] = slot.address(function) if function else 0
         return memory

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 # Keys that hold a run, a path or a name. Unquoted, Hydra reads the run prefix 12345e10 as a float
 # and refuses a path with accents.
 TEXT_KEYS = frozenset(
-    {"alias", "control_leaf", "data", "hand_seeds", "init", "leaf", "log", "name", "out"}
-    | {"run", "runs", "seeds", "store"}
+    {"alias", "baseline", "control_leaf", "data", "hand_seeds", "init", "leaf", "log"}
+    | {"luck_leaf", "name", "out", "run", "runs", "seeds", "store"}
 )
 SHORTHANDS = {
     "arms": "arm@arms",

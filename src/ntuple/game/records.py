@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -43,6 +43,13 @@ class Games:
     def moves_of(self, index: int) -> np.ndarray:
         start = self.length[:index].sum()
         return self.moves[start : start + self.length[index]]
+
+    def take(self, indexes: Sequence[int] | np.ndarray) -> Self:
+        offsets = self.offsets
+        moves = [self.moves[offsets[index] : offsets[index + 1]] for index in indexes]
+        names = ("seed", "winner", "turns", "tiles", "length")
+        columns = {name: getattr(self, name)[np.asarray(indexes)] for name in names}
+        return replace(self, **columns, moves=np.concatenate(moves))
 
     @classmethod
     def concat(cls, batches: Sequence[Self]) -> Self:

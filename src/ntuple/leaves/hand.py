@@ -8,8 +8,9 @@ import numpy as np
 from ntuple.compiler.intrinsics import bit_count
 from ntuple.compiler.jit import Array, Code, jit, new_record, record_type
 from ntuple.compiler.pointers import address_of, record_reader
+from ntuple.errors import UserError
 from ntuple.game.board import Board
-from ntuple.game.cards import KINDS, Cards, Dev, count
+from ntuple.game.cards import FULL_DECK, KINDS, Cards, Dev, count, total, unpack
 from ntuple.game.rules import MAX_SEATS, Rules, check_range
 from ntuple.game.state import MAX_CITIES, MAX_SETTLEMENTS, State
 from ntuple.leaves.leaf import Leaf
@@ -31,6 +32,12 @@ KNIGHT, ARMY_RACE = 0.3, 0.17
 CARD, SURPLUS_CARD = 0.11, 0.07  # the first three of a resource, and the others
 DISCARD_RISK = 0.028  # for each card in a hand over the limit
 CITY_PROGRESS, SETTLEMENT_PROGRESS, DEV_PROGRESS = 0.55, 0.5, 0.1  # with all the cards for one
+RACE_POINTS = 2  # a race is on once a rival is within so many points of winning
+RACE_LEVEL = 6.0  # stands in for all but the leader's points, so that its odds keep their scale
+CARDS_PER_POINT = 5
+RIVAL_POINTS = ("sampled", "public", "expected")
+_SAMPLED, _EXPECTED = RIVAL_POINTS.index("sampled"), RIVAL_POINTS.index("expected")
+_UNKNOWN_CARD = float(UNPLAYED @ unpack(FULL_DECK) / sum(unpack(FULL_DECK)))
 
 
 class _Word(Code):
@@ -43,7 +50,9 @@ class _Word(Code):
     DISCARD_LIMIT = 4
 
 
-_MEMORY = record_type(aggression=np.float64, gauges=(GAUGE, MAX_SEATS))
+_MEMORY = record_type(
+    aggression=np.float64, race=np.bool_, rival_points=np.int64, gauges=(GAUGE, MAX_SEATS)
+)
 _memory_at = record_reader(_MEMORY)
 
 
@@ -51,20 +60,29 @@ _memory_at = record_reader(_MEMORY)
 class HandLeaf(Leaf):
     aggression: float = 1.0
     """Scales the opponent terms, which are the rivals' own scores. At 0 rivals are ignored."""
+    race: bool = False
+    """In a race, the only opponent term is the leader's points, with those expected next turn."""
+    rival_points: str = "sampled"
+    """A rival's point cards: as in the sampled world, left out, or at their expected number."""
 
     def __post_init__(self) -> None:
         check_range("aggression", self.aggression, 0, 3)
+        if self.rival_points not in RIVAL_POINTS:
+            known = ", ".join(RIVAL_POINTS)
+            raise UserError(f"rival_points is {self.rival_points!r}. Choose from {known}.")
 
     @property
     def sha256(self) -> str:
-        return hashlib.sha256(f"hand {float(self.aggression)}".encode()).hexdigest()
+        terms = f"hand {float(self.aggression)} {self.race} {self.rival_points}"
+        return hashlib.sha256(terms.encode()).hexdigest()
 
     def check_rules(self, rules: Rules) -> None:
         """It judges any game."""
 
     def install(self, evaluator: Evaluator) -> object:
         memory = new_record(_MEMORY)
-        memory.aggression = self.aggression
+        memory.aggression, memory.race = self.aggression, self.race
+        memory.rival_points = RIVAL_POINTS.index(self.rival_points)
         evaluator["memory"] = address_of(memory)
         evaluator["prepare"] = PREPARE.address(_prepare)
         evaluator["score_hand"] = SCORE_HAND.address(_score_hand)
@@ -108,17 +126,51 @@ def _races(values: Array) -> float:
 
 
 @jit
+def _points_worth(board: Board, points: float) -> float:
+    late = max(points - board.points_to_win / 2, 0.0)
+    return points + LATE_POINT * late * late
+
+
+@jit
+def _expected_point_cards(board: Board, state: State, viewer: int, rival: int) -> float:
+    unseen = state.deck
+    for seat in range(board.players):
+        unseen += state.dev[seat] if seat != viewer else 0
+    return total(state.dev[rival]) * count(unseen, Dev.POINT) / max(total(unseen), 1)
+
+
+@jit
+def _rivals_best(board: Board, state: State, viewer: int) -> int:
+    points = 0
+    for seat in range(board.players):
+        points = max(points, (seat != viewer) * state.points[seat])
+    return points
+
+
+@jit
 def _prepare(leaf: Evaluator, board: Board, state: State, seat: int, view: View) -> None:
     memory = _memory_at(leaf.memory)
     measure_seat(board, state, seat, memory.gauges[seat])
     values = memory.gauges[seat].values
 
-    late = max(values[Measure.POINTS] - board.points_to_win / 2, 0.0)
-    future = 1 - 0.5 * min(values[Measure.POINTS] / board.points_to_win, 1.0)
-    worth = values[Measure.POINTS] + LATE_POINT * late * late + _races(values)
+    sampled = seat == leaf.viewer or memory.rival_points == _SAMPLED
+    points = float(values[Measure.POINTS] if sampled else state.points[seat])
+    if not sampled and memory.rival_points == _EXPECTED:
+        points += _expected_point_cards(board, state, leaf.viewer, seat)
+    future = 1 - 0.5 * min(points / board.points_to_win, 1.0)
+    worth = _points_worth(board, points) + _races(values)
     worth += future * _production(values) + _sites(values)
     for card in range(KINDS):
-        worth += UNPLAYED[card] * values[Measure.DEV + card]
+        worth += (UNPLAYED[card] if sampled else _UNKNOWN_CARD) * values[Measure.DEV + card]
+
+    if memory.race and seat != leaf.viewer:
+        best = _rivals_best(board, state, leaf.viewer)
+        if best + RACE_POINTS >= board.points_to_win:
+            # The cards in hand add their own progress toward a build, in `_score_hand`.
+            pips = total(state.pips[seat]) - values[Measure.BLOCKED_PIPS]
+            next_turn = points + pips * board.players / 36 / CARDS_PER_POINT
+            leads = state.points[seat] == best
+            worth = RACE_LEVEL + _points_worth(board, next_turn) if leads else 0.0
 
     can_upgrade = state.settlements[seat] != 0 and bit_count(state.cities[seat]) < MAX_CITIES
     can_settle = 0.0

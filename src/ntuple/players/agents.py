@@ -5,8 +5,9 @@ from ntuple.compiler.intrinsics import clear
 from ntuple.compiler.jit import jit
 from ntuple.game.actions import Action
 from ntuple.game.board import Board
-from ntuple.game.state import State, observe
+from ntuple.game.state import NOBODY, State, observe
 from ntuple.game.streams import Stream, draw
+from ntuple.players.relations import bear_grudges
 from ntuple.players.seam import DECIDE, Agent
 
 _decide = DECIDE.call
@@ -15,6 +16,8 @@ _decide = DECIDE.call
 @jit
 def sit_down(agent: Agent, board: Board) -> None:
     clear(agent.memory)
+    clear(agent.relations)
+    agent.relations.named = NOBODY
     agent.leaf.evaluations = 0
     if agent.belief.reset:
         reset_belief(agent.belief.reset, (agent.belief, board))
@@ -22,6 +25,7 @@ def sit_down(agent: Agent, board: Board) -> None:
 
 @jit
 def watch(agent: Agent, board: Board, before: State, move: Action, after: State) -> None:
+    bear_grudges(agent.relations, agent.seat, before, move)
     if agent.belief.witness:
         witness(agent.belief.witness, (agent.belief, board, before, move, after))
 

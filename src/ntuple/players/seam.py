@@ -45,18 +45,29 @@ MEMORY = record_type(
     planned=np.int64,  # how many actions of the plan are left
     plan=(np.int64, MAX_PLAN),  # last to first
 )
-"""All that a player carries from one decision to the next, beside its belief."""
+"""What a player carries from one decision to the next. None of it outlasts the turn."""
+
+RELATIONS = record_type(
+    grudge=(np.float64, MAX_SEATS),  # 1 for each card that a seat has lately robbed from this one
+    named=np.int64,  # the seat that the standing call asks the table to block, or NOBODY
+)
+"""Like the belief, this follows from the moves alone, so replaying them restores a player."""
 
 # The addresses of the switches' functions for each slot below, ended by a 0.
 SWITCHES = record_type(
     weigh=(np.int64, MAX_SWITCHES + 1),
     robber=(np.int64, MAX_SWITCHES + 1),
     road=(np.int64, MAX_SWITCHES + 1),
+    shun=(np.int64, MAX_SWITCHES + 1),
 )
 TERMS = record_type(
     seat=np.int64,  # who is choosing
     usual_turns=np.int64,
     expected=EXPECTATION,  # every seat's cards, by the chooser's belief; for robber moves only
+    relations=RELATIONS,
+    key=np.int64,  # of a random stream for this decision
+    unpruned=np.bool_,  # whether every legal robber move is listed
+    unsearched=np.bool_,  # whether only the first is
     # The parts of the robber's score, by rival
     pip_scale=(np.float64, MAX_SEATS),
     point_scale=(np.float64, MAX_SEATS),
@@ -67,6 +78,8 @@ WEIGH = Slot(None, BOARD, STATE, TERMS)
 """(board, world, terms): change the parts of the robber's score."""
 RESCORE = Slot(float, BOARD, STATE, TERMS, int, float)
 """(board, world, terms, action, score): a new score for one robber move or road."""
+SHUN = Slot(int, BOARD, STATE, TERMS)
+"""(board, world, terms): a mask of the seats not to trade with."""
 
 AGENT = record_type(
     decide=np.int64,
@@ -76,6 +89,8 @@ AGENT = record_type(
     key=np.int64,  # of this decision's random stream
     memory=MEMORY,
     belief=BELIEF,
+    relations=RELATIONS,
+    calls=np.bool_,  # whether it calls on the table to block the leader
     leaf=EVALUATOR,
     settings=SETTINGS,
     switches=SWITCHES,

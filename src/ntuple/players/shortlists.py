@@ -53,7 +53,7 @@ def consider(shortlist: Record, option: Action, score: float) -> None:
 @jit
 def list_robber_moves(board: Board, state: State, seat: int, limit: int, shortlist: Record) -> None:
     terms, switches = shortlist.terms, shortlist.switches
-    terms.seat = seat
+    terms.seat, terms.unpruned, terms.unsearched = seat, False, False
     for rival in range(MAX_SEATS):
         terms.pip_scale[rival] = terms.point_scale[rival] = 1.0
         terms.hand_term[rival] = VICTIM_PER_CARD * min(total(state.hand[rival]), VICTIM_CARD_LIMIT)
@@ -67,7 +67,7 @@ def list_robber_moves(board: Board, state: State, seat: int, limit: int, shortli
     tiles = exposed = spared = 0
     for tile in range(HEXES):
         tiles |= ((state.stake[tile, seat] == 0) & (board.terrain[tile] != DESERT)) << tile
-    tiles = tiles & allowed if tiles & allowed else allowed
+    tiles = tiles & allowed if tiles & allowed and not terms.unpruned else allowed
     for rival in range(MAX_SEATS):
         spared |= terms.spared[rival] << rival
     if spared:
@@ -75,7 +75,7 @@ def list_robber_moves(board: Board, state: State, seat: int, limit: int, shortli
             exposed |= victims(state, seat, tile) if tiles >> tile & 1 else 0
         spared = spared if exposed & ~spared else 0
 
-    start_list(shortlist, limit)
+    start_list(shortlist, 1 if terms.unsearched else MAX_ROBBER_MOVES if terms.unpruned else limit)
     while tiles:
         tile = lowest_bit(tiles)
         tiles &= tiles - 1

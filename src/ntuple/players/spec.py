@@ -12,11 +12,11 @@ from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.leaves.leaf import Leaf
 from ntuple.players.builders import BUILDER_WORKSPACE, decide_eta, decide_fast, decide_random
-from ntuple.players.seam import DECIDE, MAX_SWITCHES, RESCORE, SETTINGS, WEIGH, Agent
+from ntuple.players.seam import DECIDE, MAX_SWITCHES, RESCORE, SETTINGS, SHUN, WEIGH, Agent
 from ntuple.players.search.decide import SEARCH_WORKSPACE, decide_search
 from ntuple.players.search.planner import PLANNER, run_planner
 from ntuple.players.settings import SearchSettings
-from ntuple.players.switches import SWITCHES_BY_NAME
+from ntuple.players.switches.catalogue import find_switch
 
 BELIEFS = {"tracker": TRACKER, "counts": COUNTS}
 _BUILDERS = {"fast": decide_fast, "eta": decide_eta}
@@ -44,14 +44,19 @@ class Search:
 
     def __post_init__(self) -> None:
         for name in self.switches:
-            if name not in SWITCHES_BY_NAME:
-                known = ", ".join(SWITCHES_BY_NAME)
-                raise UserError(f"Unknown switch {name!r}. Choose from {known}.")
+            find_switch(name)
         if len(set(self.switches)) < len(self.switches) or len(self.switches) > MAX_SWITCHES:
             raise UserError(f"Name up to {MAX_SWITCHES} switches, each once: {self.switches}.")
 
 
 Player: TypeAlias = RandomPlayer | Builder | Search
+
+
+def identity(player: Player) -> str:
+    """Players with the same identity play the same moves."""
+    if isinstance(player, Search):
+        return repr((player.leaf.sha256, player.settings, player.switches))
+    return repr(player)
 
 
 def check_player(player: Player, rules: Rules) -> None:
@@ -73,8 +78,10 @@ def install_player(player: Player, agent: Agent, seat: int) -> object:
     agent["planner"] = PLANNER.address(run_planner)
     agent["settings"] = tuple(getattr(player.settings, name) for name in SETTINGS.names or ())
     agent["leaf"]["viewer"] = seat
-    for name, slot in (("weigh", WEIGH), ("robber", RESCORE), ("road", RESCORE)):
-        functions = (getattr(SWITCHES_BY_NAME[switch], name) for switch in player.switches)
+    switches = [find_switch(name) for name in player.switches]
+    agent["calls"] = any(switch.calls for switch in switches)
+    for name, slot in (("weigh", WEIGH), ("robber", RESCORE), ("road", RESCORE), ("shun", SHUN)):
+        functions = (getattr(switch, name) for switch in switches)
         addresses = [slot.address(function) for function in functions if function]
         agent["switches"][name][: len(addresses)] = addresses
     belief = BELIEFS[player.settings.belief].install(agent["belief"], seat)

@@ -1,29 +1,35 @@
 """Arms: what sets the player under test apart from its control."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from ntuple.errors import UserError
+from ntuple.game.rules import Rules
 from ntuple.leaves.hand import HandLeaf
 from ntuple.leaves.leaf import Leaf
 from ntuple.players.settings import SearchSettings
-from ntuple.players.spec import Search
+from ntuple.players.spec import Player, Search
+from ntuple.players.switches.catalogue import find_switch
 from ntuple.stages.config import Config, override
 
 
-class Arm(Config):
+class Changes(Config):
     switches: tuple[str, ...] = ()
     search: dict[str, Any] = Field(default_factory=dict)  # changes to the search settings
     hand: dict[str, Any] = Field(default_factory=dict)  # changes to the hand leaf
+
+
+class Arm(Changes):
+    control: Changes = Changes()  # for an arm that is not measured against the plain search
 
 
 # By name, so that Hydra merges the files of `arm=[need,block_leader]` into one mapping.
 Arms = Annotated[dict[str, Arm], Field(min_length=1)]
 
 
-def arm_name(arms: Mapping[str, Arm]) -> str:
+def arm_name(arms: Mapping[str, Changes]) -> str:
     return "+".join(arms)
 
 
@@ -32,16 +38,32 @@ def search_settings(search: Mapping[str, Any], depth: int) -> SearchSettings:
     return override(SearchSettings(), {**search, "depth": depth}, "search")
 
 
-def armed_search(arms: Mapping[str, Arm], leaf: Leaf, settings: SearchSettings) -> Search:
+def armed_search(arms: Mapping[str, Changes], leaf: Leaf, settings: SearchSettings) -> Search:
     """The search with all of `arms` on at once."""
     name = arm_name(arms)
     search = _merged({key: arm.search for key, arm in arms.items()})
     if hand := _merged({key: arm.hand for key, arm in arms.items()}):
         if not isinstance(leaf, HandLeaf):
-            raise UserError(f"Arm {name} changes the hand leaf, and no other. Use leaf=hand.")
+            raise UserError(
+                f"Arm {name} would have no effect: it changes only the hand leaf. Use leaf=hand."
+            )
         leaf = override(leaf, hand, f"arm.{name}.hand")
     switches = dict.fromkeys(switch for arm in arms.values() for switch in arm.switches)
     return Search(leaf, override(settings, search, f"arm.{name}.search"), tuple(switches))
+
+
+def check_matters(name: str, arm: Search, others: Sequence[Player], rules: Rules) -> None:
+    """Refuse a switch that can change no move at this table."""
+    heeded = any(isinstance(other, Search) and "heed" in other.switches for other in others)
+    for key in arm.switches:
+        switch = find_switch(key)
+        if switch.shun and not (switch.weigh or rules.trading):
+            reason = "it refuses trades, and player trades are off"
+        elif switch.calls and not heeded:
+            reason = "nobody at this table heeds a call. Use lineup=retaliators"
+        else:
+            continue
+        raise UserError(f"Arm {name} would have no effect: {reason}.")
 
 
 def _merged(changes_by_arm: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:

@@ -26,6 +26,7 @@ class Plan:
     config: Config  # names runs by full UUID and files by absolute path, so that it can be resumed
     inputs: Mapping[str, str] = field(default_factory=dict)  # the role of each run, by UUID
     contents: Mapping[str, str] = field(default_factory=dict)  # checksums of what else it reads
+    tags: Mapping[Tag, str] = field(default_factory=dict)  # facts of the config, to search by
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ def run_stage(
     earlier = session.resuming or _earlier_run(session, fingerprint)
     if earlier is None:
         tags = {Tag.ENGINE.value: engine, Tag.FINGERPRINT.value: fingerprint}
+        tags |= {tag.value: value for tag, value in plan.tags.items()}
         tags[Tag.REUSE.value] = str(session.reuse).lower()
         if session.parent:
             tags[Tag.PARENT.value] = session.parent

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from ntuple.report.progress import duration
-from ntuple.stages.evaluate import EvaluateResult, evaluate, load_evaluation
+from ntuple.stages.evaluate import EvaluateResult, Series, load_evaluation
 from ntuple.stages.lifecycle import Plan, StageResult, run_stage
 from ntuple.stages.recipe import PipelineConfig, Recipe
 from ntuple.stages.selfplay import selfplay
@@ -37,9 +37,9 @@ def pipeline(config: PipelineConfig, session: Session) -> PipelineResult:
         started = time.monotonic()
         nested = replace(session, parent=active.id, resuming=None)
         trained = _generations(recipe, active, nested)
-        compared = []
+        compared, series = [], Series(nested)
         for comparison in recipe.comparisons(trained.run):
-            compared.append(evaluate(comparison, nested).run)
+            compared.append(series.evaluate(comparison).run)
             active.add_input(compared[-1], "comparison")
         active.log_metrics({"seconds": time.monotonic() - started})
         against_hand = None if config.hand_seeds is None else compared.pop(0)

@@ -9,9 +9,9 @@ from ntuple.arena.seeds import TRAINING_STREAMS, parse_seeds
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.leaves.hand import HandLeaf
-from ntuple.stages.arms import Arm, armed_search, search_settings
+from ntuple.stages.arms import Arm, armed_search, check_matters, search_settings
 from ntuple.stages.config import Config, Depth, OneOrMore, Seeds, Whole, override, parse
-from ntuple.stages.evaluate import EvaluateConfig
+from ntuple.stages.contest import EvaluateConfig
 from ntuple.stages.selfplay import GameCount, SelfplayConfig
 from ntuple.stages.strength import CurveConfig
 from ntuple.stages.train import LayoutConfig, TrainConfig, pass_settings
@@ -65,14 +65,16 @@ class Recipe:
         for seeds in filter(None, (config.seeds, config.hand_seeds)):
             parse_seeds(seeds)
         settings = search_settings(config.search, config.depth)
-        config.lineup.fill(armed_search({}, HandLeaf(), settings), config.rules.players)
+        others = config.lineup.fill(armed_search({}, HandLeaf(), settings), config.rules.players)
         for name, arm in config.arms.items():
             if arm.hand:
                 raise UserError(
                     f"Arm {name} changes the hand leaf, and `run` compares arms under the tables. "
                     "Use `ntuple evaluate leaf=hand`."
                 )
-            armed_search({name: arm}, HandLeaf(), settings)
+            check_matters(
+                name, armed_search({name: arm}, HandLeaf(), settings), others, config.rules
+            )
 
     def selfplay(self, number: int, leaf: str | None) -> SelfplayConfig:
         """Generation `number`, played by the leaf of the one before it."""

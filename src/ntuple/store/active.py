@@ -65,10 +65,13 @@ class ActiveRun:
         """For a run, such as a pipeline, that learns of its inputs as it goes."""
         self._client.set_tag(self.id, Tag.INPUT + run, role)
 
+    def set_tag(self, tag: Tag, value: str) -> None:
+        self._client.set_tag(self.id, tag.value, value)
+
     def finish(self, result: Mapping[str, Any]) -> None:
         self.artifacts.write_text(RESULT, json.dumps(result, indent=1, allow_nan=False))
         self.flush()
-        self._client.set_tag(self.id, Tag.MANIFEST.value, self.artifacts.manifest_sha256())
+        self.set_tag(Tag.MANIFEST, self.artifacts.manifest_sha256())
         self._client.set_terminated(self.id, "FINISHED")
 
 

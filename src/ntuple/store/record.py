@@ -18,6 +18,10 @@ class Tag(StrEnum):
     FINGERPRINT = "ntuple.fingerprint"
     MANIFEST = "ntuple.manifest"  # SHA-256 of the manifest, once the run has finished
     REUSE = "ntuple.reuse"  # whether the stages nested in the run may be reused ones
+    ARM = "ntuple.arm"  # of an evaluation
+    SEEDS = "ntuple.seeds"  # that an evaluation was given
+    TIMING = "ntuple.timing"  # JSON; kept out of the files, which repeat byte for byte
+    PROTOCOL = "ntuple.protocol"  # SHA-256 of a study's protocol
     HOST = "ntuple.host"
     HEARTBEAT = "ntuple.heartbeat"
     INPUT = "ntuple.input."  # followed by the input's UUID; the value is its role

@@ -67,6 +67,9 @@ class Store:
     def with_fingerprint(self, fingerprint: str) -> list[Run]:
         return self._search(tag=(Tag.FINGERPRINT, fingerprint))
 
+    def of_stage(self, stage: str) -> list[Run]:
+        return self._search(tag=(Tag.STAGE, stage))
+
     def find(self, reference: str) -> Run:
         """The run with this UUID, unique prefix or alias."""
         digits = reference.strip().lower().replace("-", "")

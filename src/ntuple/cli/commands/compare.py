@@ -1,4 +1,5 @@
 import json
+from dataclasses import asdict
 
 from rich.console import Console
 
@@ -12,7 +13,9 @@ _CELL_LENGTH = 64
 
 def _show(result: CompareResult, console: Console) -> None:
     if evaluations := [row for row in result.rows if row["stage"] == "evaluate"]:
-        show_comparisons(evaluations, console)
+        show_comparisons([*evaluations, *map(asdict, result.pooled)], console)
+    for warning in result.warnings:
+        console.print(warning)
     if others := [row for row in result.rows if row["stage"] != "evaluate"]:
         keys = dict.fromkeys(key for row in others for key in row if key != "run")
         figures = [(key, *(_cell(row.get(key)) for row in others)) for key in keys]

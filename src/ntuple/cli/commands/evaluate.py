@@ -3,12 +3,15 @@ from dataclasses import asdict
 from rich.console import Console
 
 from ntuple.cli.command import Command
-from ntuple.report.comparisons import show_comparisons
-from ntuple.stages.evaluate import EvaluateConfig, EvaluateResult, evaluate
+from ntuple.report.comparisons import show_comparisons, show_diagnostics
+from ntuple.stages.contest import EvaluateConfig
+from ntuple.stages.evaluate import EvaluateResult, evaluate
 
 
 def _show(result: EvaluateResult, console: Console) -> None:
     show_comparisons([asdict(result)], console)
+    console.print()
+    show_diagnostics(asdict(result), console)
     console.print(f"Games: {result.games_file}")
 
 

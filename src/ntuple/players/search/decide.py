@@ -2,7 +2,7 @@
 
 from ntuple.belief.seam import expect_hands
 from ntuple.belief.worlds import sample_world
-from ntuple.compiler.intrinsics import assign
+from ntuple.compiler.intrinsics import assign, clear
 from ntuple.compiler.jit import Record, jit, record_type
 from ntuple.compiler.pointers import record_reader
 from ntuple.game.actions import Action, Kind, kind_of
@@ -12,7 +12,7 @@ from ntuple.game.legal import playable_devs
 from ntuple.game.state import Phase, State, in_setup
 from ntuple.game.streams import draw, fraction
 from ntuple.players.builders import builder_action, should_chase_robber
-from ntuple.players.seam import Agent
+from ntuple.players.seam import SHUN, Agent
 from ntuple.players.search.desk import DESK, NONE, Desk, clear_desk
 from ntuple.players.search.discards import choose_discards
 from ntuple.players.search.lookahead import LOOKAHEAD, look_ahead
@@ -23,6 +23,7 @@ from ntuple.players.search.turn import choose_robber, choose_turn
 
 SEARCH_WORKSPACE = record_type(desk=DESK, ahead=LOOKAHEAD)
 _workspace_at = record_reader(SEARCH_WORKSPACE)
+_shun = SHUN.call
 
 
 @jit
@@ -96,8 +97,6 @@ def _set_desk(agent: Agent, desk: Desk, board: Board, seen: State, may_offer: bo
         desk, seen.mover if phase == Phase.ANSWER else agent.seat, settings.choices if deep else 1
     )
     desk.noise, desk.key = settings.explore_noise * explores, draw(agent.key, -4)
-    assign(desk.shortlist.switches, agent.switches)
-    desk.shortlist.terms.usual_turns = settings.usual_turns
 
     may_take = phase == Phase.ROBBER or (phase == Phase.MAIN and playable_devs(seen) != 0)
     rivals_matter = may_take or may_offer or phase in (Phase.ANSWER, Phase.CHOOSE_PARTNER)
@@ -109,6 +108,25 @@ def _set_desk(agent: Agent, desk: Desk, board: Board, seen: State, may_offer: bo
     if may_take:
         expected = desk.shortlist.terms.expected
         expect_hands(agent.belief.expect, (agent.belief, board, seen, expected))
+    _set_switches(agent, desk, board)
+
+
+@jit
+def _set_switches(agent: Agent, desk: Desk, board: Board) -> None:
+    """They change the shortlists of the agent's own turn only, but its trades in any turn."""
+    world, terms = desk.worlds[0], desk.shortlist.terms
+    terms.seat, terms.usual_turns = agent.seat, agent.settings.usual_turns
+    terms.key = draw(agent.key, -5)
+    assign(terms.relations, agent.relations)
+    if world.mover == agent.seat:
+        assign(desk.shortlist.switches, agent.switches)
+    else:
+        clear(desk.shortlist.switches)
+    desk.shunned = 0
+    for address in agent.switches.shun:
+        if not address:
+            break
+        desk.shunned |= _shun(address, (board, world, terms))
 
 
 @jit

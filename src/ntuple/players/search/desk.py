@@ -67,6 +67,7 @@ DESK = record_type(
     worlds=(STATE, MAX_WORLDS),  # plans are made in the first; the others inform on rivals' cards
     shortlist=SHORTLIST,
     offers=SHORTLIST,  # padded with NONE
+    shunned=np.int64,  # a mask of the seats not to trade with
     options=(np.int64, MAX_ROBBER_MOVES),  # a shortlist, kept while others are made
     noise=np.float64,  # of an exploring decision, in log-odds
     key=np.int64,

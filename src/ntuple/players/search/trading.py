@@ -114,7 +114,7 @@ def _expected_gain(
     """`value` is the chance to win after the trade, before counting the partner's gain."""
     all_decline, weight, gain = 1.0, 0.0, 0.0
     for rival in range(board.players):
-        if rival == desk.seat:
+        if rival == desk.seat or desk.shunned >> rival & 1:
             continue
         accepts = rival_gain = 0.0
         share = _share(desk, rival)
@@ -151,7 +151,7 @@ def choose_partner(agent: Agent, desk: Desk, board: Board) -> Action:
     chosen, highest = action(Kind.WITHDRAW, 0, 0), plan_plainly(agent, desk, board)
     for places in range(1, board.players):
         rival = seat_after(board, desk.seat, places)
-        if desk.worlds[0].accepted >> rival & 1:
+        if (desk.worlds[0].accepted & ~desk.shunned) >> rival & 1:
             value = _plan_after_trade(agent, desk, board, rival)
             if value > highest:
                 chosen, highest = action(Kind.CONFIRM, rival, 0), value
@@ -162,6 +162,8 @@ def choose_partner(agent: Agent, desk: Desk, board: Board) -> Action:
 def answer_offer(agent: Agent, desk: Desk, board: Board) -> Action:
     """Accept if it raises one's own chance, over the hands that the mover may hold."""
     state, mover, gain = desk.worlds[0], desk.seat, 0.0
+    if desk.shunned >> mover & 1:
+        return Kind.DECLINE
     plan_plainly(agent, desk, board)
     factor = exchange_factor(agent, desk, agent.seat, state.wanted, state.offered)
     for world in range(desk.world_count):

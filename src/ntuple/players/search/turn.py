@@ -24,6 +24,8 @@ from ntuple.players.shortlists import list_robber_moves
 
 PLAIN_ROOT = 0
 """The node of the position as it stands, once `plan_plainly` has run."""
+_LONG_LIST = 8
+"""More robber moves than this could fill the tree, so each overwrites the nodes of the last."""
 
 
 @jit
@@ -106,10 +108,13 @@ def choose_robber(agent: Agent, desk: Desk, board: Board, by_knight: bool) -> No
     """Value each shortlisted move as the exact mean over the card that it may steal."""
     state, shortlist = desk.worlds[0], desk.shortlist
     list_robber_moves(board, state, desk.seat, agent.settings.robber_moves, shortlist)
-    for place in range(take_options(desk)):
+    moves, nodes, draws = take_options(desk), desk.node_count, desk.draw_count
+    for place in range(moves):
         move = desk.options[place]
         if is_forbidden(agent, move):
             continue
+        if moves > _LONG_LIST:
+            desk.node_count, desk.draw_count = nodes, draws
         root = _root_after(desk, board, Dev.KNIGHT) if by_knight else new_root(desk, board, state)
         after = desk.nodes[root].state
         after.robber = first_of(move)

@@ -1,9 +1,5 @@
 """The switches of the Settlerust containment study. Each changes a shortlist and nothing else."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
-
 from ntuple.compiler.intrinsics import lowest_bit
 from ntuple.compiler.jit import Record, jit
 from ntuple.game.actions import Action, first_of
@@ -14,6 +10,7 @@ from ntuple.game.cards import (
     KINDS,
     ROAD_COST,
     SETTLEMENT_COST,
+    Cards,
     count,
     excess,
     total,
@@ -21,7 +18,8 @@ from ntuple.game.cards import (
 from ntuple.game.geometry import EAST, EAST_EDGES, SOUTH, SOUTH_EDGES, edge_bits, step_along
 from ntuple.game.legal import city_places, settlement_places
 from ntuple.game.roads import network, rival_buildings, road_places
-from ntuple.game.state import State, seat_after
+from ntuple.game.state import State
+from ntuple.players.relations import leader_of
 
 OTHERS_PIP_SHARE = 0.1
 NEED_WEIGHT = 2.8
@@ -30,28 +28,8 @@ BLOCKING_SHARE = 0.5
 SITE_REACH = 3  # roads
 
 
-@dataclass(frozen=True)
-class Switch:
-    """`jit` functions for the WEIGH slot, and for the RESCORE slot of robber moves and roads."""
-
-    weigh: Callable[..., Any] | None = None
-    robber: Callable[..., Any] | None = None
-    road: Callable[..., Any] | None = None
-
-
 @jit
-def leader_of(board: Board, state: State, seat: int) -> int:
-    """The rival with the most public points; of equals, the one who moves soonest after `seat`."""
-    leader = seat_after(board, seat, 1)
-    for places in range(2, board.players):
-        rival = seat_after(board, seat, places)
-        if state.points[rival] > state.points[leader]:
-            leader = rival
-    return leader
-
-
-@jit
-def _weigh_leader(board: Board, state: State, terms: Record) -> None:
+def weigh_leader(board: Board, state: State, terms: Record) -> None:
     leader = leader_of(board, state, terms.seat)
     for rival in range(board.players):
         if rival != leader:
@@ -59,11 +37,8 @@ def _weigh_leader(board: Board, state: State, terms: Record) -> None:
 
 
 @jit
-def most_lacked(state: State, seat: int) -> int:
-    """The resource missing most often from the builds that the seat is fewest cards short of.
-
-    Of equals, the one that it produces least.
-    """
+def lacking_cards(state: State, seat: int) -> Cards:
+    """All that is missing from the builds that the seat is fewest cards short of."""
     east, south = road_places(state, seat)
     builds = (
         (CITY_COST, city_places(state, seat)),
@@ -77,7 +52,13 @@ def most_lacked(state: State, seat: int) -> int:
         if places and 0 < total(missing) <= nearest:
             lacking = missing + (lacking if total(missing) == nearest else 0)
             nearest = total(missing)
-    lacked = 0
+    return lacking
+
+
+@jit
+def most_lacked(state: State, seat: int) -> int:
+    """Of resources that the seat lacks equally, the one that it produces least."""
+    lacking, lacked = lacking_cards(state, seat), 0
     for resource in range(1, KINDS):
         more = count(lacking, resource) - count(lacking, lacked)
         scarcer = count(state.pips[seat], resource) < count(state.pips[seat], lacked)
@@ -87,7 +68,7 @@ def most_lacked(state: State, seat: int) -> int:
 
 
 @jit
-def _weigh_need(board: Board, state: State, terms: Record) -> None:
+def weigh_need(board: Board, state: State, terms: Record) -> None:
     lacked = most_lacked(state, terms.seat)
     for rival in range(board.players):
         share = terms.expected.cards[rival, lacked] / max(total(state.hand[rival]), 1)
@@ -140,7 +121,7 @@ def threat_of(board: Board, state: State, seat: int, rival: int) -> float:
 
 
 @jit
-def _weigh_threat(board: Board, state: State, terms: Record) -> None:
+def weigh_threat(board: Board, state: State, terms: Record) -> None:
     for rival in range(board.players):
         if rival != terms.seat:
             threat = threat_of(board, state, terms.seat, rival)
@@ -149,18 +130,23 @@ def _weigh_threat(board: Board, state: State, terms: Record) -> None:
 
 
 @jit
-def _is_late(state: State, terms: Record) -> bool:
-    return 3 * state.turn >= 2 * terms.usual_turns
+def first_late_turn(usual_turns: int) -> int:
+    return (2 * usual_turns + 2) // 3
 
 
 @jit
-def _weigh_late_leader(board: Board, state: State, terms: Record) -> None:
+def _is_late(state: State, terms: Record) -> bool:
+    return state.turn >= first_late_turn(terms.usual_turns)
+
+
+@jit
+def weigh_late_leader(board: Board, state: State, terms: Record) -> None:
     if _is_late(state, terms):
         terms.point_scale[leader_of(board, state, terms.seat)] *= 2
 
 
 @jit
-def _credit_block(board: Board, state: State, terms: Record, road: Action, score: float) -> float:
+def credit_block(board: Board, state: State, terms: Record, road: Action, score: float) -> float:
     """Half the value of a contested site that a road cuts off; a quarter if it forces a detour."""
     if not _is_late(state, terms):
         return score
@@ -172,11 +158,3 @@ def _credit_block(board: Board, state: State, terms: Record, road: Action, score
     cut_off = before[SITE_REACH] & ~after[SITE_REACH] & contested
     value = max(best_sites(board, cut_off)[0], 0.5 * best_sites(board, delayed)[0])
     return score + BLOCKING_SHARE * value
-
-
-SWITCHES_BY_NAME = {
-    "leader": Switch(weigh=_weigh_leader),
-    "need": Switch(weigh=_weigh_need),
-    "threat": Switch(weigh=_weigh_threat),
-    "block_leader": Switch(weigh=_weigh_late_leader, road=_credit_block),
-}

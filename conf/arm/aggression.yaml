@@ -1,0 +1,3 @@
+# Hand leaf: opponent terms raised by half.
+aggression:
+  hand: {aggression: 1.5}

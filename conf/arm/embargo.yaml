@@ -1,0 +1,3 @@
+# Never trade with another player.
+embargo:
+  switches: [embargo]

@@ -1,0 +1,3 @@
+# Hand leaf: opponent terms off.
+no_opponents:
+  hand: {aggression: 0}

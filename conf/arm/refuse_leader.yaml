@@ -1,0 +1,3 @@
+# Never trade with the leader.
+refuse_leader:
+  switches: [refuse_leader]

@@ -1,0 +1,11 @@
+# The Settlerust study's earlier rounds, under the hand leaf.
+defaults:
+  - /arm@arms: [leader, need, threat, race, hidden_points, block_leader, no_opponents, aggression]
+  - /lineup@lineups.builders: builders
+  - _self_
+
+name: hand_leaf
+leaf: hand
+stages:
+  - {name: main, seeds: 2000-2255, confirms: true}
+adoption: {gain: 0.03, cost: 1.25}

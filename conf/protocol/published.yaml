@@ -1,0 +1,15 @@
+# The stages, seeds and rules of the Settlerust containment study.
+defaults:
+  - /arm@arms: [leader, need, threat, block_leader]
+  - /lineup@lineups.builders: builders
+  - /lineup@lineups.population: population
+  - _self_
+
+name: published
+stages:
+  - {name: development, lineups: [builders], seeds: 0-63}
+  - {name: confirmation, seeds: 800-863, confirms: true}
+# An arm goes on, in both lineups, if its pooled effect is positive and its low end within reach of 0.
+extension: {lineup: builders, reach: 0.03, seeds: 864-927}
+combination: {seeds: 928-991}  # the extended arms together
+adoption: {gain: 0.03, cost: 1.25}

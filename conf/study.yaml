@@ -1,0 +1,9 @@
+defaults:
+  - _stage
+  - protocol: published
+  - rules: default
+  - search: default
+  - _self_
+
+leaf: null  # one leaf or a list; null: the protocol's, or else default
+depth: 2

@@ -1,0 +1,117 @@
+"""An arm's game from its baseline's: the two are the same until the arm first moves otherwise.
+
+The baseline's moves are replayed, and the arm is asked only where it could choose differently.
+If it does, the game is played on from the start of that turn. A player's state at the start of a
+turn follows from the moves alone, so the result is the game that playing from the start gives.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ntuple.arena.play import seat_players
+from ntuple.arena.table import RESULT, finish_game, make_move, move_room, start_game
+from ntuple.compiler.jit import Array, Code, Record, jit
+from ntuple.game.actions import Kind, without_outcome
+from ntuple.game.board import Board, blank_board
+from ntuple.game.cards import Dev, count
+from ntuple.game.legal import playable_devs
+from ntuple.game.records import Games
+from ntuple.game.state import Phase, State
+from ntuple.players.agents import act
+from ntuple.players.spec import Player, Search, identity
+from ntuple.players.switches.catalogue import find_switch
+from ntuple.players.switches.published import first_late_turn
+
+
+class Scope(Code):
+    """The decisions in which two players may differ."""
+
+    NONE = 0
+    ROBBER = 1  # those that rank robber moves
+    OWN_TURNS = 2
+    ALL = 3
+    TABLE = 4  # the other seats' too
+
+
+def scope_of(arm: Player, control: Player) -> tuple[Scope, int]:
+    """Where the two may differ, and from which turn on."""
+    if identity(arm) == identity(control):
+        return Scope.NONE, 0
+    arms, controls = (
+        [find_switch(name) for name in player.switches] if isinstance(player, Search) else []
+        for player in (arm, control)
+    )
+    if any(switch.calls for switch in arms) != any(switch.calls for switch in controls):
+        return Scope.TABLE, 0
+    switches = arms + controls
+    if not (isinstance(arm, Search) and isinstance(control, Search)):
+        return Scope.ALL, 0
+    alike = arm.leaf.sha256 == control.leaf.sha256 and arm.settings == control.settings
+    if not alike or any(switch.shun for switch in switches):
+        return Scope.ALL, 0
+    scope = Scope.OWN_TURNS if any(switch.road for switch in switches) else Scope.ROBBER
+    # A plan is judged as if its turn had ended, so its roads are ranked one turn later.
+    late = first_late_turn(arm.settings.usual_turns) - 1
+    return scope, late if all(switch.late for switch in switches) else 0
+
+
+def branch_games(baseline: Games, players: Sequence[Player], seat: int, control: Player) -> Games:
+    """The games of `players`, given those with `control` in that seat and all else the same."""
+    scope, first_turn = scope_of(players[seat], control)
+    if scope == Scope.NONE:
+        return baseline
+    table, _kept_alive = seat_players(baseline.rules, players)
+    board, results = blank_board(baseline.rules), np.zeros(len(baseline), RESULT)
+    buffer, moves = np.empty(move_room(board), np.int64), []
+    for game, seed in enumerate(baseline.seed):
+        known = baseline.moves_of(game)
+        kept = _shared_moves(table, board, seed, known, seat, int(scope), first_turn)
+        buffer[:kept] = known[:kept]
+        _play_on(table, board, seed, buffer, kept, results[game])
+        moves.append(buffer[: results["length"][game]].copy())
+    winner, turns, length = (results[name].copy() for name in ("winner", "turns", "length"))
+    return Games(
+        baseline.rules, baseline.seed, winner, turns, baseline.tiles, length, np.concatenate(moves)
+    )
+
+
+@jit
+def _may_differ(state: State, scope: int, first_turn: int) -> bool:
+    if state.turn < first_turn:
+        return False
+    if scope == Scope.ROBBER:
+        # In a turn these come before any decision that reads what an earlier one left in memory.
+        has_knight = state.actor == state.mover and count(playable_devs(state), Dev.KNIGHT) > 0
+        return state.phase == Phase.ROBBER or has_knight
+    return scope == Scope.ALL or state.actor == state.mover
+
+
+@jit
+def _shared_moves(
+    table: Record, board: Board, seed: int, moves: Array, seat: int, scope: int, first_turn: int
+) -> int:
+    """How many moves come before the turn in which the seat first chooses another; or all."""
+    if scope == Scope.TABLE:
+        return 0
+    start_game(table, board, seed)
+    state, agent, turn_start = table.state, table.agents[seat], 0
+    for index in range(len(moves)):
+        if state.actor == seat and (agent.memory.planned or _may_differ(state, scope, first_turn)):
+            chosen = act(agent, board, state, seed, table.step, table.seen)
+            if chosen != without_outcome(moves[index]):
+                return turn_start
+        make_move(table, board, moves[index])
+        if moves[index] == Kind.END_TURN:
+            turn_start = index + 1
+    return len(moves)
+
+
+@jit
+def _play_on(
+    table: Record, board: Board, seed: int, moves: Array, kept: int, result: Record
+) -> None:
+    start_game(table, board, seed)
+    for index in range(kept):
+        make_move(table, board, moves[index])
+    finish_game(table, board, moves, kept, result)

@@ -1,0 +1,64 @@
+"""Branching gives the games that playing from the start gives, move for move."""
+
+import numpy as np
+import pytest
+
+from ntuple.arena.branching import Scope, branch_games, scope_of
+from ntuple.arena.lineups import Lineup
+from ntuple.arena.play import play_games
+from ntuple.game.rules import Rules
+from ntuple.leaves.file import default_leaf
+from ntuple.leaves.hand import HandLeaf
+from ntuple.players.settings import SearchSettings
+from ntuple.players.spec import Builder, Search
+from ntuple.players.switches.catalogue import SWITCHES_BY_NAME
+
+RULES = Rules()
+
+
+def changed_games(arm, control, others, seeds, seat=1):
+    players = [control, control, *others]
+    baseline = play_games(RULES, players, seeds)
+    players[seat] = arm
+    branched, whole = (
+        branch_games(baseline, players, seat, control),
+        play_games(RULES, players, seeds),
+    )
+    for column in ("winner", "turns", "length", "moves", "tiles"):
+        assert np.array_equal(getattr(branched, column), getattr(whole, column)), column
+    games = range(len(seeds))
+    return sum(not np.array_equal(whole.moves_of(each), baseline.moves_of(each)) for each in games)
+
+
+@pytest.mark.parametrize("switch", sorted(set(SWITCHES_BY_NAME) - {"heed"}))
+def test_each_switch_among_rivals_who_react(switch):
+    control = Search(default_leaf(), SearchSettings(depth=1, usual_turns=40))
+    arm = Search(control.leaf, control.settings, (switch,))
+    others = Lineup("retaliators", ("retaliator",) * 2).fill(control, 4)
+    assert changed_games(arm, control, others, range(24)) > 0
+
+
+@pytest.mark.parametrize("switches", [("leader",), ("need", "threat"), ("block_leader",)])
+def test_the_published_switches_at_depth_2(switches):
+    control, arm = Search(default_leaf()), Search(default_leaf(), switches=switches)
+    assert changed_games(arm, control, [Builder("eta"), Builder("fast")], range(24), seat=0) > 0
+
+
+@pytest.mark.parametrize(
+    "arm",
+    [
+        Search(HandLeaf(race=True), SearchSettings(depth=1)),
+        Search(HandLeaf(rival_points="expected"), SearchSettings(depth=1)),
+        Search(HandLeaf(), SearchSettings(depth=1, belief="counts")),
+        Builder("eta"),
+    ],
+)
+def test_other_leaves_settings_and_players(arm):
+    control = Search(HandLeaf(), SearchSettings(depth=1))
+    assert changed_games(arm, control, [Builder("eta"), Builder("fast")], range(12)) > 0
+
+
+def test_a_robber_switch_is_asked_only_about_the_robber():
+    control = Search(HandLeaf())
+    assert scope_of(Search(HandLeaf(), switches=("need",)), control) == (Scope.ROBBER, 0)
+    assert scope_of(Search(HandLeaf()), control)[0] == Scope.NONE
