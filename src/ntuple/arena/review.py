@@ -100,7 +100,7 @@ def _was_avoidable(work: Record, board: Board, end: State) -> bool:
 
     The win needed a hex if the winner ends with fewer cards of its kind than it paid since then.
     """
-    if end.winner == NOBODY or work.robbing_seat in (NOBODY, end.winner):
+    if min(end.winner, work.robbing_seat) == NOBODY or work.robbing_seat == end.winner:
         return False
     if end.turn - work.robbing_turn >= board.players:
         return False
