@@ -71,6 +71,12 @@ def test_a_second_process_compiles_nothing_until_a_file_that_it_reaches_changes(
     assert start(package) == (10, True)
 
 
+def test_a_copy_of_the_package_shares_the_compiled_code(package):
+    assert start(package) == (2, True)
+    copy = shutil.copytree(package, package.parent / "elsewhere" / "ntuple")
+    assert start(copy, cache="../cache") == (2, False)
+
+
 def test_code_runs_where_no_cache_can_be_written(package):
     (package.parent / "file").touch()
     assert start(package, cache="file/cache") == (2, True)

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numba
 import numpy as np
+from numba.core import caching
 
 _SOURCE_ROOT = Path(__file__).parents[2]
 _IMPORT = re.compile(r"^from (ntuple[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
@@ -61,3 +62,10 @@ def cache_folder(source: Path) -> Path | None:
     for file in reachable_sources(source):
         digest.update(file.read_bytes())
     return root / f"{source.stem}-{digest.hexdigest()[:16]}"
+
+
+class FolderLocator(caching.UserProvidedCacheLocator):
+    """Numba's locator adds the source's path, so that each copy of the package compiles anew."""
+
+    def get_cache_path(self) -> str:
+        return str(Path(super().get_cache_path()).parent)

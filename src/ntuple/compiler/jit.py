@@ -13,13 +13,14 @@ from numba.core import config, ir, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.rewrites import Rewrite, register_rewrite
 
-from ntuple.compiler.cache import cache_folder
+from ntuple.compiler.cache import FolderLocator, cache_folder
 
 Record: TypeAlias = Any
 """One element of a structured array. Kernels take it by reference and read fields by name."""
 Array: TypeAlias = np.ndarray
 
 _CACHE_LINE = 64
+_LOCATOR = f"{FolderLocator.__module__}.{FolderLocator.__name__}"
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
@@ -49,7 +50,7 @@ def jit(function: _Function) -> _Function:
     _compile_once_for_all_integers(kernel)
     folder = cache_folder(Path(inspect.getfile(function)))
     if folder is not None:
-        with _numba_settings(CACHE_DIR=str(folder)):
+        with _numba_settings(CACHE_DIR=str(folder), CACHE_LOCATOR_CLASSES=_LOCATOR):
             kernel.enable_caching()
     # Loops here are short, and vectorised lookups in a table are slower than plain ones.
     kernel.compile = _numba_settings(LOOP_VECTORIZE=False)(kernel.compile)
