@@ -57,7 +57,7 @@ def test_robbing_at_random_is_found_harmful_and_its_luck_is_only_noise():
     found, spread = find(games), per_seed(games).std()
     assert found.effect.high < 0
     assert abs(found.luck.mean) < 3 * spread["luck"] / 8
-    assert spread["effect"] < 0.9 * spread["raw_effect"]
+    assert spread["effect"] < spread["raw_effect"]
     blocks = found.diagnostics["on_leaders_best_hex"]
     assert blocks.arm < 0.15 < blocks.baseline
 

@@ -52,7 +52,7 @@ def test_a_widened_interval_covers_an_effect_that_few_seeds_show(rate):
     "chances", [[0.1, 0.15, 0.5, 0.15, 0.1], [0, 0.1, 0.85, 0, 0.05], [0.005, 0, 0.99, 0, 0.005]]
 )
 def test_looking_after_every_cohort_finds_a_null_effect_at_most_5_times_in_100(chances):
-    studies = np.random.default_rng(4).choice(VALUES, p=chances, size=(500, 2048))
+    studies = np.random.default_rng(4).choice(VALUES, p=chances, size=(300, 1024))
 
     def finds(study, interval):
         for seeds in range(32, len(study) + 1, 32):

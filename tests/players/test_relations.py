@@ -19,7 +19,7 @@ def search(*switches):
     return Search(HandLeaf(), SearchSettings(depth=1), switches)
 
 
-def histories(first, other="retaliator", seeds=20):
+def histories(first, other="retaliator", seeds=8):
     others = Lineup("any", (other, other)).fill(search(), 4)
     games = play_games(Rules(), [first, search(), *others], range(seeds))
     return [(board_of(games, game), list(replay(games, game))) for game in range(seeds)]

@@ -90,10 +90,9 @@ def test_it_asks_for_the_card_that_it_lacks():
     assert cards_in(second_of(chosen)) == cards(ore=1)
 
 
-@pytest.mark.parametrize(("points", "answer"), [(2, Kind.ACCEPT), (9, Kind.DECLINE)])
-def test_it_takes_a_good_offer_unless_that_loses_the_game(points, answer):
-    position = near_the_end(points, trading=True).give(0, wheat=4, ore=2).give(1, ore=4)
-    position.state.points[1] = 8  # so that the city which the trade gives it is worth much
+@pytest.mark.parametrize(("ore", "answer"), [(0, Kind.ACCEPT), (2, Kind.DECLINE)])
+def test_it_takes_a_good_offer_unless_that_loses_the_game(ore, answer):
+    position = near_the_end(9, trading=True).give(0, wheat=4, ore=ore).give(1, ore=4)
     position.play(actions.offer(cards(wheat=2), cards(ore=1)))
     assert seated(position).decide(position.state) == answer
 

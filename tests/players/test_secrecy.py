@@ -52,21 +52,19 @@ def with_another_secret(board, history, start, outcome):
 def twins():
     """Pairs of legal histories that the seat cannot tell apart, each with where they part."""
     games = play_games(Rules(), [Builder("eta"), Builder("fast")] * 2, range(4))
-    pairs = []
+    pairs = {Kind.BUY_DEV: [], Kind.ROBBER: []}
     for game in range(len(games)):
         board, history = board_of(games, game), list(replay(games, game))
         for start, (before, move, _) in enumerate(history):
             for outcome in range(5) if is_secret(before, move) else ():
-                if move != with_outcome(without_outcome(move), outcome):
+                found = pairs[kind_of(move)]
+                if len(found) < 8 and move != with_outcome(without_outcome(move), outcome):
                     ending = list(islice(with_another_secret(board, history, start, outcome), 60))
-                    if len(ending) > 20:
-                        pairs.append((board, history, history[:start] + ending, start))
+                    if len(ending) > 30:
+                        found.append((board, history, history[:start] + ending, start))
                         break
-    assert {kind_of(history[start][1]) for _, history, _, start in pairs} == {
-        Kind.BUY_DEV,
-        Kind.ROBBER,
-    }
-    return pairs
+    assert all(pairs.values())
+    return pairs[Kind.BUY_DEV] + pairs[Kind.ROBBER]
 
 
 def changed_moves(player, twins):
@@ -75,7 +73,7 @@ def changed_moves(player, twins):
     for board, history, other, start in twins:
         first, twin = (SeatedPlayer(player, board, SEAT, seed=999) for _ in range(2))
         for index, (step, other_step) in enumerate(zip(history, other, strict=False)):
-            if index > start and step[0].actor == SEAT:
+            if index > start and step[0]["actor"] == SEAT:
                 decisions += 1
                 differences += first.decide(step[0]) != twin.decide(other_step[0])
             first.witness(*step)

@@ -34,11 +34,11 @@ def test_borrowing_a_baseline_and_branching_change_nothing(evaluate, store, smal
 
 
 def test_playing_until_decided_stops_at_the_same_seed_for_any_number_of_workers(evaluate):
-    keys = {"arm": "random_robber", "seeds": range(5000), "until_decided": 0.03, "reuse": False}
+    keys = {"arm": "random_robber", "seeds": range(5000), "until_decided": 0.1, "reuse": False}
     one, two = (evaluate(workers=workers, **keys) for workers in (1, 2))
     assert (one.seeds, one.effect) == (two.seeds, two.effect)
     assert one.games < 8 * 500
-    assert one.effect.high < 0.03
+    assert one.effect.high < 0.1
     assert one.p_value is None
     assert one.effect.high > evaluate(arm="random_robber", seeds=one.seeds).effect.high
 

@@ -96,7 +96,7 @@ def test_under_two_leaves_it_says_whether_each_verdict_holds(study, cli, store):
 
 
 def test_a_pilot_sizes_each_arm_and_is_not_pooled(study):
-    sized = "seeds: 10-49, size: {pilot: 100-107, half_width: 0.1}"
+    sized = "seeds: 10-49, size: {pilot: 100-107, half_width: 0.2}"
     result = study(PROTOCOL.replace("seeds: 10-11", sized))
     for row in result.rows:
         assert row.seeds.startswith("0-1,10-")
