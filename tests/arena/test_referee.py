@@ -26,7 +26,7 @@ def ways(before, move):
 
 
 def test_luck_has_mean_zero_before_every_event_of_a_game():
-    games, referee = play_games(Rules(), table(), [0]), Referee(default_leaf(), table())
+    games, referee = play_games(Rules(), table(), [0]), Referee(default_leaf())
     kinds = set()
     for index, (before, move, _) in enumerate(replay(games, 0)):
         if (counts := ways(before, move)) is None:
@@ -42,7 +42,7 @@ def test_luck_has_mean_zero_before_every_event_of_a_game():
 
 
 def test_on_real_games_luck_averages_zero_and_explains_much_of_the_result():
-    games, referee = play_games(Rules(), table(), range(200)), Referee(default_leaf(), table())
+    games, referee = play_games(Rules(), table(), range(200)), Referee(default_leaf())
     luck = np.array([referee.luck(games, game).sum(axis=0)[0] for game in range(len(games))])
     won = games.winner == 0
     assert abs(luck.mean()) < 3 * luck.std() / np.sqrt(len(luck))

@@ -101,7 +101,7 @@ def _rows(pairing: Pairing, baseline: Games, rotation: int) -> Iterator[dict[str
         else play_games(pairing.rules, pairing.seated(slot, rotation), baseline.seed.tolist())
         for slot, seat in enumerate(seats)
     ]
-    referee = pairing.luck_leaf and Referee(pairing.luck_leaf, pairing.seated(None, rotation))
+    referee = pairing.luck_leaf and Referee(pairing.luck_leaf)
     for game, seed in enumerate(baseline.seed):
         moves = baseline.moves_of(game)
         shared = [_shared_moves(moves, games.moves_of(game)) for games in halves]

@@ -4,8 +4,6 @@
 first also sees the card that completes a build or wins the game, and so removes more noise.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from ntuple.compiler.intrinsics import assign
@@ -22,54 +20,55 @@ from ntuple.game.actions import (
     without_outcome,
 )
 from ntuple.game.board import PIPS, Board
-from ntuple.game.cards import KINDS, count, total
+from ntuple.game.cards import FULL_BANK, KINDS, Dev, count, nth_card, one, total
 from ntuple.game.chance import resolve
+from ntuple.game.legal import playable_devs
 from ntuple.game.moves import apply_move
+from ntuple.game.pieces import add_knight
 from ntuple.game.records import Games
 from ntuple.game.replay import board_of
 from ntuple.game.rules import MAX_SEATS
-from ntuple.game.state import STATE, Phase, State, reset_state
+from ntuple.game.state import MIN_LARGEST_ARMY, NOBODY, STATE, Phase, State, reset_state
 from ntuple.leaves.leaf import Leaf
-from ntuple.leaves.seam import UNIT, odds_of
+from ntuple.leaves.seam import odds_of
 from ntuple.players.builders import builder_action
 from ntuple.players.seam import AGENT
 from ntuple.players.search.decide import SEARCH_WORKSPACE
-from ntuple.players.search.desk import Desk, clear_desk
-from ntuple.players.search.planner import plan_from, rivals_odds
+from ntuple.players.search.desk import NONE, Desk, clear_desk
+from ntuple.players.search.planner import begin_plan, finish_plan, rivals_odds, start_at
 from ntuple.players.search.rivals import score_change, study_rivals
 from ntuple.players.search.tree import judge, new_root
 from ntuple.players.search.turn import PLAIN_ROOT
 from ntuple.players.settings import SearchSettings
-from ntuple.players.spec import Player, Search, install_player
+from ntuple.players.spec import Search, install_player
 
-BUILDER_HANDICAP = 3.0
-"""In log-odds at the start. A leaf takes every seat for a search, and a builder is far weaker."""
+TRUST = 0.8
+"""The share of an outcome's value that counts. A leaf overrates single cards, which players trade.
+
+Any constant keeps the mean at zero; this one left the least variance on tuning seeds.
+"""
 
 _WORK = record_type(
     agent=AGENT,
-    handicap=(np.float64, MAX_SEATS),
-    fade=np.float64,
     state=STATE,
     after=STATE,
     odds=(np.float64, MAX_SEATS),
     plain_odds=(np.float64, MAX_SEATS),  # of the last plan, before any rival's new cards
+    card=np.int64,  # the development card that every plan starts with
     planned_hand=np.int64,  # that plan's, or _STALE
 )
 _workspace_at = record_reader(SEARCH_WORKSPACE)
-_STALE = -1
+_STALE = _NO_CARD = -1
 _CERTAIN = 1e-9  # the least share that a plan leaves to the rivals
 
 
 class Referee:
     """For one thread. It reads the true state, and no player uses it."""
 
-    def __init__(self, leaf: Leaf, players: Sequence[Player]) -> None:
+    def __init__(self, leaf: Leaf) -> None:
         self._work = new_record(_WORK)
         planner = Search(leaf, SearchSettings(depth=1, belief="counts", roads=2))
         self._kept_alive = install_player(planner, self._work["agent"], 0)
-        self._work["fade"] = 1.0
-        for seat, player in enumerate(players):
-            self._work["handicap"][seat] = 0 if isinstance(player, Search) else BUILDER_HANDICAP
 
     def luck(self, games: Games, index: int, first_move: int = 0) -> np.ndarray:
         """By move and seat, in wins. Moves before `first_move` are left at 0."""
@@ -132,10 +131,8 @@ def _weigh(
 
     together = 0.0
     for seat in range(board.players):
-        ahead = min(after.points[seat] / board.points_to_win, 1.0)
-        work.odds[seat] *= odds_of(int(-UNIT * work.handicap[seat] * (1 - work.fade * ahead)))
         together += work.odds[seat]
-    surprise = (outcome == outcome_of(move)) - chance
+    surprise = TRUST * ((outcome == outcome_of(move)) - chance)
     for seat in range(board.players):
         luck[seat] += surprise * work.odds[seat] / together
 
@@ -146,7 +143,39 @@ def _set_desk(work: Record, desk: Desk, board: Board, state: State) -> None:
     desk.world_count, work.planned_hand = 1, _STALE
     assign(desk.worlds[0], state)
     study_rivals(work.agent, desk, board)
-    judge(work.agent, desk, board, desk.nodes[new_root(desk, board, state)])
+    root = desk.nodes[new_root(desk, board, state)]
+    work.card = _card_to_play(state)
+    if work.card != _NO_CARD:
+        root.state.dev[state.mover] -= one(work.card)
+    if work.card == Dev.KNIGHT:
+        add_knight(root.state, state.mover)
+    root.state.free_roads = 2 * (work.card == Dev.ROAD_BUILDING)
+    judge(work.agent, desk, board, root)
+
+
+@jit
+def _card_to_play(state: State) -> int:
+    """A knight that takes Largest Army, or else any other card."""
+    playable, seat = playable_devs(state), state.mover
+    most = MIN_LARGEST_ARMY - 1 if state.army_holder == NOBODY else state.knights[state.army_holder]
+    if count(playable, Dev.KNIGHT) and state.army_holder != seat and state.knights[seat] == most:
+        return Dev.KNIGHT
+    others = playable - count(playable, Dev.KNIGHT) * one(Dev.KNIGHT)
+    return nth_card(others, total(others) - 1) if others else _NO_CARD
+
+
+@jit
+def _plan(work: Record, desk: Desk, board: Board, state: State) -> float:
+    hand = state.hand[desk.seat]
+    begin_plan(desk)
+    start_at(work.agent, desk, PLAIN_ROOT, hand, NONE)
+    for first in range(KINDS):
+        if work.card == Dev.MONOPOLY:
+            haul = count(FULL_BANK - state.bank - hand, first) * one(first)
+            start_at(work.agent, desk, PLAIN_ROOT, hand + haul, NONE)
+        for second in range(first, KINDS if work.card == Dev.YEAR_OF_PLENTY else 0):
+            start_at(work.agent, desk, PLAIN_ROOT, hand + one(first) + one(second), NONE)
+    return finish_plan(work.agent, desk, board)
 
 
 @jit
@@ -155,7 +184,7 @@ def _judge_hands(work: Record, desk: Desk, board: Board, state: State) -> None:
     mover = desk.seat
     if state.hand[mover] != work.planned_hand:
         work.planned_hand = state.hand[mover]
-        value = plan_from(work.agent, desk, board, PLAIN_ROOT, state.hand[mover])
+        value = _plan(work, desk, board, state)
         node = desk.nodes[desk.best_node]
         for seat in range(board.players):
             work.plain_odds[seat] = node.odds[seat]
