@@ -23,6 +23,7 @@ if TYPE_CHECKING:
         selfplay,
         study,
         train,
+        write_report,
     )
 
 __all__ = [
@@ -40,6 +41,7 @@ __all__ = [
     "selfplay",
     "study",
     "train",
+    "write_report",
 ]
 
 

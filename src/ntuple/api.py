@@ -23,6 +23,7 @@ from ntuple.stages.leaf_source import find_leaf
 from ntuple.stages.lifecycle import StageResult
 from ntuple.stages.pipeline import PipelineResult
 from ntuple.stages.power import PowerResult
+from ntuple.stages.report import ReportResult
 from ntuple.stages.selfplay import SelfplayResult
 from ntuple.stages.session import Session
 from ntuple.stages.study import StudyResult
@@ -55,6 +56,11 @@ def evaluate(**keys: Any) -> EvaluateResult:
 def study(protocol: str, **keys: Any) -> StudyResult:
     """Run a protocol, and give its verdicts."""
     return cast(StudyResult, _call("study", protocol=protocol, **keys))
+
+
+def write_report(run: str, out: _Path | None = None, **keys: Any) -> ReportResult:
+    """The command `report`, whose own name is that of a package here."""
+    return cast(ReportResult, _call("report", run=run, out=out, **keys))
 
 
 def power(run: str, **keys: Any) -> PowerResult:

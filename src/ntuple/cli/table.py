@@ -14,6 +14,7 @@ COMMANDS = {
     "train": "Fit n-tuple tables to stored games",
     "evaluate": "Measure an arm against its control in swapped pairs",
     "study": "Run a protocol that was fixed beforehand, and give its verdicts",
+    "report": "Write a run's results as one HTML page, and its tables as CSV and Markdown",
     "power": "Say how many seeds and how long a wanted interval takes, from a pilot",
     "compare": "Show runs side by side, pool evaluations, and show how the configs differ",
     "runs": "List the runs in the store",

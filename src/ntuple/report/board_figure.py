@@ -1,8 +1,11 @@
 """A board, and the pieces on it, drawn with Matplotlib."""
 
+import io
+import re
 from pathlib import Path
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
@@ -10,6 +13,7 @@ from matplotlib.patches import Circle, PathPatch, Polygon
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
+from ntuple.belief.export import SEAT_NAMES
 from ntuple.game.board import GENERIC, PIPS, Board
 from ntuple.game.geometry import (
     EDGE_ENDS,
@@ -24,6 +28,7 @@ from ntuple.report.board_style import RED_TOKEN, TERRAIN_COLOURS, TERRAIN_NAMES,
 SEAT_COLOURS = ("#d62728", "#1f5fd6", "#ffffff", "#ff8c00")
 """Red, blue, white and orange, as the seats are named in exported logs."""
 _INK, _SEA, _PAPER = "#222222", "#d3e8f4", "#fdf8ec"
+_SEAT_INKS = (_PAPER, _PAPER, _INK, _INK)
 _SETTLEMENT = [-0.16 - 0.15j, 0.16 - 0.15j, 0.16 + 0.07j, 0.22j, -0.16 + 0.07j]
 _CITY = [-0.25 - 0.19j, 0.25 - 0.19j, 0.25 + 0.04j, 0.04j, 0.18j, -0.125 + 0.32j, -0.25 + 0.18j]
 
@@ -64,6 +69,18 @@ def save_board(board: Board, title: str, path: Path) -> None:
     figure.savefig(path, dpi=150)
 
 
+def board_svg(board: Board, state: State) -> str:
+    """An element for an HTML page. The same position always gives the same text."""
+    figure, written = Figure(figsize=(5.6, 5.0)), io.StringIO()
+    draw_board(figure.add_axes((0, 0, 1, 1)), board, state)
+    with rc_context({"svg.hashsalt": "board"}):
+        figure.savefig(written, format="svg")
+    svg = written.getvalue()
+    svg = re.sub(r"<(metadata|style).*?</\1>", "", svg[svg.index("<svg") :], flags=re.DOTALL)
+    svg = re.sub(r' (xmlns[:\w]*|clip-path)="[^"]*"', "", svg)
+    return re.sub(r"(\.\d)\d+(?=\s)", r"\1", " ".join(svg.split()))  # a tenth of a point is unseen
+
+
 def _draw_pieces(axes: Axes, state: State) -> None:
     _disc(axes, HEX_CENTRE[state["robber"]] - 0.6j, 0.19, _INK)
     for seat, colour in enumerate(SEAT_COLOURS):
@@ -74,10 +91,12 @@ def _draw_pieces(axes: Axes, state: State) -> None:
                 inset = 0.12 * (end - start)
                 _bar(axes, start + inset, end - inset, 0.065, colour)
     for seat, colour in enumerate(SEAT_COLOURS):
+        initial = SEAT_NAMES[seat][0].upper()  # for a reader who cannot tell the colours apart
         for field, outline in (("settlements", _SETTLEMENT), ("cities", _CITY)):
             for vertex, position in VERTEX_POSITION.items():
                 if int(state[field][seat]) >> vertex & 1:
                     _shape(axes, [position + corner for corner in outline], colour)
+                    _write(axes, position - 0.03j, initial, 0.25, _SEAT_INKS[seat], bold=True)
 
 
 def _shape(axes: Axes, corners: list[complex], colour: str, edge: str = _INK) -> None:

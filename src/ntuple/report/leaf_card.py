@@ -1,11 +1,12 @@
 """A Markdown card that tells how a leaf was made."""
 
 import json
-import re
 from collections.abc import Mapping
 from typing import Any
 
 import yaml
+
+from ntuple.report.markdown import escape_markdown
 
 CARD_FORMAT = 1
 
@@ -55,4 +56,4 @@ def _ancestry_row(step: Mapping[str, Any]) -> str:
 def _text(value: object) -> str:
     """A value that Markdown shows as it is."""
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return re.sub(r"([\\`*_\[\]<>|&#~])", r"\\\1", " ".join(text.split()))
+    return escape_markdown(text)

@@ -95,16 +95,16 @@ def train(config: TrainConfig, session: Session, name: str = "") -> TrainResult:
         if config.curve.games:
             strength = win_rate(leaf, data.rules, config.curve, session.executor)
             active.log_metrics(strength_metrics(strength), len(visits))
-        with active.artifacts.writing(LEAF_FILE) as draft:
-            save_leaf(leaf, draft, leaf_origin(store, store.find(active.id), data.runs, init))
-        drop_checkpoints(active.artifacts)
-        active.log_metrics({"seconds": time.monotonic() - started}, len(visits))
-        return {
-            "sha256": leaf.sha256,
-            "weights": int(leaf.layout.size),
+        figures = {
             "cross_entropy": cross_entropy,
             "win_rate_vs_hand": strength and asdict(strength),
         }
+        origin = leaf_origin(store, store.find(active.id), data.runs, init)
+        with active.artifacts.writing(LEAF_FILE) as draft:
+            save_leaf(leaf, draft, {**origin, **figures})
+        drop_checkpoints(active.artifacts)
+        active.log_metrics({"seconds": time.monotonic() - started}, len(visits))
+        return {"sha256": leaf.sha256, "weights": int(leaf.layout.size), **figures}
 
     run, reused = run_stage(session, plan, work)
     result = store.result(run)

@@ -102,6 +102,11 @@ class Store:
     def result(self, run: Run) -> dict[str, Any]:
         return dict(json.loads(self.artifacts(run).read_text(RESULT)))
 
+    def metric(self, run: Run, key: str) -> dict[int, float]:
+        """By step."""
+        history = self.backend.client().get_metric_history(run.id, key)
+        return {point.step: point.value for point in history}
+
     def is_whole(self, run: Run) -> bool:
         """Whether every file is as written. A server's files are checked only as they are read."""
         try:

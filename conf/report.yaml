@@ -1,0 +1,9 @@
+defaults:
+  - _store
+  - _self_
+
+run: ???      # a finished study, run, evaluate or train run
+# The store always keeps the page and its tables. These ask for copies.
+out: null     # .html or a folder: the page; .md: every table; .csv: the table of effects
+tables: null  # a folder, for each table as CSV and as Markdown
+overwrite: false
