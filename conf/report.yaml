@@ -1,5 +1,5 @@
 defaults:
-  - _store
+  - _stage
   - _self_
 
 run: ???      # a finished study, run, evaluate or train run

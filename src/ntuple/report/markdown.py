@@ -5,7 +5,7 @@ import re
 _MARKUP = re.compile(
     r"[\\`*\[\]<>|&#~$@]"
     r"|(?<![^\W_])_|_(?![^\W_])"  # between two letters, an underscore is never emphasis
-    r"|:(?=\S)|(?<=www)\.",  # emoji, and the links that GitHub makes of bare addresses
+    r"|:(?!\d* |$)|(?<=www)\.",  # emoji, and the links that GitHub makes of bare addresses
     re.IGNORECASE,
 )
 

@@ -9,7 +9,7 @@ from ntuple.arena.executor import interruptibly
 from ntuple.errors import UserError
 from ntuple.report.page import MARKDOWN_FILE, PAGE_FILE, TABLE_FOLDER
 from ntuple.stages.config import Config, Reference
-from ntuple.stages.lifecycle import COMPILING, Plan, StageResult, run_stage
+from ntuple.stages.lifecycle import Plan, StageResult, run_stage
 from ntuple.stages.report_page import gather_page
 from ntuple.stages.session import Session
 from ntuple.store.active import ActiveRun
@@ -41,7 +41,7 @@ def report(config: ReportConfig, session: Session) -> ReportResult:
     store = session.store
     reported = store.finished(config.run)
     out = _out_path(config.out, reported.id)
-    with session.progress.if_slow(COMPILING):
+    with session.progress.if_slow("Drawing the report. The first one also compiles the replay."):
         files = interruptibly(lambda: gather_page(store, reported).files())
     copies = _copies(out, config, files)
 
