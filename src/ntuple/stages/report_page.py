@@ -94,7 +94,8 @@ def _evaluation(store: Store, reference: str) -> Row:
 def _leaves_of(run: Run, result: Row, evaluations: list[Row]) -> dict[str, str]:
     """The checksum of each, by reference."""
     if run.stage in ("run", "train"):
-        return {result.get("leaf", run.id): result["sha256"]}
+        played = {each["leaf"]: each["setup"]["leaf"] for each in evaluations}
+        return {result.get("leaf", run.id): result["sha256"], **played}
     roles = {"leaf": "leaf", "control_leaf": "control leaf"}
     return {e["config"][key]: e["setup"][role] for e in evaluations for key, role in roles.items()}
 
