@@ -46,7 +46,7 @@ def show_verdicts(rows: Sequence[Row], console: Console) -> None:
             *(row[key] for key in ("arm", "lineup", "games")),
             *_estimates(row),
             f"{row['cost_ratio']:.2f}x",
-            *(f"{row[key]:.3f}" for key in ("p_value", "p_holm")),
+            *("<0.001" if row[key] < 0.001 else f"{row[key]:.3f}" for key in ("p_value", "p_holm")),
             row["verdict"] + " (nominal)" * row["nominal"],
         )
         for row in rows
@@ -79,8 +79,8 @@ def caveats(rows: Sequence[Row]) -> list[str]:
             notes.append(f"{name}: {row['capped']} games reached the turn cap.")
         if row["rare"]:
             notes.append(
-                f"{name}: changed {row['changed_games']} of {row['games']} games, and the result "
-                f"of only {row['decisive_seeds']} seeds, so its intervals are widened."
+                f"{name}: only {row['decisive_seeds']} seeds show any effect, so its intervals are "
+                f"widened. It changed a move in {row['changed_games']} of {row['games']} games."
             )
         if row.get("until_decided") is not None:
             notes.append(

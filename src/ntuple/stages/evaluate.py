@@ -132,7 +132,8 @@ def _measure_cost(cohorts: Cohorts, contest: Contest, active: ActiveRun, session
 
 def _store_example(games: pd.DataFrame, contest: Contest, active: ActiveRun) -> dict[str, Any]:
     """The first game in which the arm changed a move, or else the first of all."""
-    row = games.loc[(games["changed_turn"] != UNCHANGED).idxmax()].to_dict()
+    changed = games[games["changed_turn"] != UNCHANGED]
+    (row,) = (changed if len(changed) else games).head(1).to_dict("records")
     seated = contest.pairing.seated(HALVES.index(row["half"]), row["rotation"])
     with active.artifacts.writing(EXAMPLE_FILE) as draft:
         play_games(contest.pairing.rules, seated, [row["seed"]]).write(draft)

@@ -70,7 +70,7 @@ def _generations(recipe: Recipe, active: ActiveRun, session: Session) -> TrainRe
     last = len(recipe.generations) - 1
     for number, generation in enumerate(recipe.generations):
         started = time.monotonic()
-        suffix = f"generation {number}" if number else "builders"
+        suffix = str(number) if number else "builders"
         played = selfplay(recipe.selfplay(number, leaf), session, f"selfplay {suffix}")
         data.append(played.run)
         trained = train(recipe.train(number, data, leaf), session, f"train {suffix}")

@@ -21,12 +21,12 @@ def _show(result: Inspection, console: Console) -> None:
         for use in result.tables
     ]
     console.print(table(headings, uses, numeric=headings[:-1]), "")
-    headings = ("predicted", "won", "95% margin", "positions")
+    columns = ("predicted", "won", "95% margin", "positions")
     bins = [
         (f"{each.predicted:.1%}", f"{each.won:.1%}", f"{each.margin:.1%}", f"{each.positions:,}")
         for each in result.calibration
     ]
-    console.print(table(headings, bins, numeric=headings))
+    console.print(table(columns, bins, numeric=columns))
     if result.path:
         console.print(f"\nThe heat maps and the calibration plot are in {result.path}")
     else:
