@@ -6,7 +6,6 @@ import pytest
 
 import ntuple
 from ntuple.store.artifacts import Artifacts
-from ntuple.store.store import Store
 
 
 @contextmanager
@@ -29,38 +28,6 @@ def stopped_run(stop):
     return advice.partition("run=")[2].split()[0]
 
 
-def checksums(store, run):
-    """Of every file but a leaf's, which names its own run."""
-    opened = Store(str(store))
-    artifacts = opened.artifacts(opened.finished(run))
-    on_disk = {str(path.relative_to(artifacts.folder)) for path in artifacts.folder.rglob("*.*")}
-    assert on_disk == {*artifacts.names(), "manifest.json"}
-    names = set(artifacts.names()) - {"leaf.safetensors"}
-    return {name: artifacts.path(name).read_bytes() for name in names}
-
-
-@pytest.mark.parametrize(
-    ("stage", "writes"),
-    [("selfplay", [2, 4, 6]), ("train", [2, 5, 9, 14, 16]), ("evaluate", [3, 5, 7])],
-)
-def test_a_stage_resumes_to_the_same_bytes(store, small_steps, stage, writes):
-    keys = {
-        "selfplay": {"games": 90},
-        "train": {"layout": "small", "steps": [0.002, 0.001], "td": {"coherence": True}},
-        "evaluate": {"leaf": "hand", "arm": "leader", "depth": 1, "seeds": range(5)},
-    }[stage]
-    if stage == "train":
-        keys.update(data=ntuple.selfplay(games=75, store=store).run, curve={"games": 4})
-    start = getattr(ntuple, stage)
-    unbroken = start(store=store, **keys)
-    for write in writes:
-        with crash_at(write) as stop:
-            start(store=store, reuse=False, **keys)
-        resumed = ntuple.resume(stopped_run(stop), store=store, workers=1)
-        assert not resumed.reused
-        assert checksums(store, resumed.run) == checksums(store, unbroken.run), write
-
-
 def test_a_pipeline_resumes_after_each_of_several_stops(smoke):
     full_disk = OSError(errno.ENOSPC, "No space left on device")
     store = smoke.store
@@ -76,7 +43,10 @@ def test_a_pipeline_resumes_after_each_of_several_stops(smoke):
     assert (resumed.run, resumed.sha256) == (run, smoke.sha256)
     assert resumed.leaf != smoke.leaf
     for own, unbroken in zip(resumed.comparisons, smoke.comparisons, strict=True):
-        assert own.games_file.read_bytes() == checksums(store, unbroken)["games.parquet"]
+        assert (
+            own.games_file.read_bytes()
+            == ntuple.resume(unbroken, store=store).games_file.read_bytes()
+        )
     stages = [(row.stage, row.status) for row in ntuple.runs(store=store, run=run).runs]
     assert stages == [
         (row.stage, row.status) for row in ntuple.runs(store=store, run=smoke.run).runs

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from ntuple.errors import UserError
 from ntuple.store.atomic import replacing
 from ntuple.store.backend import Backend, artifact_folder
-from ntuple.store.record import STORE_FORMAT, Run, Tag
+from ntuple.store.record import STORE_FORMAT, Run, Status, Tag
 
 _MANIFEST = "manifest.json"
 
@@ -25,7 +25,9 @@ class Artifacts:
         self._backend = backend
         self._run = run.id
         self.folder = artifact_folder(backend, run.id)
-        self._checksums = self._read_manifest(run.tags.get(Tag.MANIFEST))
+        # A run stopped just short of finishing has a seal too, which resuming it will break.
+        seal = run.tags.get(Tag.MANIFEST) if run.status is Status.FINISHED else None
+        self._checksums = self._read_manifest(seal)
 
     def names(self, folder: str = "") -> list[str]:
         prefix = f"{folder}/" if folder else ""

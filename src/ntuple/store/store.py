@@ -156,8 +156,6 @@ class Store:
         """Go on with an unfinished run."""
         if run.status is Status.RUNNING:
             raise UserError(f"Run {run.id} is still running in another process.")
-        # A run stopped just short of finishing has a seal that no longer binds its manifest.
-        run = replace(run, tags={k: v for k, v in run.tags.items() if k != Tag.MANIFEST})
         with working_on(self.backend, run, str(self)) as active:
             self.backend.client().update_run(run.id, status="RUNNING")
             yield active
