@@ -89,6 +89,10 @@ class FolderBackend:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             fresh = Path(scratch) / "mlflow.db"
             ensure_experiment(_connect(fresh), _RELATIVE_ARTIFACTS)
+            with closing(sqlite3.connect(fresh)) as connection, connection:
+                # MLflow's own experiment, Default, points into the working folder.
+                query = "UPDATE experiments SET artifact_location = ? WHERE experiment_id = 0"
+                connection.execute(query, (f"{_RELATIVE_ARTIFACTS}0",))
             with replacing(self.database) as draft:
                 shutil.copyfile(fresh, draft)
 
