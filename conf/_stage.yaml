@@ -1,7 +1,7 @@
 # What every command that makes a run shares. None of these changes a result.
 defaults:
   - _store
+  - _workers
   - _self_
 
-workers: null  # threads; null is all cores
-reuse: true    # false: work afresh even if a finished run has the same config, inputs and engine
+reuse: true  # false: work afresh even if a finished run has the same config, inputs and engine

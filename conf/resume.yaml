@@ -1,6 +1,6 @@
 defaults:
   - _store
+  - _workers
   - _self_
 
 run: ???
-workers: null  # threads; null is all cores

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Protocol, TypeVar
 
@@ -15,7 +15,7 @@ _POLL_SECONDS = 0.2
 
 
 class Executor(Protocol):
-    workers: int
+    workers: int  # on this machine
 
     def map(
         self, function: Callable[[Shared, Batch], Result], shared: Shared, batches: Iterable[Batch]
@@ -38,16 +38,23 @@ class ThreadExecutor:
         self, function: Callable[[Shared, Batch], Result], shared: Shared, batches: Iterable[Batch]
     ) -> Generator[Result, None, None]:
         pool = ThreadPoolExecutor(self.workers)
-        pending: deque[Future[Result]] = deque()
         try:
-            for batch in batches:
-                pending.append(pool.submit(function, shared, batch))
-                if len(pending) >= self.workers * _BATCHES_AHEAD:
-                    yield _result(pending.popleft())
-            while pending:
-                yield _result(pending.popleft())
+            yield from in_order(lambda b: pool.submit(function, shared, b), batches, self.workers)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
+
+
+def in_order(
+    submit: Callable[[Batch], Future[Result]], batches: Iterable[Batch], workers: int
+) -> Iterator[Result]:
+    """Submit enough batches to keep so many workers busy, and yield each result in its turn."""
+    pending: deque[Future[Result]] = deque()
+    for batch in batches:
+        pending.append(submit(batch))
+        if len(pending) >= workers * _BATCHES_AHEAD:
+            yield _result(pending.popleft())
+    while pending:
+        yield _result(pending.popleft())
 
 
 def interruptibly(work: Callable[[], Result]) -> Result:

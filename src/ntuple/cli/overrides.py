@@ -7,7 +7,7 @@ from collections.abc import Sequence
 # and refuses a path with accents.
 TEXT_KEYS = frozenset(
     {"alias", "baseline", "control_leaf", "data", "hand_seeds", "init", "leaf", "log"}
-    | {"luck_leaf", "name", "out", "run", "runs", "seeds", "store", "tables"}
+    | {"luck_leaf", "name", "out", "ray_address", "run", "runs", "seeds", "store", "tables"}
 )
 SHORTHANDS = {
     "arms": "arm@arms",

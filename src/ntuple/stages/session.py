@@ -8,8 +8,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ntuple.arena.executor import Executor, ThreadExecutor
+from ntuple.errors import UserError
 from ntuple.report.progress import Progress
-from ntuple.stages.config import Config, Whole
+from ntuple.stages.config import Config, Reference, Whole
 from ntuple.store.record import Run
 from ntuple.store.store import Store
 
@@ -22,6 +23,8 @@ class SessionConfig(Config):
     format: Literal["text", "json"]
     store: str = ""
     workers: Annotated[Whole, Field(ge=1, le=_MAX_WORKERS)] | None = None
+    executor: Literal["threads", "ray"] = "threads"
+    ray_address: Reference | None = None
     reuse: bool = True
 
 
@@ -36,6 +39,15 @@ class Session:
 
     @staticmethod
     def open(config: SessionConfig, quiet: bool = False) -> Session:
-        """Cheap: the store is not touched until it is used."""
-        executor = ThreadExecutor(config.workers)
-        return Session(Store(config.store), executor, Progress(quiet), config.reuse)
+        """Cheap: the store is not touched, nor Ray started, until it is used."""
+        return Session(Store(config.store), _executor(config), Progress(quiet), config.reuse)
+
+
+def _executor(config: SessionConfig) -> Executor:
+    if config.executor == "ray":
+        from ntuple.arena.ray_executor import RayExecutor
+
+        return RayExecutor(config.ray_address, config.workers)
+    if config.ray_address:
+        raise UserError("ray_address= has no effect on threads. Add executor=ray.")
+    return ThreadExecutor(config.workers)
