@@ -50,10 +50,12 @@ def scope_of(arm: Player, control: Player) -> tuple[Scope, int]:
     alike = arm.leaf.sha256 == control.leaf.sha256 and arm.settings == control.settings
     if not alike or any(switch.shun for switch in switches):
         return Scope.ALL, 0
-    scope = Scope.OWN_TURNS if any(switch.road for switch in switches) else Scope.ROBBER
+    scored = {score.shortlist for score in arm.scores + control.scores}
+    ranks_roads = "road" in scored or any(switch.road for switch in switches)
+    scope = Scope.OWN_TURNS if ranks_roads else Scope.ROBBER
     # A plan is judged as if its turn had ended, so its roads are ranked one turn later.
     late = first_late_turn(arm.settings.usual_turns) - 1
-    return scope, late if all(switch.late for switch in switches) else 0
+    return scope, late if not scored and all(switch.late for switch in switches) else 0
 
 
 def branch_games(baseline: Games, players: Sequence[Player], seat: int, control: Player) -> Games:

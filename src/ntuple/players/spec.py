@@ -12,6 +12,7 @@ from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.leaves.leaf import Leaf
 from ntuple.players.builders import BUILDER_WORKSPACE, decide_eta, decide_fast, decide_random
+from ntuple.players.own_scores import OwnScore
 from ntuple.players.seam import DECIDE, MAX_SWITCHES, RESCORE, SETTINGS, SHUN, WEIGH, Agent
 from ntuple.players.search.decide import SEARCH_WORKSPACE, decide_search
 from ntuple.players.search.planner import PLANNER, run_planner
@@ -41,12 +42,15 @@ class Search:
     leaf: Leaf
     settings: SearchSettings = field(default_factory=SearchSettings)
     switches: tuple[str, ...] = ()
+    scores: tuple[OwnScore, ...] = ()  # applied after the switches
 
     def __post_init__(self) -> None:
         for name in self.switches:
             find_switch(name)
         if len(set(self.switches)) < len(self.switches) or len(self.switches) > MAX_SWITCHES:
             raise UserError(f"Name up to {MAX_SWITCHES} switches, each once: {self.switches}.")
+        if len(self.switches) + len(self.scores) > MAX_SWITCHES:
+            raise UserError(f"A player takes up to {MAX_SWITCHES} switches and scores together.")
 
 
 Player: TypeAlias = RandomPlayer | Builder | Search
@@ -55,7 +59,7 @@ Player: TypeAlias = RandomPlayer | Builder | Search
 def identity(player: Player) -> str:
     """Players with the same identity play the same moves."""
     if isinstance(player, Search):
-        return repr((player.leaf.sha256, player.settings, player.switches))
+        return repr((player.leaf.sha256, player.settings, player.switches, *player.scores))
     return repr(player)
 
 
@@ -83,6 +87,7 @@ def install_player(player: Player, agent: Agent, seat: int) -> object:
     for name, slot in (("weigh", WEIGH), ("robber", RESCORE), ("road", RESCORE), ("shun", SHUN)):
         functions = (getattr(switch, name) for switch in switches)
         addresses = [slot.address(function) for function in functions if function]
+        addresses += [score.address() for score in player.scores if score.shortlist == name]
         agent["switches"][name][: len(addresses)] = addresses
     belief = BELIEFS[player.settings.belief].install(agent["belief"], seat)
     return workspace, belief, player.leaf.install(agent["leaf"])

@@ -3,22 +3,39 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
 
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.leaves.hand import HandLeaf
 from ntuple.leaves.leaf import Leaf
+from ntuple.players.own_scores import SHORTLISTS, OwnScore
 from ntuple.players.settings import SearchSettings
 from ntuple.players.spec import Player, Search
 from ntuple.players.switches.catalogue import find_switch
 from ntuple.stages.config import Config, override
+from ntuple.stages.score_source import Score
 
 
 class Changes(Config):
     switches: tuple[str, ...] = ()
     search: dict[str, Any] = Field(default_factory=dict)  # changes to the search settings
     hand: dict[str, Any] = Field(default_factory=dict)  # changes to the hand leaf
+    robber_score: Score | None = None
+    road_score: Score | None = None
+
+    @model_serializer(mode="wrap")
+    def _without_absent_scores(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        return {key: value for key, value in dump(self).items() if value is not None}
+
+    def scores(self) -> list[OwnScore]:
+        return [
+            OwnScore(shortlist, **score.model_dump())
+            for shortlist, score in zip(
+                SHORTLISTS, (self.robber_score, self.road_score), strict=True
+            )
+            if score
+        ]
 
 
 class Arm(Changes):
@@ -49,7 +66,11 @@ def armed_search(arms: Mapping[str, Changes], leaf: Leaf, settings: SearchSettin
             )
         leaf = override(leaf, hand, f"arm.{name}.hand")
     switches = dict.fromkeys(switch for arm in arms.values() for switch in arm.switches)
-    return Search(leaf, override(settings, search, f"arm.{name}.search"), tuple(switches))
+    scores = dict.fromkeys(score for arm in arms.values() for score in arm.scores())
+    for score in scores:
+        score.address()  # so that one which does not compile is refused before any game
+    settings = override(settings, search, f"arm.{name}.search")
+    return Search(leaf, settings, tuple(switches), tuple(scores))
 
 
 def check_matters(name: str, arm: Search, others: Sequence[Player], rules: Rules) -> None:

@@ -1,0 +1,29 @@
+"""All that a robber or road score of your own imports. See docs/extending.md.
+
+A score is a plain function, which ntuple compiles:
+
+    def robber_score(view: RobberView, tile: int, victim: int, usual: float) -> float: ...
+    def road_score(view: View, near: int, far: int, usual: float) -> float: ...
+"""
+
+from ntuple.game.board import DESERT, GENERIC
+from ntuple.game.cards import Resource
+from ntuple.game.state import NOBODY
+from ntuple.players.score_view import FAR, NO_HARBOUR, RobberView, View
+
+WOOD, BRICK, SHEEP, WHEAT, ORE = map(int, Resource)
+
+__all__ = [
+    "BRICK",
+    "DESERT",
+    "FAR",
+    "GENERIC",
+    "NOBODY",
+    "NO_HARBOUR",
+    "ORE",
+    "SHEEP",
+    "WHEAT",
+    "WOOD",
+    "RobberView",
+    "View",
+]
