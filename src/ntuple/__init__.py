@@ -1,6 +1,6 @@
 """Train Catan leaf evaluators by self-play, and measure whether a change to a bot wins more games.
 
-The names here are the public API; every module of the package is internal.
+The names here and in `ntuple.scores` are the public API; every other module is internal.
 """
 
 import importlib
@@ -10,11 +10,16 @@ from ntuple.errors import UserError
 
 if TYPE_CHECKING:
     from ntuple.api import (
+        Action,
+        Game,
+        catanatron_player,
         compare,
         evaluate,
         export,
         lineage,
+        load_game,
         load_leaf,
+        new_game,
         power,
         promote,
         resume,
@@ -27,12 +32,17 @@ if TYPE_CHECKING:
     )
 
 __all__ = [
+    "Action",
+    "Game",
     "UserError",
+    "catanatron_player",
     "compare",
     "evaluate",
     "export",
     "lineage",
+    "load_game",
     "load_leaf",
+    "new_game",
     "power",
     "promote",
     "resume",

@@ -4,6 +4,7 @@ Nested keys are given as dictionaries: `selfplay(games=100, rules={"trading": Fa
 function also takes `config_dir`, a folder of your own configs, and `quiet`, which hides progress.
 """
 
+import operator
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -11,14 +12,22 @@ from typing import Any, cast
 
 import numpy as np
 
+from ntuple.arena.stepping import Game, stored_game
+from ntuple.cli.command import split
 from ntuple.cli.composition import compose
 from ntuple.cli.overrides import quote
 from ntuple.cli.table import load_command
+from ntuple.game.named_actions import Action as Action
+from ntuple.game.rules import Rules, check_range
 from ntuple.leaves.leaf import Leaf
+from ntuple.players.spec import Search
+from ntuple.stages.arms import Arms, armed_search, search_settings
 from ntuple.stages.catalogue import LineageResult, PromoteResult, RunsResult
 from ntuple.stages.compare import CompareResult
+from ntuple.stages.config import Config, Depth, Reference, override
 from ntuple.stages.evaluate import EvaluateResult
 from ntuple.stages.export import ExportResult
+from ntuple.stages.game_log import find_game
 from ntuple.stages.leaf_source import find_leaf
 from ntuple.stages.lifecycle import StageResult
 from ntuple.stages.pipeline import PipelineResult
@@ -31,6 +40,7 @@ from ntuple.stages.train import TrainResult
 from ntuple.store.store import Store
 
 _Path = str | os.PathLike[str]
+_MAX_SEED = 2**63 - 1
 
 
 def run(**keys: Any) -> PipelineResult:
@@ -102,6 +112,42 @@ def load_leaf(leaf: _Path = "default", store: _Path | None = None) -> Leaf:
     """`hand`, `default`, a run or a leaf file."""
     location = compose("runs", [])["store"] if store is None else os.fspath(store)
     return find_leaf(Store(location), os.fspath(leaf)).leaf
+
+
+def new_game(seed: int = 0, rules: Mapping[str, Any] | None = None, **keys: Any) -> Game:
+    """The game of a seed, before its first move. The keys are the search's: `conf/_player.yaml`."""
+    check_range("seed", seed, 0, _MAX_SEED)
+    chosen_rules = override(Rules(), rules or {}, "rules")
+    return Game(chosen_rules, _search(**keys)[0], operator.index(seed))
+
+
+def load_game(data: _Path, game: int = 0, turn: int | None = None, **keys: Any) -> Game:
+    """A game of a selfplay run or of a file of games, as `turn` begins or else at its end."""
+    player, store = _search(**keys)
+    return stored_game(*find_game(store, os.fspath(data), game), turn, player)
+
+
+def catanatron_player(color: Any, seed: int = 0, **keys: Any) -> Any:
+    """The search as a `catanatron.Player`. The keys are those of `new_game`."""
+    from ntuple.interop.player import CatanatronPlayer
+
+    return CatanatronPlayer(color, _search(**keys)[0], seed)
+
+
+class _PlayerConfig(Config):
+    leaf: Reference
+    depth: Depth
+    arm: Arms
+    search: dict[str, Any]
+
+
+def _search(*, config_dir: _Path | None = None, **keys: Any) -> tuple[Search, Store]:
+    loaded = keys.pop("leaf") if isinstance(keys.get("leaf"), Leaf) else None
+    folder = None if config_dir is None else Path(config_dir)
+    config, settings = split(_PlayerConfig, compose("_player", list(_overrides(keys)), folder))
+    store = Store(settings.store)
+    leaf = loaded or find_leaf(store, config.leaf).leaf
+    return armed_search(config.arm, leaf, search_settings(config.search, config.depth)), store
 
 
 def _call(

@@ -100,6 +100,11 @@ def test_a_users_preset_may_have_a_byte_order_mark(tmp_path):
     assert [generation.lam for generation in Recipe(config).generations] == [1, 0]
 
 
+def test_a_folder_that_hides_a_key_is_named(cli, tmp_path):
+    (tmp_path / "data").mkdir()
+    assert "folder data" in cli.refused("train", "--config-dir", ".", "data=abc")
+
+
 def test_a_run_that_yaml_reads_as_a_number_is_refused(cli, tmp_path):
     (tmp_path / "mine" / "saved").mkdir(parents=True)
     (tmp_path / "mine" / "saved" / "a.yaml").write_text("# @package _global_\nleaf: 00123456\n")

@@ -26,7 +26,11 @@ class Command(Generic[ConfigT, ResultT]):
     show: Callable[[ResultT, Console], None]
 
     def split(self, values: Mapping[str, Any]) -> tuple[ConfigT, SessionConfig]:
-        """Check a composed config, and part what decides the result from how it is worked out."""
-        shared = {key: values[key] for key in values if key in SessionConfig.model_fields}
-        own = {key: values[key] for key in values if key not in shared}
-        return parse(self.config, own), parse(SessionConfig, shared)
+        return split(self.config, values)
+
+
+def split(kind: type[ConfigT], values: Mapping[str, Any]) -> tuple[ConfigT, SessionConfig]:
+    """Check a composed config, and part what decides the result from how it is worked out."""
+    shared = {key: values[key] for key in values if key in SessionConfig.model_fields}
+    own = {key: values[key] for key in values if key not in shared}
+    return parse(kind, own), parse(SessionConfig, shared)

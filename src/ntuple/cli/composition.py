@@ -19,6 +19,7 @@ from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
 from ntuple.cli.help import CONFIG_FOLDER
 from ntuple.cli.overrides import prepare, quote
+from ntuple.cli.table import COMMANDS
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.players.settings import SearchSettings
@@ -69,7 +70,10 @@ def resolve(config: DictConfig) -> dict[str, Any]:
 @contextmanager
 def config_errors(command: str) -> Iterator[None]:
     """Turn what Hydra, OmegaConf and YAML raise into a `UserError` of a line or two."""
-    see_help = f"`ntuple {command} --help` lists the keys."
+    where = (
+        f"`ntuple {command} --help`" if command in COMMANDS else CONFIG_FOLDER / f"{command}.yaml"
+    )
+    see_help = f"{where} lists the keys."
     try:
         yield
     except MissingMandatoryValue as error:
@@ -80,6 +84,11 @@ def config_errors(command: str) -> Iterator[None]:
     except (yaml.YAMLError, UnicodeDecodeError) as error:
         raise UserError(f"A config is not valid YAML: {' '.join(str(error).split())}") from error
     except (HydraException, OmegaConfBaseException) as error:
+        if group := re.match(r"Could not override '([^']*)'. No match in the defaults", str(error)):
+            raise UserError(
+                f"Unknown key '{group[1]}': it names a folder of configs that this command does "
+                f"not read. Is there a folder {group[1]} in your --config-dir?\n{see_help}"
+            ) from error
         if unknown := re.match(r"Could not override '([^']*)'", str(error)):
             raise UserError(f"Unknown key '{unknown[1]}'. {see_help}") from error
         if missing := re.search(r"Could not (?:find|load) '(\w+)/(.*)'", str(error)):

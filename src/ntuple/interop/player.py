@@ -9,7 +9,7 @@ from ntuple.interop.engine import Game, TheirAction
 from ntuple.interop.mirror import Mirror
 from ntuple.interop.translation import is_random_discard
 from ntuple.players.seat import SeatedPlayer
-from ntuple.players.spec import Player
+from ntuple.players.spec import Player, check_player
 
 
 class CatanatronPlayer(engine.Player):
@@ -57,6 +57,7 @@ class CatanatronPlayer(engine.Player):
             self._game_id, self._steps = game.id, 0
             self._replayed = engine.restarted(game)
             self._mirror = Mirror(self._replayed)
+            check_player(self._player, self._mirror.translator.rules)
             seat = self._mirror.translator.seat[self.color]
             self._seat = SeatedPlayer(self._player, self._mirror.board, seat, self._seed)
         for step in engine.history(game, self._steps):

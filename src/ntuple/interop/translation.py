@@ -162,7 +162,7 @@ class Translator:
         return edge_between(self._vertex[ends[0]], self._vertex[ends[1]])
 
     def _board(self, game: Game) -> Board:
-        rules = Rules(
+        self.rules = rules = Rules(
             players=len(self.seat),
             points_to_win=game.vps_to_win,
             discard_limit=game.state.discard_limit,

@@ -39,7 +39,7 @@ def game_log(config: GameLogConfig, session: Session) -> GameLog:
     path = Path(config.out).expanduser() if config.out not in (None, "-") else None
     if path and path.exists() and not (config.overwrite and path.is_file()):
         raise UserError(f"{path} exists. Name another file, or add overwrite=true.")
-    games, index = _find_game(session.store, config.data, config.game)
+    games, index = find_game(session.store, config.data, config.game)
     players = games.rules.players
     if config.seat is not None and config.seat >= players:
         raise UserError(f"seat is {config.seat}; this game has seats 0 to {players - 1}.")
@@ -50,7 +50,7 @@ def game_log(config: GameLogConfig, session: Session) -> GameLog:
     return GameLog(int(games.seed[index]), len(lines), path, [] if path else lines)
 
 
-def _find_game(store: Store, data: str, number: int) -> tuple[Games, int]:
+def find_game(store: Store, data: str, number: int) -> tuple[Games, int]:
     """The batch that holds a game, and the game's place in it."""
     file = Path(data).expanduser()
     if file.is_file() or file.suffix == ".parquet":
@@ -66,5 +66,5 @@ def _find_game(store: Store, data: str, number: int) -> tuple[Games, int]:
 
 
 def _check_number(number: int, games: int) -> None:
-    if number >= games:
+    if not 0 <= number < games:
         raise UserError(f"game is {number}; the data has games 0 to {games - 1}.")

@@ -1,0 +1,101 @@
+"""The public `Game`, against the compiled game loop and stored games."""
+
+import numpy as np
+import pytest
+
+import ntuple
+from ntuple import Action
+from ntuple.arena.play import play_games
+from ntuple.game.actions import Kind, without_outcome
+from ntuple.game.replay import replay
+from ntuple.game.rules import Rules
+from ntuple.players.settings import SearchSettings
+from ntuple.players.spec import Search
+
+KEYS = {"leaf": "hand", "depth": 1}
+
+
+@pytest.fixture(scope="module")
+def games():
+    player = Search(ntuple.load_leaf("hand"), SearchSettings(depth=1))
+    return play_games(Rules(), [player] * 4, [3, 4])
+
+
+@pytest.fixture
+def file(games, tmp_path):
+    games.write(tmp_path / "games.parquet")
+    return tmp_path / "games.parquet"
+
+
+def actions_of(games, index):
+    return [Action.from_code(without_outcome(move)) for move in games.moves_of(index).tolist()]
+
+
+def test_stepping_plays_the_arenas_game_however_often_it_is_asked(games):
+    game, played = ntuple.new_game(seed=3, **KEYS), []
+    while not game.over:
+        assert game.suggest() == game.suggest()
+        played.append(game.play(game.suggest()) if len(played) % 2 else game.play())
+    assert played == actions_of(games, 0)
+    assert (game.winner, game.turn) == (games.winner[0], games.turns[0])
+    assert game.win_chances() == [seat == game.winner for seat in range(4)]
+    with pytest.raises(ntuple.UserError, match="over"):
+        game.play()
+
+
+def test_a_game_can_be_entered_action_by_action(games):
+    game = ntuple.new_game(seed=4, **KEYS)
+    for action, (_, _, after) in zip(actions_of(games, 1), replay(games, 1), strict=True):
+        game.play(eval(repr(action)))
+        assert (game.points, game.seat) == (after.points.tolist(), after.actor)
+    assert game.winner == games.winner[1]
+
+
+def test_a_stored_game_goes_on_as_it_went(games, file):
+    game, played = ntuple.load_game(file, game=1, turn=30, **KEYS), []
+    assert (game.turn, game.seat) == (30, 2)
+    while not game.over:
+        played += game.play_turn()
+    first = np.flatnonzero(games.moves_of(1) == Kind.END_TURN)[29] + 1
+    assert played == actions_of(games, 1)[first:]
+    assert ntuple.load_game(file, game=1, **KEYS).hands == game.hands
+
+
+def test_the_winner_is_the_favourite_as_its_last_turn_begins(games, file):
+    game = ntuple.load_game(file, turn=int(games.turns[0]), **KEYS)
+    for chances in (game.win_chances(), game.win_chances(ntuple.load_leaf("default"))):
+        assert sum(chances) == pytest.approx(1)
+        assert chances[games.winner[0]] > 0.25
+    assert game.win_chances() != game.win_chances(ntuple.load_leaf("default"))
+
+
+def test_another_action_than_the_suggested_one_drops_the_plan():
+    game = ntuple.new_game(seed=3, **KEYS)
+    game.suggest()
+    other = next(action for action in game.legal_actions() if action != game.suggest())
+    game.play(other)
+    low, high = game.suggest().ends
+    assert other.vertex in (low, high)
+    game.play(Action("road", ends=(high, low)))
+    assert game.seat == 1
+
+
+def test_mistakes_are_refused_and_change_nothing(file):
+    game = ntuple.load_game(file, turn=8, **KEYS)
+    game.play(Action("roll"))
+    before = (game.hands, game.legal_actions())
+    for mistake, cause in [
+        (lambda: game.play(Action("roll")), "not legal"),
+        (lambda: game.play(Action("city", vertex=999)), "not legal"),
+        (lambda: game.play(Action("offer", give=("ore",) * 19, take=("wood",))), "not legal"),
+        (lambda: game.play(Action("offer", give=("gold",), take=("wood",))), "gold"),
+        (game.win_chances, "between turns"),
+        (lambda: ntuple.load_game(file, turn=999, **KEYS), "turn is 999"),
+        (lambda: ntuple.load_game(file, game=-1, **KEYS), "games 0 to 1"),
+        (lambda: ntuple.new_game(seed=-1, **KEYS), "seed"),
+        (lambda: ntuple.new_game(rules={"players": 3}), "trained for 4"),
+        (lambda: ntuple.new_game(dept=1), "dept"),
+    ]:
+        with pytest.raises(ntuple.UserError, match=cause):
+            mistake()
+    assert (game.hands, game.legal_actions()) == before
