@@ -75,8 +75,9 @@ def test_a_run_or_leaf_of_the_wrong_kind_is_refused(cli, smoke, tmp_path):
     assert opened.runs() == before
 
 
+@pytest.mark.parametrize("truncated", [False, True])
 @pytest.mark.parametrize("stage", ["selfplay", "train"])
-def test_an_altered_artifact_is_refused_by_name(cli, smoke, stage):
+def test_an_altered_artifact_is_refused_by_name(cli, smoke, stage, truncated):
     opened = Store(str(smoke.store))
     finished = [run for run in opened.runs() if run.status == "finished"]
     run, name, command = {
@@ -85,7 +86,10 @@ def test_an_altered_artifact_is_refused_by_name(cli, smoke, stage):
     }[stage]
     path = opened.artifacts(opened.find(run)).path(name)
     content = bytearray(path.read_bytes())
-    content[len(content) // 2] ^= 1
+    if truncated:
+        content.pop()
+    else:
+        content[len(content) // 2] ^= 1
     path.write_bytes(content)
     assert str(path) in cli.refused(*command, f"store={smoke.store}")
     assert [run for run in opened.runs() if run.status == "finished"] == finished

@@ -89,3 +89,20 @@ def test_bench_prints_the_signature_that_runs_carry(cli, smoke):
     assert result["random_actions_per_s"] > result["selfplay_games_per_s"] > 0
     exported = cli.json("export", f"run={smoke.leaf}", "out=.", f"store={smoke.store}")
     assert load_leaf(Path(exported["path"])).origin["engine"] == result["signature"]
+
+
+def test_runs_whose_names_look_like_numbers_in_a_store_with_accents(cli, new_store, tmp_path):
+    store = f"store={new_store(tmp_path / 'mes données (2)')}"
+    prefixes, real = ["12345e10", "00123456"], uuid.uuid4
+    for seed, prefix in enumerate(prefixes):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(uuid, "uuid4", lambda prefix=prefix: uuid.UUID(prefix + real().hex[8:]))
+            made = cli.json("selfplay", "games=1e1", f"seed={seed}", store)
+        assert (made["run"][:8], made["games"]) == (prefix, 10)
+    keys = ("layout=small", "curve.games=0", store)
+    trained = cli.json("train", "data=[12345e10,00123456]", *keys)["run"]
+    ancestry = cli.json("lineage", f"run={uuid.UUID(trained)}", store)["runs"]
+    assert {row["run"][:8] for row in ancestry[1:]} == set(prefixes)
+    swept = cli("resume", "-m", "run=12345E10,00123456", store, "format=json").out
+    assert [json.loads(line)["run"][:8] for line in swept.splitlines()] == prefixes
+    assert "games: 100000" in cli("selfplay", "games=1e5", "--cfg", "job").out

@@ -3,7 +3,6 @@
 import json
 import os
 import shlex
-import shutil
 import signal
 import subprocess
 import sys
@@ -12,9 +11,6 @@ import time
 import venv
 from pathlib import Path
 
-from numba.core.caching import _CacheLocator
-
-from ntuple.compiler.cache import cache_folder
 from ntuple.store.store import Store
 
 ROOT = Path(__file__).parents[2]
@@ -60,16 +56,6 @@ def test_four_processes_share_a_store_from_its_creation(cli, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["mlruns"]
 
 
-def lend_compiled_code(package, cache):
-    """Spare a copy of the package minutes of compiling. Numba files its cache by source folder."""
-    for source in (ROOT / "src" / "ntuple").rglob("*.py"):
-        folder = cache_folder(source)
-        copy = package / source.relative_to(ROOT / "src" / "ntuple")
-        ours, theirs = (_CacheLocator.get_suitable_cache_subpath(path) for path in (source, copy))
-        if folder and (folder / ours).is_dir():
-            shutil.copytree(folder / ours, cache / folder.name / theirs)
-
-
 def test_the_wheel_runs_outside_the_checkout_without_the_extras(tmp_path, new_store, smoke):
     def call(*command, **options):
         done = subprocess.run(command, capture_output=True, text=True, **options)
@@ -89,8 +75,6 @@ def test_the_wheel_runs_outside_the_checkout_without_the_extras(tmp_path, new_st
 
     options = {"cwd": new_store(tmp_path / "work" / "mlruns").parent, "env": dict(os.environ)}
     options["env"].pop("PYTHONPATH", None)
-    options["env"]["NTUPLE_CACHE_DIR"] = str(tmp_path / "cache")
-    lend_compiled_code(site / "ntuple", tmp_path / "cache")
     where = call(home / "bin" / "python", "-c", "import ntuple; print(ntuple.__file__)", **options)
     assert where.startswith(str(site))
     result = call(home / "bin" / "ntuple", "run", "preset=smoke", "format=json", **options)

@@ -1,0 +1,120 @@
+"""docs/promises.md is true, and the files of every earlier version still open."""
+
+import dataclasses
+import hashlib
+import importlib
+import json
+import re
+import shutil
+import typing
+from pathlib import Path
+
+import pyarrow.parquet as pq
+import pytest
+
+import ntuple
+from ntuple.belief.events import LOG_FORMAT
+from ntuple.cli.table import COMMANDS, load_command
+from ntuple.game.records import GAMES_FORMAT, Games
+from ntuple.game.rules import RULES_VERSION
+from ntuple.leaves.file import LEAF_FORMAT
+from ntuple.report.leaf_card import CARD_FORMAT
+from ntuple.stages.evaluate import load_evaluation
+from ntuple.stages.games_table import GAMES_TABLE_FORMAT, read_games_table
+from ntuple.stages.protocol import PROTOCOL_FORMAT
+from ntuple.store.record import STORE_FORMAT
+from ntuple.store.store import Store
+
+TESTS = Path(__file__).parent
+
+
+def table(heading):
+    """The rows under a heading of the page, by their first cell."""
+    page = (TESTS.parent / "docs" / "promises.md").read_text(encoding="utf-8")
+    section = page.partition(f"## {heading}\n")[2].partition("\n## ")[0]
+    rows = [line.split("|")[1:-1] for line in section.splitlines() if line.startswith("|")]
+    return {first.strip(" `"): cells for first, *cells in rows[2:]}
+
+
+def names(cell):
+    return set(re.findall(r"`(\w+)`", cell))
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_command_has_its_promised_keys_and_fields(name):
+    keys, fields = map(names, table("Commands")[name])
+    command = load_command(name)
+    result = typing.get_type_hints(command.execute)["return"]
+    kinds = filter(dataclasses.is_dataclass, typing.get_args(result) or [result])
+    assert keys <= set(command.config.model_fields)
+    assert fields <= {field.name for kind in kinds for field in dataclasses.fields(kind)}
+
+
+def test_the_promised_commands_names_and_versions_are_todays():
+    assert set(table("Commands")) == set(COMMANDS)
+    for module, (cell,) in table("Python").items():
+        assert names(cell) == set(importlib.import_module(module).__all__)
+    assert {name: int(cells[0]) for name, cells in table("Stored formats").items()} == {
+        "run": STORE_FORMAT,
+        "games": GAMES_FORMAT,
+        "rules": RULES_VERSION,
+        "leaf": LEAF_FORMAT,
+        "games table": GAMES_TABLE_FORMAT,
+        "protocol": PROTOCOL_FORMAT,
+        "event log": LOG_FORMAT,
+        "leaf card": CARD_FORMAT,
+    }
+
+
+@pytest.fixture(params=["0.1.0"])
+def old(request):
+    return TESTS / "fixtures" / request.param
+
+
+@pytest.fixture
+def facts(old):
+    return json.loads((old / "facts.json").read_text())
+
+
+@pytest.fixture
+def old_store(old, tmp_path):
+    shutil.unpack_archive(old / "store.zip", tmp_path / "old store")
+    return Store(str(tmp_path / "old store"))
+
+
+def test_an_old_leaf_gives_old_games_the_same_values(old, facts):
+    digest = hashlib.sha256()
+    Games.read(old / "games.parquet").update_digest(digest)
+    leaf = ntuple.load_leaf(old / "leaf.safetensors")
+    assert (digest.hexdigest(), leaf.sha256) == (facts["games_sha256"], facts["leaf_sha256"])
+    for position in facts["positions"]:
+        game = ntuple.load_game(old / "games.parquet", turn=position["turn"], leaf=leaf)
+        assert game.points == position["points"]
+        assert game.win_chances() == pytest.approx(position["chances"], abs=1e-9)
+
+
+def test_an_old_store_opens_and_takes_new_runs(cli, old_store, facts):
+    store, by_stage = f"store={old_store}", {stage: run for run, stage in facts["runs"].items()}
+    assert {row["run"]: row["stage"] for row in cli.json("runs", store)["runs"]} == facts["runs"]
+    assert all(map(old_store.is_whole, old_store.runs()))
+    for run, effect in facts["effects"].items():
+        assert vars(load_evaluation(old_store, old_store.find(run)).effect) == effect
+    compared = cli.json("compare", f"runs=[{','.join(facts['runs'])}]", store)
+    assert len(compared["rows"]) == len(facts["runs"])
+    assert cli.json("export", "run=best", "out=.", store)["sha256"] == facts["leaf_sha256"]
+    page = Path(cli.json("report", f"run={by_stage['study']}", store)["path"]).read_text("utf-8")
+    assert by_stage["train"] in page
+
+    heir = cli.json("train", f"data={by_stage['selfplay']}", "init=best", "curve.games=0", store)
+    ancestry = cli.json("lineage", f"run={heir['run']}", store)["runs"]
+    assert {row["run"] for row in ancestry[1:]} == {by_stage["selfplay"], by_stage["train"]}
+
+
+def test_a_newer_games_table_is_refused(old_store, facts, tmp_path):
+    games = pq.read_table(
+        load_evaluation(old_store, old_store.find(min(facts["effects"]))).games_file
+    )
+    newer = games.replace_schema_metadata({"ntuple.games_table": str(GAMES_TABLE_FORMAT + 1)})
+    pq.write_table(newer, tmp_path / "newer.parquet")
+    with pytest.raises(ntuple.UserError, match=r"newer\.parquet was written by a newer version"):
+        read_games_table(tmp_path / "newer.parquet")
