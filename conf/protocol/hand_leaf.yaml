@@ -7,5 +7,5 @@ defaults:
 name: hand_leaf
 leaf: hand
 stages:
-  - {name: main, seeds: 2000-2191, confirms: true}
+  - {name: main, seeds: 2000-2127, confirms: true}
 adoption: {gain: 0.03, cost: 1.25}

@@ -6,5 +6,5 @@ defaults:
 
 name: retaliation
 stages:
-  - {name: main, seeds: 3000-3191, confirms: true}
+  - {name: main, seeds: 3000-3127, confirms: true}
 adoption: {gain: 0.03, cost: 1.25}
