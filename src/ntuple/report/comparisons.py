@@ -79,7 +79,7 @@ def caveats(rows: Sequence[Row]) -> list[str]:
             notes.append(f"{name}: {row['capped']} games reached the turn cap.")
         if row["rare"]:
             notes.append(
-                f"{name}: only {row['decisive_seeds']} seeds show any effect, so its intervals are "
+                f"{name}: few seeds show any effect ({row['decisive_seeds']}), so its intervals are "
                 f"widened. It changed a move in {row['changed_games']} of {row['games']} games."
             )
         if row.get("until_decided") is not None:
