@@ -79,8 +79,8 @@ def caveats(rows: Sequence[Row]) -> list[str]:
             notes.append(f"{name}: {row['capped']} games reached the turn cap.")
         if row["rare"]:
             notes.append(
-                f"{name}: few seeds show any effect ({row['decisive_seeds']}), so its intervals are "
-                f"widened. It changed a move in {row['changed_games']} of {row['games']} games."
+                f"{name}: few seeds show any effect ({row['decisive_seeds']}), so its intervals "
+                f"are widened. It changed {row['changed_games']} of {row['games']} games."
             )
         if row.get("until_decided") is not None:
             notes.append(
