@@ -6,7 +6,7 @@ defaults:
   - search: default  # shared by the arm and the control
   - _self_
 
-leaf: default  # hand, default, a run or a leaf file
+leaf: default  # hand, default, neural, a run or a leaf file
 depth: 2
 control_leaf: null   # null: the same as leaf
 control_depth: null  # null: the same as depth

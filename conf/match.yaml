@@ -8,5 +8,5 @@ defaults:
 opponent: random  # random, weighted, points, value or alphabeta
 seeds: 0-99       # Catanatron's own seeds, one game each; both ends included
 player: search    # or fast, eta or random, which take no leaf, depth, arm or search
-leaf: default     # hand, default, a run or a leaf file
+leaf: default     # hand, default, neural, a run or a leaf file
 depth: 2

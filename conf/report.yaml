@@ -2,7 +2,7 @@ defaults:
   - _stage
   - _self_
 
-run: ???      # a finished study, run, evaluate or train run
+run: ???      # a finished study, run, evaluate, train or neural run
 # The store always keeps the page and its tables. These ask for copies.
 out: null     # .html or a folder: the page; .md: every table; .csv: the table of effects
 tables: null  # a folder, for each table as CSV and as Markdown

@@ -1,5 +1,6 @@
 defaults:
   - _stage
+  - _net
   - rules: default
   - search: default
   - td: default
@@ -32,3 +33,7 @@ curve:
   trading: false
 
 depth: 2  # of the comparisons
+
+# true: also train a net on top of the last tables, compare the two, and compare the arms under both.
+neural: false
+neural_window: 4  # the net learns from the games of this many generations, the last ones

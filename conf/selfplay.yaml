@@ -5,7 +5,7 @@ defaults:
   - _self_
 
 games: 10000
-leaf: null  # hand, default, a run or a leaf file; null lets the builders play
+leaf: null  # hand, default, neural, a run or a leaf file; null lets the builders play
 seed: 0     # each seed has training games of its own
 depth: 1    # own turns that the search looks at
 

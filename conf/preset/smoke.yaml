@@ -8,6 +8,7 @@ builders: {games: 400}
 generations:
   - {games: 40, trading: false}
 curve: {games: 16}
+neural_window: 1
 
 depth: 1
 hand_seeds: 0-1  # the tables against the hand leaf; null skips this

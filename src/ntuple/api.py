@@ -30,6 +30,7 @@ from ntuple.stages.export import ExportResult
 from ntuple.stages.game_log import find_game
 from ntuple.stages.leaf_source import find_leaf
 from ntuple.stages.lifecycle import StageResult
+from ntuple.stages.neural import NeuralResult
 from ntuple.stages.pipeline import PipelineResult
 from ntuple.stages.power import PowerResult
 from ntuple.stages.report import ReportResult
@@ -56,6 +57,11 @@ def selfplay(**keys: Any) -> SelfplayResult:
 def train(data: str | Sequence[str], **keys: Any) -> TrainResult:
     """Fit n-tuple tables to the games of one or several selfplay runs."""
     return cast(TrainResult, _call("train", data=data, **keys))
+
+
+def neural(data: str | Sequence[str], **keys: Any) -> NeuralResult:
+    """Fit a small net to the games of selfplay runs, alone or on top of tables."""
+    return cast(NeuralResult, _call("neural", data=data, **keys))
 
 
 def evaluate(**keys: Any) -> EvaluateResult:
@@ -109,7 +115,7 @@ def export(run: str, out: _Path, **keys: Any) -> ExportResult:
 
 
 def load_leaf(leaf: _Path = "default", store: _Path | None = None) -> Leaf:
-    """`hand`, `default`, a run or a leaf file."""
+    """`hand`, `default`, `neural`, a run or a leaf file."""
     location = compose("runs", [])["store"] if store is None else os.fspath(store)
     return find_leaf(Store(location), os.fspath(leaf)).leaf
 

@@ -64,7 +64,7 @@ def _run_job(name: str, composed: DictConfig) -> None:
 @contextmanager
 def _hydra_arguments(name: str, arguments: Sequence[str]) -> Iterator[None]:
     """Hydra reads `sys.argv`, and lets errors through only under HYDRA_FULL_ERROR."""
-    prepared = prepare(arguments)
+    prepared = prepare(arguments, name)
     # Hydra's parser wants all overrides side by side, wherever the user put the flags.
     overrides = [a for a in prepared if not a.startswith("-") and ("=" in a or a.startswith("~"))]
     flags = [a for a in prepared if a not in overrides]

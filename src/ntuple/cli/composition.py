@@ -46,7 +46,7 @@ def set_up_hydra() -> None:
 def compose(command: str, overrides: Sequence[str], folder: Path | None = None) -> dict[str, Any]:
     """The config that `ntuple COMMAND OVERRIDES --config-dir FOLDER` would run with."""
     set_up_hydra()
-    overrides = prepare(overrides)
+    overrides = prepare(overrides, command)
     if folder is not None:
         overrides.append(f"hydra.searchpath=[{quote(f'file://{folder.resolve()}')}]")
     # The caller may be a Hydra application itself.

@@ -24,7 +24,7 @@ _SWEEP_FUNCTION = re.compile(r"(choice|range|glob|sort|shuffle)\(.*\)")
 _ITEM = re.compile(r"""(?:\s*'[^']*'|\s*"[^"]*"|\s*\[[^\]]*\]|[^,])+""")
 
 
-def prepare(arguments: Sequence[str]) -> list[str]:
+def prepare(arguments: Sequence[str], command: str = "") -> list[str]:
     """Expand shorthands and quote text. Flags pass through."""
     sweeping = bool({"-m", "--multirun"} & set(arguments))
     prepared = []
@@ -40,7 +40,7 @@ def prepare(arguments: Sequence[str]) -> list[str]:
             argument = f"{sign}{SHORTHANDS.get(key, key)}={value}"
         prepared.append(argument)
     names_layout = any(key.split(".")[0] == "layout" for key in given)
-    if given.get("init", "null") != "null" and not names_layout:
+    if command == "train" and given.get("init", "null") != "null" and not names_layout:
         # Tables that go on training keep their own layout.
         position = next(i for i, argument in enumerate(prepared) if "init=" in argument)
         prepared.insert(position, "~layout")

@@ -12,6 +12,7 @@ COMMANDS = {
     "run": "Train tables over generations of self-play, then compare the arms",
     "selfplay": "Play and store training games",
     "train": "Fit n-tuple tables to stored games",
+    "neural": "Fit a small net to stored games, alone or on top of tables",
     "evaluate": "Measure an arm against its control in swapped pairs",
     "study": "Run a protocol that was fixed beforehand, and give its verdicts",
     "report": "Write a run's results as one HTML page, and its tables as CSV and Markdown",

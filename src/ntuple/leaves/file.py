@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
@@ -13,37 +14,43 @@ from ntuple.errors import UserError
 from ntuple.game.rules import RULES_VERSION, Rules
 from ntuple.leaves.features import FEATURES
 from ntuple.leaves.layout import Layout
+from ntuple.leaves.net.inputs import INPUTS
+from ntuple.leaves.net.leaf import NetLeaf
+from ntuple.leaves.net.weights import ARRAYS, NetWeights
 from ntuple.leaves.tables import TablesLeaf
 
 LEAF_FORMAT = 1
+SHIPPED = ("default", "neural")
 _HEADER_KEY = "ntuple.leaf"
-_SHIPPED = Path(__file__).parent / "shipped"
 
 
-def save_leaf(leaf: TablesLeaf, path: Path, origin: dict[str, Any]) -> None:
+def save_leaf(leaf: TablesLeaf | NetLeaf, path: Path, origin: dict[str, Any]) -> None:
+    tables = leaf.tables if isinstance(leaf, NetLeaf) else leaf
     header = {
         "format": LEAF_FORMAT,
         "kind": "tables",
         "rules_version": RULES_VERSION,
         "rules": asdict(leaf.rules),
-        "layout": {"tuples": leaf.layout.tuples, "hex_windows": leaf.layout.hex_windows},
-        "features": {feature.name: feature.version for feature in leaf.layout.features},
+        "layout": {"tuples": tables.layout.tuples, "hex_windows": tables.layout.hex_windows},
+        "features": {feature.name: feature.version for feature in tables.layout.features},
         "sha256": leaf.sha256,
         "origin": origin,
     }
+    arrays = {"tables": tables.weights}
+    if isinstance(leaf, NetLeaf):
+        header |= {"kind": "net", "inputs": leaf.net.inputs}
+        arrays |= leaf.net.arrays()
     metadata = {_HEADER_KEY: json.dumps(header, sort_keys=True)}
-    Path(path).write_bytes(save({"tables": leaf.weights}, metadata))
+    Path(path).write_bytes(save(arrays, metadata))
 
 
-def load_leaf(path: Path) -> TablesLeaf:
+def load_leaf(path: Path) -> TablesLeaf | NetLeaf:
     try:
         with safe_open(path, framework="numpy") as file:
             header = json.loads(file.metadata()[_HEADER_KEY])
             _check_versions(header, path)
-            weights = file.get_tensor("tables")
-        leaf = TablesLeaf(
-            Layout(**header["layout"]), Rules(**header["rules"]), weights, header["origin"]
-        )
+            names = ("tables", *ARRAYS) if header["kind"] == "net" else ("tables",)
+            leaf = _assemble(header, {name: file.get_tensor(name) for name in names})
         if leaf.sha256 != header["sha256"]:
             raise ValueError("its weights do not match their checksum")
     except FileNotFoundError as error:
@@ -54,9 +61,22 @@ def load_leaf(path: Path) -> TablesLeaf:
 
 
 @cache
-def default_leaf() -> TablesLeaf:
-    """The tables that come with the package."""
-    return load_leaf(_SHIPPED / "default.safetensors")
+def shipped_leaf(name: str) -> TablesLeaf | NetLeaf:
+    """One of the SHIPPED leaves, which come with the package."""
+    return load_leaf(Path(__file__).parent / "shipped" / f"{name}.safetensors")
+
+
+def default_leaf() -> TablesLeaf | NetLeaf:
+    return shipped_leaf("default")
+
+
+def _assemble(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> TablesLeaf | NetLeaf:
+    layout, rules = Layout(**header["layout"]), Rules(**header["rules"])
+    weights = arrays.pop("tables")
+    if header["kind"] == "tables":
+        return TablesLeaf(layout, rules, weights, header["origin"])
+    net = NetWeights(tuple(header["inputs"]), **arrays)
+    return NetLeaf(TablesLeaf(layout, rules, weights), net, header["origin"])
 
 
 def _check_versions(header: dict[str, Any], path: Path) -> None:
@@ -66,3 +86,8 @@ def _check_versions(header: dict[str, Any], path: Path) -> None:
     for name, version in header["features"].items():
         if name not in FEATURES or FEATURES[name].version != version:
             raise UserError(f"{newer}, or is damaged: it reads the unknown feature {name!r}.")
+    if header["kind"] not in ("tables", "net"):
+        raise UserError(f"{newer}, or is damaged: its kind is {header['kind']!r}.")
+    for name in header.get("inputs", ()):
+        if name not in INPUTS:
+            raise UserError(f"{newer}, or is damaged: it reads the unknown input {name!r}.")

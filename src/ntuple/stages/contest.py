@@ -11,7 +11,6 @@ from ntuple.arena.pairs import Pairing
 from ntuple.arena.seeds import format_seeds, parse_seeds
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
-from ntuple.leaves.tables import TablesLeaf
 from ntuple.players.spec import identity
 from ntuple.stages.arms import Arm, Arms, arm_name, armed_search, check_matters, search_settings
 from ntuple.stages.config import Config, Depth, Reference, Seeds
@@ -107,12 +106,14 @@ class Contest:
         config = self.config
         contrasts = [] if list(config.arm) == ["baseline"] else [self.name]
         if rival.reference != source.reference:
-            # Against the hand leaf, which has no UUID, the kind of leaf says more than a prefix.
-            by_kind = rival.reference == "hand" and isinstance(source.leaf, TablesLeaf)
-            contrasts.append(f"{'tables' if by_kind else source.label} vs {rival.label}")
+            # Between leaves of two kinds, the kinds say more than two prefixes do.
+            by_kind = source.kind != rival.kind
+            names = (each.kind if by_kind else each.label for each in (source, rival))
+            contrasts.append(" vs ".join(names))
         if config.control_depth != config.depth:
             contrasts.append(f"depth {config.depth} vs {config.control_depth}")
-        return ", ".join(contrasts) or "baseline"
+        label = ", ".join(contrasts) or "baseline"
+        return f"{label} (net)" if source.kind == rival.kind == "net" else label
 
 
 def _luck_leaf(config: EvaluateConfig, control: LeafSource, store: Store) -> LeafSource:

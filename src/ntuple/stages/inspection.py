@@ -14,6 +14,7 @@ from ntuple.errors import UserError
 from ntuple.game.records import Games
 from ntuple.leaves.features import FEATURES
 from ntuple.leaves.layout import WINDOWS
+from ntuple.leaves.net.leaf import NetLeaf
 from ntuple.leaves.seam import UNIT
 from ntuple.leaves.tables import TablesLeaf
 from ntuple.players.settings import SearchSettings
@@ -63,20 +64,21 @@ class Inspection:
 
 def inspect_leaf(config: InspectConfig, session: Session) -> Inspection:
     leaf = find_leaf(session.store, config.leaf).leaf
-    if not isinstance(leaf, TablesLeaf):
+    if not isinstance(leaf, (TablesLeaf, NetLeaf)):
         raise UserError(f"leaf={config.leaf} has no tables. Name default, a train run or its file.")
-    spans = leaf.layout.spans()
+    tables = leaf.tables if isinstance(leaf, NetLeaf) else leaf
+    spans = tables.layout.spans()
     for names in config.tuples or ():
-        if tuple(names) not in leaf.layout.tuples:
+        if tuple(names) not in tables.layout.tuples:
             raise UserError(f"The leaf has no tuple {names}. `ntuple inspect` lists those it has.")
     path = picture_path(config.out, config.overwrite)
 
     games = _play(leaf, config, session)
-    seen = interruptibly(lambda: survey(leaf, leaf.layout, games))
-    uses = [_use(names, leaf.weights[span], seen.visits[span]) for names, span in spans.items()]
+    seen = interruptibly(lambda: survey(leaf, tables.layout, games))
+    uses = [_use(names, tables.weights[span], seen.visits[span]) for names, span in spans.items()]
     telling = sorted((use for use in uses if len(use.features) > 1), key=lambda use: -use.spread)
     chosen = config.tuples or [use.features for use in telling[:_DEFAULT_MAPS]]
-    maps = [_heat_map(leaf, seen, tuple(names)) for names in chosen if tuple(names) != WINDOWS]
+    maps = [_heat_map(tables, seen, tuple(names)) for names in chosen if tuple(names) != WINDOWS]
     bins = calibration(seen)
     if path:
         with replacing(path) as draft:
@@ -105,7 +107,7 @@ def calibration(seen: Survey) -> list[CalibrationBin]:
     return bins
 
 
-def _play(leaf: TablesLeaf, config: InspectConfig, session: Session) -> Games:
+def _play(leaf: TablesLeaf | NetLeaf, config: InspectConfig, session: Session) -> Games:
     batches = split(validation_seeds(range(config.games)), _BATCH_GAMES)
     with session.progress.if_slow(COMPILING):
         interruptibly(lambda: _play_batch((leaf, config.trading), range(1)))
@@ -117,7 +119,7 @@ def _play(leaf: TablesLeaf, config: InspectConfig, session: Session) -> Games:
     return Games.concat(played)
 
 
-def _play_batch(shared: tuple[TablesLeaf, bool], seeds: range) -> Games:
+def _play_batch(shared: tuple[TablesLeaf | NetLeaf, bool], seeds: range) -> Games:
     leaf, trading = shared
     players = [Search(leaf, SearchSettings(depth=1))] * leaf.rules.players
     return play_games(replace(leaf.rules, trading=trading), players, seeds)

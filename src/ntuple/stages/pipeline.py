@@ -7,8 +7,10 @@ from typing import Any
 import pandas as pd
 
 from ntuple.report.progress import duration
+from ntuple.stages.contest import EvaluateConfig
 from ntuple.stages.evaluate import EvaluateResult, Series, load_evaluation
 from ntuple.stages.lifecycle import Plan, StageResult, run_stage
+from ntuple.stages.neural import net_trainer_version, neural, require_torch
 from ntuple.stages.recipe import PipelineConfig, Recipe
 from ntuple.stages.selfplay import selfplay
 from ntuple.stages.session import Session
@@ -22,7 +24,9 @@ class PipelineResult(StageResult):
     leaf: str  # the UUID of the last training
     sha256: str  # of its weights
     against_hand: EvaluateResult | None
-    comparisons: list[EvaluateResult]  # each arm against the tables baseline
+    comparisons: list[EvaluateResult]  # each arm against the tables baseline, then the net's
+    net: str | None  # the UUID of the neural run
+    net_against_tables: EvaluateResult | None
 
     def frame(self) -> pd.DataFrame:
         """One row for each comparison."""
@@ -32,22 +36,36 @@ class PipelineResult(StageResult):
 def pipeline(config: PipelineConfig, session: Session) -> PipelineResult:
     recipe = Recipe(config)
     store = session.store
+    # The order of the arms is the order of the rows, and a fingerprint sorts mappings.
+    contents = {"trainer": trainer_version(), "arms": ",".join(config.arms)}
+    if config.neural:
+        contents |= {"device": require_torch(config.device), "net_trainer": net_trainer_version()}
 
     def work(active: ActiveRun) -> dict[str, Any]:
         started = time.monotonic()
         nested = replace(session, parent=active.id, resuming=None)
-        trained = _generations(recipe, active, nested)
-        compared, series = [], Series(nested)
-        for comparison in recipe.comparisons(trained.run):
-            compared.append(series.evaluate(comparison).run)
-            active.add_input(compared[-1], "comparison")
-        active.log_metrics({"seconds": time.monotonic() - started})
-        against_hand = None if config.hand_seeds is None else compared.pop(0)
-        leaf = {"leaf": trained.run, "sha256": trained.sha256}
-        return {**leaf, "against_hand": against_hand, "comparisons": compared}
+        series = Series(nested)
 
-    # The order of the arms is the order of the rows, and a fingerprint sorts mappings.
-    contents = {"trainer": trainer_version(), "arms": ",".join(config.arms)}
+        def compare(comparisons: list[EvaluateConfig]) -> list[str]:
+            runs = []
+            for comparison in comparisons:
+                runs.append(series.evaluate(comparison).run)
+                active.add_input(runs[-1], "comparison")
+            return runs
+
+        trained, data = _generations(recipe, active, nested)
+        compared = compare(recipe.comparisons(trained.run))
+        against_hand = None if config.hand_seeds is None else compared.pop(0)
+        result = {"leaf": trained.run, "sha256": trained.sha256, "against_hand": against_hand}
+        if config.neural:
+            net = neural(recipe.neural(data, trained.run), nested).run
+            active.add_input(net, "net")
+            against_tables, *arms = compare(recipe.net_comparisons(net, trained.run))
+            result |= {"net": net, "net_against_tables": against_tables}
+            compared += arms
+        active.log_metrics({"seconds": time.monotonic() - started})
+        return {**result, "comparisons": compared}
+
     run, reused = run_stage(session, Plan("run", f"run {config.name}", config, {}, contents), work)
     result = store.result(run)
 
@@ -58,13 +76,25 @@ def pipeline(config: PipelineConfig, session: Session) -> PipelineResult:
     against_hand = load(result["against_hand"]) if result["against_hand"] else None
     comparisons = [load(comparison) for comparison in result["comparisons"]]
     leaf = store.finished(result["leaf"]).id
+    net = result.get("net")
+    against_tables = load(result["net_against_tables"]) if net else None
     return PipelineResult(
-        run.id, run.stage, reused, leaf, result["sha256"], against_hand, comparisons
+        run.id,
+        run.stage,
+        reused,
+        leaf,
+        result["sha256"],
+        against_hand,
+        comparisons,
+        net,
+        against_tables,
     )
 
 
-def _generations(recipe: Recipe, active: ActiveRun, session: Session) -> TrainResult:
-    """Play and train each generation in turn. Returns the last training."""
+def _generations(
+    recipe: Recipe, active: ActiveRun, session: Session
+) -> tuple[TrainResult, list[str]]:
+    """Play and train each generation in turn. Returns the last training, and the selfplay runs."""
     data: list[str] = []
     leaf = None
     last = len(recipe.generations) - 1
@@ -88,4 +118,4 @@ def _generations(recipe: Recipe, active: ActiveRun, session: Session) -> TrainRe
         active.flush()
         session.progress.say(", ".join(news))
     active.add_input(trained.run, "leaf")
-    return trained
+    return trained, data

@@ -12,6 +12,7 @@ from ntuple.leaves.hand import HandLeaf
 from ntuple.stages.arms import Arm, armed_search, check_matters, search_settings
 from ntuple.stages.config import Config, Depth, OneOrMore, Seeds, Whole, override, parse
 from ntuple.stages.contest import EvaluateConfig
+from ntuple.stages.neural import NetRecipe, NeuralConfig
 from ntuple.stages.selfplay import GameCount, SelfplayConfig
 from ntuple.stages.strength import CurveConfig
 from ntuple.stages.train import LayoutConfig, TrainConfig, pass_settings
@@ -32,7 +33,7 @@ class Generation(Config):
     repeat: Annotated[Whole, Field(ge=0, lt=_MAX_GENERATIONS)] = 1
 
 
-class PipelineConfig(Config):
+class PipelineConfig(NetRecipe):
     name: str
     seed: Annotated[Whole, Field(ge=0, lt=TRAINING_STREAMS // _MAX_GENERATIONS)]
     rules: Rules
@@ -48,6 +49,8 @@ class PipelineConfig(Config):
     depth: Depth
     hand_seeds: Seeds | None
     seeds: Seeds
+    neural: bool
+    neural_window: Annotated[Whole, Field(ge=1)]
 
 
 class Recipe:
@@ -101,27 +104,44 @@ class Recipe:
             curve=self._config.curve,
         )
 
+    def neural(self, data: list[str], tables: str) -> NeuralConfig:
+        config = self._config
+        return NeuralConfig(
+            **{key: getattr(config, key) for key in NetRecipe.model_fields},
+            data=data[-config.neural_window :],
+            init=tables,
+            seed=self._stream(len(self.generations)),
+            curve=config.curve,
+        )
+
     def comparisons(self, leaf: str) -> list[EvaluateConfig]:
         """The tables against the hand leaf, then each arm against the tables."""
+        hand_seeds = self._config.hand_seeds
+        if hand_seeds is None:
+            return self._arms(leaf)
+        return [self._against(leaf, "hand", "baseline", Arm(), hand_seeds), *self._arms(leaf)]
+
+    def net_comparisons(self, net: str, tables: str) -> list[EvaluateConfig]:
+        """The net against the tables, then each arm against the net."""
+        return [self._against(net, tables, "baseline", Arm(), self._config.seeds), *self._arms(net)]
+
+    def _arms(self, leaf: str) -> list[EvaluateConfig]:
+        arms, seeds = self._config.arms, self._config.seeds
+        return [self._against(leaf, leaf, name, arm, seeds) for name, arm in arms.items()]
+
+    def _against(self, leaf: str, control: str, name: str, arm: Arm, seeds: str) -> EvaluateConfig:
         config = self._config
-
-        def against(control: str, name: str, arm: Arm, seeds: str) -> EvaluateConfig:
-            return EvaluateConfig(
-                leaf=leaf,
-                arm={name: arm},
-                lineup=config.lineup,
-                seeds=seeds,
-                depth=config.depth,
-                control_leaf=control,
-                control_depth=None,
-                rules=config.rules,
-                search=config.search,
-            )
-
-        arms = [against(leaf, name, arm, config.seeds) for name, arm in config.arms.items()]
-        if config.hand_seeds is None:
-            return arms
-        return [against("hand", "baseline", Arm(), config.hand_seeds), *arms]
+        return EvaluateConfig(
+            leaf=leaf,
+            arm={name: arm},
+            lineup=config.lineup,
+            seeds=seeds,
+            depth=config.depth,
+            control_leaf=control,
+            control_depth=None,
+            rules=config.rules,
+            search=config.search,
+        )
 
     def _generation(self, entry: dict[str, Any], where: str) -> Generation:
         generation = parse(Generation, {**self._config.generation, **entry}, where)

@@ -28,7 +28,7 @@ from ntuple.store.lineage import Lineage
 from ntuple.store.record import Run, Tag
 from ntuple.store.store import Store
 
-_STAGES = ("study", "run", "evaluate", "train")
+_STAGES = ("study", "run", "evaluate", "train", "neural")
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,8 @@ def _evaluations_of(run: Run, result: Row) -> list[str]:
     if run.stage == "study":
         return [each for row in result["rows"] for each in row["runs"]]
     if run.stage == "run":
-        return [each for each in (result["against_hand"], *result["comparisons"]) if each]
+        between_leaves = (result["against_hand"], result.get("net_against_tables"))
+        return [each for each in (*between_leaves, *result["comparisons"]) if each]
     return [run.id] if run.stage == "evaluate" else []
 
 
@@ -93,7 +94,7 @@ def _evaluation(store: Store, reference: str) -> Row:
 
 def _leaves_of(run: Run, result: Row, evaluations: list[Row]) -> dict[str, str]:
     """The checksum of each, by reference."""
-    if run.stage in ("run", "train"):
+    if run.stage in ("run", "train", "neural"):
         played = {each["leaf"]: each["setup"]["leaf"] for each in evaluations}
         return {result.get("leaf", run.id): result["sha256"], **played}
     roles = {"leaf": "leaf", "control_leaf": "control leaf"}

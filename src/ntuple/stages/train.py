@@ -89,7 +89,7 @@ def train(config: TrainConfig, session: Session, name: str = "") -> TrainResult:
 
     def work(active: ActiveRun) -> dict[str, Any]:
         started = time.monotonic()
-        visits = list(_visits(len(data), passes, config.seed))
+        visits = list(_visits(data, passes, config.seed))
         cross_entropy = _fit(trainer, visits, data, config.curve, active, session, plan.name)
         leaf, strength = trainer.leaf(), None
         if config.curve.games:
@@ -137,12 +137,10 @@ def _trainer(layout: Layout | None, data: TrainingData, init: LeafSource | None)
     return td.Trainer(layout or init.leaf.layout, data.rules, init.leaf)
 
 
-def _visits(shards: int, passes: Sequence[TDSettings], seed: int) -> Iterator[_Visit]:
+def _visits(data: TrainingData, passes: Sequence[TDSettings], seed: int) -> Iterator[_Visit]:
     for index, settings in enumerate(passes):
-        # Raw bits, because NumPy keeps them the same from version to version, unlike a shuffle.
-        keys = np.random.PCG64([seed, index]).random_raw(shards)
-        for shard in np.argsort(keys, kind="stable"):
-            yield _Visit(int(shard), settings, int(keys[shard]) >> 2)
+        for shard, order_seed in data.shuffled(seed, index):
+            yield _Visit(shard, settings, order_seed)
 
 
 def _fit(

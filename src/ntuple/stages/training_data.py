@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from ntuple.errors import UserError
 from ntuple.game.records import Games
 from ntuple.game.rules import Rules
@@ -34,6 +36,12 @@ class TrainingData:
 
     def __len__(self) -> int:
         return len(self._shards)
+
+    def shuffled(self, seed: int, pass_number: int) -> list[tuple[int, int]]:
+        """The shards in the order of one pass, each with a seed for the order within it."""
+        # Raw bits, because NumPy keeps them the same from version to version, unlike a shuffle.
+        keys = np.random.PCG64([seed, pass_number]).random_raw(len(self))
+        return [(int(shard), int(keys[shard]) >> 2) for shard in np.argsort(keys, kind="stable")]
 
     def shard(self, index: int) -> Games:
         artifacts, name = self._shards[index]

@@ -8,7 +8,7 @@ from ntuple.store.backend import Backend
 _MODEL = "ntuple"
 _ALIAS = re.compile(r"[A-Za-z0-9_-]{1,64}")
 # Built-in leaves, names that MLflow keeps for itself, and anything that could be a run's prefix.
-_RESERVED = re.compile(r"hand|default|null|latest|v[0-9]+|[0-9a-f-]+", re.IGNORECASE)
+_RESERVED = re.compile(r"hand|default|neural|null|latest|v[0-9]+|[0-9a-f-]+", re.IGNORECASE)
 
 
 def set_alias(backend: Backend, alias: str, run: str) -> None:

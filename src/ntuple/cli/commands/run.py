@@ -9,8 +9,11 @@ from ntuple.stages.recipe import PipelineConfig
 
 
 def _show(result: PipelineResult, console: Console) -> None:
-    if rows := [asdict(row) for row in (result.against_hand, *result.comparisons) if row]:
+    compared = (result.against_hand, result.net_against_tables, *result.comparisons)
+    if rows := [asdict(row) for row in compared if row]:
         show_comparisons(rows, console)
+    if result.net:
+        console.print(f"net   {result.net}")
     console.print(f"leaf  {result.leaf}\nrun   {result.run}")
 
 

@@ -1,0 +1,12 @@
+# How a net is trained: by `neural`, and by `run neural=true`.
+defaults:
+  - net: default
+  - target: td
+  - optimiser: default
+  - _self_
+
+passes: 2     # of the net over its data
+device: auto  # auto (CUDA if there is one), cpu or cuda
+validation:
+  games: 2000  # held out of the net's data, but never more than one game in five
+  points: 8    # spread evenly over the training, the last at its end

@@ -1,0 +1,14 @@
+defaults:
+  - _stage
+  - _net
+  - _self_
+
+data: ???   # a selfplay run, or a list of them
+init: null  # tables to build on, or a net to go on training; null trains a net alone
+seed: 0     # of the first weights, and of the order of the data
+
+# The strength curve: one seat with the net against hand-leaf seats, at depth 1, on validation seeds.
+curve:
+  games: 200  # at each point; 0 turns the curve off
+  points: 3   # spread evenly over the training, the last at its end
+  trading: false

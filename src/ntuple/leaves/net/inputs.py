@@ -1,0 +1,93 @@
+"""The named inputs of a net. Each is one reading, cut to a range.
+
+A released input never changes its meaning. A better one gets a new name.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ntuple.errors import UserError
+from ntuple.game.cards import Dev, Resource
+from ntuple.game.rules import MAX_SEATS
+from ntuple.leaves.measures import HandMeasure, Measure
+from ntuple.leaves.net.readings import RIVAL_WORDS, SEAT_READINGS, WORD_BYTES, Word
+
+GROUPS = ("measures", "hand", "board", "rivals")
+
+
+@dataclass(frozen=True)
+class Input:
+    """Its value is min(max(reading, low), high) - low. Only readings of the hand are cut."""
+
+    name: str
+    group: str
+    reading: int  # the seat's readings come first, then the hand's
+    low: int = 0
+    high: int = 255
+
+
+def _by_resource(name: str) -> list[str]:
+    return [f"{resource.name.lower()}_{name}" for resource in Resource]
+
+
+def _measures() -> Iterator[Input]:
+    runs = {
+        Measure.PIPS: _by_resource("pips"),
+        Measure.RATE: _by_resource("rate"),
+        Measure.DEV: [f"{card.name.lower()}_cards" for card in Dev],
+    }
+    for measure in Measure:
+        if measure != Measure.BLOCKED_RESOURCE:  # which is a name, not an amount
+            for place, name in enumerate(runs.get(measure, [measure.name.lower()])):
+                yield Input(name, "measures", measure + place)
+
+
+def _words() -> Iterator[Input]:
+    waits = [f"wait_{turns}" for turns in range(MAX_SEATS)]
+    words: list[tuple[str, int, list[str]]] = [
+        ("measures", Word.STANDING, [*waits, "holds_road", "holds_army", "in_setup"]),
+        ("board", Word.BLOCKED, _by_resource("blocked")),
+        *(("board", Word.SITES + far, _by_resource(f"at_site_{far}")) for far in range(3)),
+        ("board", Word.CITY_SITE, _by_resource("at_city_site")),
+        ("board", Word.HARBOURS, _by_resource("harbour_nearness")),
+        ("board", Word.ROLLS, [*_by_resource("rolls"), "paying_rolls"]),
+        ("board", Word.TRADE_INCOME, _by_resource("trade_income")),
+        ("board", Word.BOARD_PIPS, _by_resource("on_board")),
+    ]
+    rival_words = (
+        [*_by_resource("pips"), "points", "road_length", "knights"],
+        ["cities", "roads", "blocked_pips", "holds_road", "sites_0", "contested_site"],
+    )
+    for place in range(1, MAX_SEATS):
+        for word, names in enumerate(rival_words, Word.RIVALS + RIVAL_WORDS * (place - 1)):
+            words.append(("rivals", word, [f"rival_{place}_{name}" for name in names]))
+    for group, word, names in words:
+        for byte, name in enumerate(names):
+            yield Input(name, group, word * WORD_BYTES + byte)
+
+
+def _hand() -> Iterator[Input]:
+    """Each reading as an amount, and as steps at the amounts where a rule changes."""
+    purchases = ("city", "settlement", "dev")
+    steps = {
+        **{resource.name.lower(): (1, 2, 3) for resource in Resource},
+        "cards": (6, 7, 8),
+        **{f"{purchase}_need": (1, 2) for purchase in purchases},
+        "road_need": (1,),
+        "bank_trades": (),
+        **{f"{purchase}_short": (1, 2) for purchase in purchases},
+    }
+    for reading, (name, edges) in enumerate(steps.items(), SEAT_READINGS + HandMeasure.CARDS):
+        yield Input(name, "hand", reading)
+        for edge in edges:
+            yield Input(f"{name}_from_{edge}", "hand", reading, edge - 1, edge)
+
+
+INPUTS = {each.name: each for each in (*_measures(), *_words(), *_hand())}
+
+
+def inputs_in(groups: Sequence[str]) -> tuple[str, ...]:
+    for group in groups:
+        if group not in GROUPS:
+            raise UserError(f"Unknown input group {group!r}. Choose from {', '.join(GROUPS)}.")
+    return tuple(name for name, each in INPUTS.items() if each.group in groups)

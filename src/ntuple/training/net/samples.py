@@ -1,0 +1,78 @@
+"""Labelled positions, and how compiled code writes one down."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ntuple.compiler.jit import Array, Record, jit, record_type
+from ntuple.game.board import Board
+from ntuple.game.cards import count
+from ntuple.game.state import State
+from ntuple.leaves.lookup import score_tables
+from ntuple.leaves.net.inference import net_memory_at
+from ntuple.leaves.net.inputs import INPUTS
+from ntuple.leaves.net.readings import (
+    HAND_READINGS,
+    SEAT_READINGS,
+    SEAT_WORDS,
+    WORD_BYTES,
+    read_hand,
+)
+from ntuple.leaves.seam import UNIT, VIEW, Evaluator, prepare
+
+SCRIBE = record_type(
+    scratch_view=VIEW,
+    readings=(np.uint8, SEAT_READINGS + HAND_READINGS),
+    # By input
+    reading=(np.uint8, len(INPUTS)),
+    low=(np.uint8, len(INPUTS)),
+    high=(np.uint8, len(INPUTS)),
+    rows=np.int64,  # written so far
+)
+
+
+class Samples(NamedTuple):
+    """Each array is by position, then by seat."""
+
+    inputs: Array  # uint8, by input
+    tables: Array  # the tables' scores, in log-odds
+    target: Array  # wins. They sum to 1; with luck subtracted, one may lie outside 0 to 1
+    eldest: Array  # by position alone: the row of its first sibling, or else its own
+
+
+def blank_samples(positions: int, players: int, inputs: int) -> Samples:
+    by_seat = (positions, players)
+    tables, target = np.zeros(by_seat, np.float32), np.zeros(by_seat, np.float32)
+    return Samples(np.zeros((*by_seat, inputs), np.uint8), tables, target, np.arange(positions))
+
+
+def brief_scribe(scribe: Record, inputs: Sequence[str]) -> None:
+    for name in ("reading", "low", "high"):
+        scribe[name][: len(inputs)] = [getattr(INPUTS[each], name) for each in inputs]
+
+
+@jit
+def write_position(
+    scribe: Record, net: Evaluator, board: Board, state: State, samples: Samples
+) -> int:
+    """Fill the next row, all but its target, with what the net reads in play. Returns the row."""
+    memory, row, readings = net_memory_at(net.memory), scribe.rows, scribe.readings
+    scribe.rows += 1
+    for seat in range(board.players):
+        prepare(net, board, state, seat, scribe.scratch_view)
+        samples.tables[row, seat] = (
+            score_tables(memory.tables, scribe.scratch_view, state.hand[seat]) / UNIT
+        )
+        for word in range(SEAT_WORDS):
+            packed = memory.readings[seat].words[word]
+            for byte in range(WORD_BYTES):
+                readings[word * WORD_BYTES + byte] = count(packed, byte)
+        of_hand = read_hand(state.hand[seat], state.rates[seat])
+        for place in range(HAND_READINGS):
+            readings[SEAT_READINGS + place] = of_hand[place]
+        values = samples.inputs[row, seat]
+        for place in range(len(values)):
+            low, high = scribe.low[place], scribe.high[place]
+            values[place] = min(max(readings[scribe.reading[place]], low), high) - low
+    return row

@@ -1,0 +1,154 @@
+"""Gradient descent on a net's samples."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import torch
+
+from ntuple.errors import UserError
+from ntuple.leaves.net.inputs import inputs_in
+from ntuple.leaves.net.leaf import NetLeaf
+from ntuple.leaves.net.weights import NetWeights
+from ntuple.leaves.tables import TablesLeaf
+from ntuple.training.net.model import Net
+from ntuple.training.net.samples import Samples
+from ntuple.training.net.settings import Optimiser, Shape
+
+_SCHEDULES = {
+    "linear": lambda progress: 1 - progress,
+    "cosine": lambda progress: (1 + math.cos(math.pi * progress)) / 2,
+    "constant": lambda progress: 1.0,
+}
+_MOMENTUM = 0.9
+_WHITENING_POSITIONS = 10_000
+_SCORING_BATCH = 4096
+
+
+def pick_device(name: str) -> str:
+    if name == "cuda" and not torch.cuda.is_available():
+        raise UserError("device=cuda, but torch finds no CUDA device. Set device=cpu.")
+    return "cuda" if name != "cpu" and torch.cuda.is_available() else "cpu"
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """The order of a threaded sum, and so its last digits, would depend on the number of cores."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+class NetTrainer:
+    """On one machine's CPU, the same calls give the same weights, bit for bit."""
+
+    def __init__(
+        self, tables: TablesLeaf, shape: Shape, settings: Optimiser, seed: int, device: str
+    ) -> None:
+        self._tables, self._settings, self._device = tables, settings, device
+        self._net = Net(inputs_in(shape.inputs), shape.hidden, shape.head, seed).to(device)
+        matrices = [each for each in self._net.parameters() if each.ndim == 2]
+        groups: list[dict[str, Any]] = [
+            {"params": matrices, "weight_decay": settings.weight_decay},
+            {"params": [each for each in self._net.parameters() if each.ndim < 2]},
+        ]
+        self._optimiser = (
+            torch.optim.AdamW(groups, weight_decay=0, fused=True)
+            if settings.name == "adamw"
+            else torch.optim.SGD(groups, momentum=_MOMENTUM)
+        )
+
+    @_one_thread()
+    def start(self, typical: Samples, init: NetWeights | None) -> None:
+        """Learn the scale of the inputs, before anything else."""
+        self._net.cpu().whiten(typical.inputs[:: 1 + len(typical.inputs) // _WHITENING_POSITIONS])
+        if init:
+            self._net.adopt(init)
+        self._net.to(self._device)
+
+    @_one_thread()
+    def learn(
+        self, samples: Samples, contrast: float, seed: int, start: float, end: float
+    ) -> float:
+        """One shuffled pass, between two shares of the schedule. Returns the summed loss."""
+        tensors = [torch.from_numpy(array).to(self._device) for array in samples]
+        order = np.argsort(np.random.PCG64(seed).random_raw(len(samples.target)), kind="stable")
+        steps = -(-len(order) // self._settings.batch)
+        batches = torch.from_numpy(order).to(self._device).tensor_split(steps) if steps else ()
+        summed = torch.zeros((), dtype=torch.float64, device=self._device)
+        for step, rows in enumerate(batches):
+            for group in self._optimiser.param_groups:
+                group["lr"] = self._rate(start + (end - start) * (step + 0.5) / steps)
+            self._optimiser.zero_grad()
+            loss = self._back_propagate(tensors, rows, contrast)
+            self._optimiser.step()
+            summed += loss * len(rows)
+        if not summed.isfinite():
+            raise self._diverged("the loss is not finite")
+        return float(summed)
+
+    @_one_thread()
+    @torch.no_grad()
+    def scores(self, samples: Samples) -> np.ndarray:
+        """By position and seat, in log-odds."""
+        inputs, tables = (torch.from_numpy(array).split(_SCORING_BATCH) for array in samples[:2])
+        scores = [
+            self._net(*(each.to(self._device) for each in batch))
+            for batch in zip(inputs, tables, strict=True)
+        ]
+        return torch.cat(scores).cpu().numpy()
+
+    @_one_thread()
+    def leaf(self) -> NetLeaf:
+        try:
+            return NetLeaf(self._tables, self._net.export())
+        except ValueError as error:
+            raise self._diverged(str(error)) from error
+
+    def state(self) -> dict[str, np.ndarray]:
+        tensors = {f"net.{name}": each for name, each in self._net.state_dict().items()}
+        for index, moments in self._optimiser.state_dict()["state"].items():
+            tensors |= {f"{index}.{name}": each for name, each in moments.items()}
+        return {name: each.cpu().numpy().copy() for name, each in tensors.items()}
+
+    def restore(self, state: dict[str, np.ndarray]) -> None:
+        owners: dict[str, dict[str, torch.Tensor]] = {}
+        for key, array in state.items():
+            owner, name = key.split(".")
+            owners.setdefault(owner, {})[name] = torch.tensor(array)
+        self._net.load_state_dict(owners.pop("net"))
+        moments = {int(index): each for index, each in owners.items()}
+        self._optimiser.load_state_dict({**self._optimiser.state_dict(), "state": moments})
+
+    def _back_propagate(
+        self, samples: list[torch.Tensor], rows: torch.Tensor, contrast: float
+    ) -> torch.Tensor:
+        """Returns the cross-entropy. Siblings add a loss on how their errors differ."""
+        *by_seat, eldest = samples
+        size, elders = len(rows), eldest[rows]
+        younger = (elders != rows).nonzero().ravel()
+        rows = torch.cat([rows, elders[younger]])
+        inputs, tables, target = (each.index_select(0, rows) for each in by_seat)
+        scores = self._net(inputs, tables)
+        loss = objective = torch.nn.functional.cross_entropy(scores[:size], target[:size])
+        if len(younger):
+            # The gradient of the cross-entropy, taken between two siblings: shared noise cancels.
+            errors = scores.detach().softmax(1) - target
+            apart = (errors[younger] - errors[size:]) * (scores[younger] - scores[size:])
+            objective = loss + contrast * apart.sum() / size
+        objective.backward()
+        return loss.detach()
+
+    def _rate(self, progress: float) -> float:
+        settings = self._settings
+        warmth = progress / settings.warmup if progress < settings.warmup else 1.0
+        return settings.rate * warmth * _SCHEDULES[settings.schedule](progress)
+
+    def _diverged(self, symptom: str) -> UserError:
+        rate = self._settings.rate
+        return UserError(f"Training diverged: {symptom}. Lower optimiser.rate, which is {rate}.")

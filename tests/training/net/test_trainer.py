@@ -1,0 +1,98 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from nets import random_net, scores_between_turns
+
+from ntuple.errors import UserError
+from ntuple.leaves.file import shipped_leaf
+from ntuple.leaves.net.inputs import GROUPS
+from ntuple.training.net.labelling import label
+from ntuple.training.net.settings import Optimiser, Shape
+from ntuple.training.net.validation import measure_fit
+
+pytest.importorskip("torch", reason="needs the extra `neural`")
+from ntuple.training.net.trainer import NetTrainer
+
+TOLERANCE = 0.005  # in log-odds, between torch and the compiled net
+ADAMW = Optimiser("adamw", rate=0.003, weight_decay=0.1, batch=256, schedule="linear", warmup=0.1)
+FULL = Shape(list(GROUPS), 32, 16)
+
+
+@pytest.fixture
+def begin(games, outcome):
+    def new(shape=FULL, optimiser=ADAMW, seed=0, init=None):
+        trainer = NetTrainer(random_net(games.rules).tables, shape, optimiser, seed, "cpu")
+        samples = label(trainer.leaf(), games, np.arange(20, 200), replace(outcome, keep=0.3), 0)
+        trainer.start(samples, init)
+        return trainer, samples
+
+    return new
+
+
+@pytest.mark.parametrize("shape", [FULL, Shape(["hand", "measures"], 5, 3)])
+def test_torch_and_the_compiled_net_agree_on_held_out_games(begin, games, outcome, shape):
+    trainer, samples = begin(shape, replace(ADAMW, rate=0.02))
+    trainer.learn(samples, 0, 0, 0, 1)
+    leaf = trainer.leaf()
+    held_out = label(leaf, games, np.arange(4), outcome, 0)
+    compiled = np.vstack([scores_between_turns(leaf, games, index) for index in range(4)])
+    assert np.abs(compiled - trainer.scores(held_out)).max() < TOLERANCE
+    assert np.abs(compiled - held_out.tables).max() > 100 * TOLERANCE
+
+
+@pytest.mark.parametrize(
+    "optimiser", [ADAMW, replace(ADAMW, name="sgd", rate=0.02, schedule="cosine")]
+)
+def test_learning_lowers_the_loss_and_the_seed_decides_the_weights(
+    begin, games, outcome, optimiser
+):
+    def learned(seed):
+        trainer, samples = begin(optimiser=optimiser, seed=seed)
+        held_out = label(trainer.leaf(), games, np.arange(20), outcome, 0)
+        trainer.learn(samples, 0, 0, 0, 1)
+        before = measure_fit(held_out.tables, held_out)
+        assert measure_fit(trainer.scores(held_out), held_out).loss < before.loss
+        return trainer.leaf().sha256
+
+    assert learned(0) == learned(0) != learned(1)
+
+
+def test_a_net_goes_on_from_exported_weights(begin):
+    trainer, samples = begin()
+    trainer.learn(samples, 0, 0, 0, 1)
+    heir, _ = begin(seed=1, init=trainer.leaf().net)
+    assert np.abs(heir.scores(samples) - trainer.scores(samples)).max() < 1e-4
+
+
+def test_the_shipped_net_agrees_with_torch_and_stands_on_the_shipped_tables(games, outcome):
+    leaf = shipped_leaf("neural")
+    assert leaf.tables.sha256 == shipped_leaf("default").sha256
+    samples = label(leaf, games, np.arange(40), outcome, 0)
+    trainer = NetTrainer(leaf.tables, FULL, ADAMW, 0, "cpu")
+    trainer.start(samples, leaf.net)
+    compiled = scores_between_turns(leaf, games, 0)
+    assert np.abs(compiled - trainer.scores(samples)[: len(compiled)]).max() < TOLERANCE
+
+
+def test_contrast_learns_which_sibling_is_better(begin):
+    def gap_learned(contrast):
+        trainer, samples = begin()
+        trainer_inputs = trainer.leaf().net.inputs
+        pairs = len(samples.inputs) // 2
+        samples = type(samples)(*(array[: 2 * pairs] for array in samples))
+        for array in samples:
+            array[1::2] = array[::2]
+        samples.inputs[1::2, 0, trainer_inputs.index("wood_harbour_nearness")] += 1
+        samples.target[1::2, :2] += (0.02, -0.02)
+        trainer.learn(samples, contrast, 0, 0, 1)
+        scores = trainer.scores(samples)[:, 0]
+        return (scores[1::2] - scores[::2]).mean()
+
+    assert gap_learned(100) > max(gap_learned(0), 0)
+
+
+def test_a_loss_that_is_not_finite_stops_the_training(begin):
+    trainer, samples = begin(optimiser=replace(ADAMW, name="sgd", rate=1e6))
+    with pytest.raises(UserError, match=r"not finite.*optimiser\.rate"):
+        trainer.learn(samples, 0, 0, 0, 1)
