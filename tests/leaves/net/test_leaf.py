@@ -1,4 +1,5 @@
 import json
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -32,6 +33,12 @@ def test_a_score_never_reads_hidden_cards():
         assert score(board, other, seat) == score(board, state, seat)
         differing += score(board, other, (seat + 1) % 4) != score(board, state, (seat + 1) % 4)
     assert differing > 10
+
+
+def test_a_net_that_has_played_can_be_sent_to_a_worker():
+    board, _, states = random_game(4)
+    score = Scorer(NET)(board, states[-9], 1)
+    assert Scorer(pickle.loads(pickle.dumps(NET)))(board, states[-9], 1) == score
 
 
 @pytest.fixture
