@@ -9,12 +9,13 @@ from typing import Any
 from ntuple.arena.bench import signature
 from ntuple.arena.executor import interruptibly
 from ntuple.errors import UserError
+from ntuple.stages.compile_ahead import compile_ahead
 from ntuple.stages.config import Config
 from ntuple.stages.session import Session
 from ntuple.store.active import ActiveRun
 from ntuple.store.record import Run, Status, Tag
 
-COMPILING = "Compiling, which takes a minute or two. Later starts use the cache."
+COMPILING = "Compiling, which takes one to four minutes. Later starts use the cache."
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,8 @@ def run_stage(
 
 def engine_version(session: Session) -> str:
     """Also compiles the engine, once, before any work fans out."""
+    if session.executor.workers > 1:
+        compile_ahead()
     with session.progress.if_slow(COMPILING):
         return interruptibly(signature)
 
