@@ -23,6 +23,7 @@ from ntuple.leaves.leaf import Leaf
 from ntuple.players.settings import SearchSettings
 from ntuple.players.spec import Builder, Player, Search
 from ntuple.report.terminal import plain_console, table
+from ntuple.stages.selfplay import BATCH_GAMES
 
 FASTCATAN = "fastcatan==1.0.2"
 HERE = Path(__file__).resolve().parent
@@ -113,12 +114,13 @@ def deep_seat_seconds(leaf: Leaf, seconds: float) -> float:
 
 
 def two_worker_speedup(leaf: Leaf, seconds: float, games_per_s: float) -> float:
-    """The same self-play games on one thread and on two."""
+    """The same self-play games on one thread and on two, in batches as `selfplay` makes them."""
     players = [Search(leaf, SearchSettings(depth=1))] * Rules().players
-    size, spent = max(1, round(seconds * games_per_s / 64)), []
+    size, spent = BATCH_GAMES[1], []
+    pairs_of_batches = max(1, round(seconds * games_per_s / size))
     for workers in (1, 2):
         started = time.perf_counter()
-        batches = split(range(64 * size), size)
+        batches = split(range(2 * pairs_of_batches * size), size)
         for _ in ThreadExecutor(workers).map(play_batch, players, batches):
             pass
         spent.append(time.perf_counter() - started)

@@ -26,7 +26,7 @@ SHARD_FOLDER = "games"
 SHARD_GAMES = 2000
 MAX_GAMES = 100_000_000
 # Games in a batch, by search depth (0: builders), for about a tenth of a second of work.
-_BATCH_GAMES = {0: 250, 1: 20, 2: 2}
+BATCH_GAMES = {0: 250, 1: 20, 2: 2}
 
 GameCount = Annotated[Whole, Field(ge=1, le=MAX_GAMES)]
 
@@ -101,7 +101,7 @@ def _shards(
         for index, seeds in enumerate(split(training_seeds(config.seed, config.games), SHARD_GAMES))
     }
     missing = {name: seeds for name, seeds in shards.items() if not artifacts.intact(name)}
-    size = _BATCH_GAMES[0 if config.leaf is None else config.depth]
+    size = BATCH_GAMES[0 if config.leaf is None else config.depth]
     batches = (batch for seeds in missing.values() for batch in split(seeds, size))
     done = config.games - sum(map(len, missing.values()))
     with (
