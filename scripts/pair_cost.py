@@ -1,0 +1,60 @@
+"""What branching and luck save: the CPU time for one width, against plain swapped pairs.
+
+Usage: .venv/bin/python scripts/pair_cost.py STUDY [STORE]
+
+The variances are those of the study's per-seed effects among the builders. The times are taken
+here, with the two ways taking turns on the same seeds, so that a busy machine slows both alike.
+"""
+
+import sys
+from collections import Counter
+from dataclasses import replace
+
+import pandas as pd
+
+from ntuple.arena.findings import per_seed
+from ntuple.arena.pairs import Batch, play_batch
+from ntuple.arena.seeds import split
+from ntuple.stages.config import parse
+from ntuple.stages.contest import Contest, EvaluateConfig
+from ntuple.stages.evaluate import load_evaluation
+from ntuple.store.store import Store
+
+TIMED_SEEDS, BATCH_SEEDS = 32, 2
+
+
+def main(study: str, location: str = "mlruns") -> None:
+    store, pairings, variances = Store(location), {}, {}
+    for row in store.result(store.finished(study))["rows"]:
+        if row["lineup"] == "builders":
+            runs = [store.finished(run) for run in row["runs"]]
+            games = pd.concat([load_evaluation(store, run).games_frame() for run in runs])
+            variances[row["arm"]] = per_seed(games.reset_index()).var()
+            contest = Contest(parse(EvaluateConfig, store.config(runs[0])), store)
+            pairings[row["arm"]] = contest.pairing
+
+    unarmed = replace(contest.pairing, arm=contest.pairing.control)
+    play_batch(contest.pairing, Batch(contest.seeds[:1]))  # compiles
+    plain, branched = Counter[str](), Counter[str]()
+    for seeds in split(contest.seeds[:TIMED_SEEDS], BATCH_SEEDS):
+        shared = play_batch(unarmed, Batch(seeds))
+        batch = Batch(seeds, shared.baseline)
+        for arm, pairing in pairings.items():
+            whole = replace(pairing, branch=False, luck_leaf=None)
+            plain[arm] += play_batch(whole, batch).cpu_seconds
+            branched[arm] += play_batch(pairing, batch).cpu_seconds
+            branched[arm] += shared.cpu_seconds / len(pairings)
+
+    table = pd.DataFrame(variances).T[["raw_effect", "effect"]]
+    table["plain_s"] = pd.Series(plain) / TIMED_SEEDS
+    table["branched_s"] = pd.Series(branched) / TIMED_SEEDS
+    before, after = table["raw_effect"] * table["plain_s"], table["effect"] * table["branched_s"]
+    print(
+        "The variance of a seed's effect, its CPU seconds, and the share of the time that is left"
+    )
+    print(table.assign(share=after / before).round(4).to_string())
+    print(f"All arms to one width: {after.sum() / before.sum():.3f} of the time")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
