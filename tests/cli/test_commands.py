@@ -28,7 +28,9 @@ def test_the_effect_can_be_recomputed_from_the_games_file(cli, smoke):
     assert sorted(set(games["seed"])) == list(range(10, 16))
     lead = games["winner_slot"].map({0: 1, 1: -1}).fillna(0)
     assert result["seating"]["mean"] == pytest.approx(lead.mean())
-    assert result["effect"]["mean"] == pytest.approx(lead.where(games["half"] == "A", -lead).mean())
+    assert result["raw_effect"]["mean"] == pytest.approx(
+        lead.where(games["half"] == "A", -lead).mean()
+    )
 
 
 def test_runs_lists_the_stages_nested_in_their_pipeline(cli, smoke):

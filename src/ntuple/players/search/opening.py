@@ -19,6 +19,7 @@ from ntuple.players.search.desk import (
     prepend,
     take_options,
 )
+from ntuple.players.search.tree import is_forbidden
 from ntuple.players.shortlists import consider, list_roads_among, start_list
 
 
@@ -52,7 +53,9 @@ def _list_sites(agent: Agent, desk: Desk, board: Board) -> int:
     while sites:
         vertex = lowest_bit(sites)
         sites &= sites - 1
-        consider(shortlist, action(Kind.SETTLEMENT, vertex, 0), opening_value(board, state, vertex))
+        settlement = action(Kind.SETTLEMENT, vertex, 0)
+        if not is_forbidden(agent, settlement):
+            consider(shortlist, settlement, opening_value(board, state, vertex))
     return take_options(desk)
 
 
