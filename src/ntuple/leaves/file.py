@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
@@ -66,8 +66,8 @@ def shipped_leaf(name: str) -> TablesLeaf | NetLeaf:
     return load_leaf(Path(__file__).parent / "shipped" / f"{name}.safetensors")
 
 
-def default_leaf() -> TablesLeaf | NetLeaf:
-    return shipped_leaf("default")
+def default_leaf() -> TablesLeaf:
+    return cast(TablesLeaf, shipped_leaf("default"))
 
 
 def _assemble(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> TablesLeaf | NetLeaf:

@@ -34,7 +34,7 @@ class Lender:
         self.run = store.finished(reference)
         refusal = f"Run {self.run.id} cannot lend its baseline games"
         if self.run.stage != "evaluate":
-            raise UserError(f"{refusal}: it is a {self.run.stage} run. Name an evaluate run.")
+            raise UserError(f"{refusal}: it is a `{self.run.stage}` run. Name an evaluate run.")
         result = store.result(self.run)
         differing = [key for key in BASELINE_SETUP if result["setup"][key] != contest.setup[key]]
         differing += ["engine version"] * (self.run.tags[Tag.ENGINE] != engine)

@@ -59,7 +59,7 @@ def find_game(store: Store, data: str, number: int) -> tuple[Games, int]:
         return games, number
     run = store.finished(data)
     if run.stage != "selfplay":
-        raise UserError(f"Run {run.id} is a {run.stage} run. data= takes a selfplay run.")
+        raise UserError(f"Run {run.id} is a `{run.stage}` run. data= takes a selfplay run.")
     _check_number(number, store.result(run)["games"])
     artifacts, (shard, index) = store.artifacts(run), divmod(number, SHARD_GAMES)
     return Games.read(artifacts.path(artifacts.names(SHARD_FOLDER)[shard])), index

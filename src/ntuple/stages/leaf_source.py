@@ -60,5 +60,5 @@ def leaf_run(store: Store, run: Run) -> Run:
     if run.stage == "run":
         return store.finished(store.result(run)["leaf"])
     raise UserError(
-        f"Run {run.id} is a {run.stage} run and made no leaf. Name a train or neural run."
+        f"Run {run.id} is a `{run.stage}` run and made no leaf. Name a train or neural run."
     )

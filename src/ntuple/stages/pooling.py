@@ -30,7 +30,7 @@ def pool(store: Store, runs: Sequence[Run]) -> Pooled:
     """Every seed weighs the same. The runs must have finished."""
     for run in runs:
         if run.stage != "evaluate":
-            raise UserError(f"Cannot pool run {run.id}: it is a {run.stage} run, no evaluation.")
+            raise UserError(f"Cannot pool run {run.id}: it is a `{run.stage}` run, no evaluation.")
     parts = [load_evaluation(store, run) for run in runs]
     for (run, part), (other_run, other) in combinations(zip(runs, parts, strict=True), 2):
         same_engine = run.tags[Tag.ENGINE] == other_run.tags[Tag.ENGINE]

@@ -34,7 +34,7 @@ class PowerResult:
 def power(config: PowerConfig, session: Session) -> PowerResult:
     run = session.store.finished(config.run)
     if run.stage != "evaluate":
-        raise UserError(f"Run {run.id} is a {run.stage} run. Name an evaluate run as the pilot.")
+        raise UserError(f"Run {run.id} is a `{run.stage}` run. Name an evaluate run as the pilot.")
     pilot = load_evaluation(session.store, run)
     games = pilot.games_frame()
     pilot_seeds = games["seed"].nunique()

@@ -41,7 +41,7 @@ class _NamedLeaf:
 def gather_page(store: Store, run: Run) -> Page:
     if run.stage not in _STAGES:
         raise UserError(
-            f"Run {run.id} is a {run.stage} run, which has no report. "
+            f"Run {run.id} is a `{run.stage}` run, which has no report. "
             f"Name one of these: {', '.join(_STAGES)}."
         )
     result, config = store.result(run), store.config(run)

@@ -20,7 +20,7 @@ class TrainingData:
         self.runs = [store.finished(reference) for reference in references]
         for index, run in enumerate(self.runs):
             if run.stage != "selfplay":
-                raise UserError(f"Run {run.id} is a {run.stage} run. data= takes selfplay runs.")
+                raise UserError(f"Run {run.id} is a `{run.stage}` run. data= takes selfplay runs.")
             if run.id in (earlier.id for earlier in self.runs[:index]):
                 raise UserError(f"data= names run {run.id} twice. For more passes, add steps.")
         rules = [parse(Rules, store.config(run)["rules"], "rules") for run in self.runs]
