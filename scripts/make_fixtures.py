@@ -1,4 +1,4 @@
-"""Write this version's leaf, games and store to tests/fixtures/VERSION, with what they hold.
+"""Write this version's leaves, games and store to tests/fixtures/VERSION, with what they hold.
 
 Usage: .venv/bin/python scripts/make_fixtures.py
 """
@@ -13,7 +13,10 @@ from importlib.metadata import version
 from pathlib import Path
 
 import ntuple
+from ntuple.arena.play import play_games
+from ntuple.game.rules import Rules
 from ntuple.leaves.features import FEATURES
+from ntuple.players.spec import Builder
 
 CONFIGS = {
     # Every feature, so that one which changes its meaning changes the recorded chances.
@@ -29,6 +32,7 @@ adoption: {gain: 0.03, cost: 1.25}
 }
 SHORT_GAMES = {"points_to_win": 7}
 TURNS = (0, 12, 24)
+NET_TURN = 40
 
 
 def make(out: Path, scratch: Path) -> None:
@@ -69,8 +73,20 @@ def make(out: Path, scratch: Path) -> None:
     shutil.make_archive(str(out / "store"), "zip", store)
 
 
+def keep_net(out: Path) -> None:
+    """The shipped net, and its chances in a position of a game with the usual rules."""
+    shipped = Path(ntuple.__file__).parent / "leaves" / "shipped" / "neural.safetensors"
+    net = ntuple.load_leaf(shutil.copyfile(shipped, out / "net.safetensors"))
+    games = play_games(Rules(), [Builder()] * Rules().players, [0])
+    games.write(out / "net_game.parquet")
+    chances = ntuple.load_game(out / "net_game.parquet", turn=NET_TURN, leaf=net).win_chances()
+    facts = {"sha256": net.sha256, "turn": NET_TURN, "chances": chances}
+    (out / "net.json").write_text(json.dumps(facts, indent=1) + "\n")
+
+
 if __name__ == "__main__":
     folder = Path(__file__).parents[1] / "tests" / "fixtures" / version("ntuple")
     folder.mkdir(parents=True)  # fails if this version has its fixtures already
     with tempfile.TemporaryDirectory() as temporary:
         make(folder, Path(temporary))
+    keep_net(folder)

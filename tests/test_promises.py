@@ -93,6 +93,16 @@ def test_an_old_leaf_gives_old_games_the_same_values(old, facts):
         assert game.win_chances() == pytest.approx(position["chances"], abs=1e-9)
 
 
+def test_an_old_net_gives_an_old_game_the_same_values(old):
+    facts, net = (
+        json.loads((old / "net.json").read_text()),
+        ntuple.load_leaf(old / "net.safetensors"),
+    )
+    game = ntuple.load_game(old / "net_game.parquet", turn=facts["turn"], leaf=net)
+    assert net.sha256 == facts["sha256"]
+    assert game.win_chances() == pytest.approx(facts["chances"], abs=1e-9)
+
+
 def test_an_old_store_opens_and_takes_new_runs(cli, old_store, facts):
     store, by_stage = f"store={old_store}", {stage: run for run, stage in facts["runs"].items()}
     assert {row["run"]: row["stage"] for row in cli.json("runs", store)["runs"]} == facts["runs"]
