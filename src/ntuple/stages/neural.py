@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import hashlib
 import importlib.util
 import time
 from dataclasses import asdict, dataclass
@@ -29,10 +28,11 @@ from ntuple.stages.leaf_source import LEAF_FILE, LeafSource, find_leaf
 from ntuple.stages.lifecycle import COMPILING, Plan, StageResult, run_stage
 from ntuple.stages.origin import leaf_origin
 from ntuple.stages.session import Session
-from ntuple.stages.strength import CurveConfig, strength_metrics, win_rate
+from ntuple.stages.strength import CurveConfig, inner_points, strength_metrics, win_rate
 from ntuple.stages.train import CHECKPOINT_SECONDS
 from ntuple.stages.training_data import TrainingData
 from ntuple.store.active import ActiveRun
+from ntuple.store.code_version import package_digest
 from ntuple.training.net import labelling
 from ntuple.training.net.labelling import label, parts_of
 from ntuple.training.net.settings import Optimiser, Shape, Target
@@ -145,11 +145,7 @@ def neural(config: NeuralConfig, session: Session, name: str = "") -> NeuralResu
 @functools.cache
 def net_trainer_version() -> str:
     """The engine's signature covers neither learning nor a net's play, so reuse depends on this."""
-    folders = (Path(module.__file__ or "").parent for module in (labelling, inference))
-    text = "".join(
-        path.read_text("utf-8") for each in folders for path in sorted(each.glob("*.py"))
-    )
-    return hashlib.sha256(text.encode()).hexdigest()
+    return package_digest(labelling, inference)
 
 
 def _starting_point(
@@ -202,9 +198,9 @@ class _Training:
         with self.session.progress.task(name, len(visits), "shards", start) as advance:
             for done, (shard, seed) in enumerate(visits[start:], start + 1):
                 self._visit(shard, seed, done, len(visits))
-                if done in _inner_points(len(visits), config.validation.points):
+                if done in inner_points(len(visits), config.validation.points):
                     self.validate(done)
-                if done in _inner_points(len(visits), config.curve.points):
+                if done in inner_points(len(visits), config.curve.points):
                     self.play(done)
                 if time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
                     self.active.flush()
@@ -242,8 +238,3 @@ class _Training:
             positions += len(samples.target)
         if positions:
             self.active.log_metrics({"loss": loss / positions}, done)
-
-
-def _inner_points(visits: int, points: int) -> set[int]:
-    """Evenly spread, less the last, which is part of the result."""
-    return {visits * point // points for point in range(1, points)}

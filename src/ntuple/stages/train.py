@@ -1,7 +1,6 @@
 """Fit n-tuple tables to stored games: seeded passes over shuffled shards."""
 
 import functools
-import hashlib
 import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -25,9 +24,10 @@ from ntuple.stages.leaf_source import LEAF_FILE, LeafSource, find_leaf
 from ntuple.stages.lifecycle import COMPILING, Plan, StageResult, run_stage
 from ntuple.stages.origin import leaf_origin
 from ntuple.stages.session import Session
-from ntuple.stages.strength import CurveConfig, strength_metrics, win_rate
+from ntuple.stages.strength import CurveConfig, inner_points, strength_metrics, win_rate
 from ntuple.stages.training_data import TrainingData
 from ntuple.store.active import ActiveRun
+from ntuple.store.code_version import package_digest
 from ntuple.training import td
 from ntuple.training.settings import TDSettings
 
@@ -122,8 +122,7 @@ def pass_settings(settings: Mapping[str, Any], steps: Sequence[float]) -> list[T
 @functools.cache
 def trainer_version() -> str:
     """The engine's signature covers play but not learning, so reuse also depends on this."""
-    sources = sorted(Path(td.__file__).parent.glob("*.py"))
-    return hashlib.sha256("".join(path.read_text("utf-8") for path in sources).encode()).hexdigest()
+    return package_digest(td)
 
 
 def _trainer(layout: Layout | None, data: TrainingData, init: LeafSource | None) -> td.Trainer:
@@ -158,8 +157,7 @@ def _fit(
         start, arrays = checkpoint
         last_pass += arrays.pop("last_pass")
         trainer.restore(arrays)
-    # The curve's last point is the caller's, since it is part of the result.
-    points = {len(visits) * point // curve.points for point in range(1, curve.points)}
+    points = inner_points(len(visits), curve.points)
     saved_at = time.monotonic()
     with session.progress.task(label, len(visits), "shards", start) as advance:
         for done, visit in enumerate(visits[start:], start + 1):
