@@ -16,7 +16,7 @@ from ntuple.belief.engine import SEARCH_CAP
 from ntuple.belief.export import SEAT_NAMES, game_events
 from ntuple.belief.tracker import Tracker
 from ntuple.game.rules import Rules
-from ntuple.players.spec import Builder
+from ntuple.players.builders import Builder
 
 AMPLE_WORLDS = 1_000_000
 RULES_ALONE = 0

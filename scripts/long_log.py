@@ -16,7 +16,7 @@ from ntuple.belief.log import format_event
 from ntuple.game.cards import DEV_COST, Cards, unpack
 from ntuple.game.replay import replay
 from ntuple.game.rules import Rules
-from ntuple.players.spec import Builder
+from ntuple.players.builders import Builder
 
 
 def spend(player: str, cards: Cards) -> events.Spend:

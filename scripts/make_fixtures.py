@@ -15,8 +15,8 @@ from pathlib import Path
 import ntuple
 from ntuple.arena.play import play_games
 from ntuple.game.rules import Rules
-from ntuple.leaves.features import FEATURES
-from ntuple.players.spec import Builder
+from ntuple.leaves.features.catalogue import FEATURES
+from ntuple.players.builders import Builder
 
 CONFIGS = {
     # Every feature, so that one which changes its meaning changes the recorded chances.
@@ -75,7 +75,7 @@ def make(out: Path, scratch: Path) -> None:
 
 def keep_net(out: Path) -> None:
     """The shipped net, and its chances in a position of a game with the usual rules."""
-    shipped = Path(ntuple.__file__).parent / "leaves" / "shipped" / "neural.safetensors"
+    shipped = Path(ntuple.__file__).parent / "leaves" / "shipped" / "v1_neural.safetensors"
     net = ntuple.load_leaf(shutil.copyfile(shipped, out / "net.safetensors"))
     games = play_games(Rules(), [Builder()] * Rules().players, [0])
     games.write(out / "net_game.parquet")

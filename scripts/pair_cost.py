@@ -12,12 +12,12 @@ from dataclasses import replace
 
 import pandas as pd
 
-from ntuple.arena.findings import per_seed
 from ntuple.arena.pairs import Batch, play_batch
 from ntuple.arena.seeds import split
-from ntuple.stages.config import parse
-from ntuple.stages.contest import Contest, EvaluateConfig
-from ntuple.stages.evaluate import load_evaluation
+from ntuple.configs.schema import parse
+from ntuple.stages.evaluation.comparison import Comparison, EvaluateConfig
+from ntuple.stages.evaluation.evaluate import load_evaluation
+from ntuple.statistics.estimates import per_seed
 from ntuple.store.store import Store
 
 TIMED_SEEDS, BATCH_SEEDS = 32, 2
@@ -30,13 +30,13 @@ def main(study: str, location: str = "mlruns") -> None:
             runs = [store.finished(run) for run in row["runs"]]
             games = pd.concat([load_evaluation(store, run).games_frame() for run in runs])
             variances[row["arm"]] = per_seed(games.reset_index()).var()
-            contest = Contest(parse(EvaluateConfig, store.config(runs[0])), store)
-            pairings[row["arm"]] = contest.pairing
+            comparison = Comparison(parse(EvaluateConfig, store.config(runs[0])), store)
+            pairings[row["arm"]] = comparison.pairing
 
-    unarmed = replace(contest.pairing, arm=contest.pairing.control)
-    play_batch(contest.pairing, Batch(contest.seeds[:1]))  # compiles
+    unarmed = replace(comparison.pairing, arm=comparison.pairing.control)
+    play_batch(comparison.pairing, Batch(comparison.seeds[:1]))  # compiles
     plain, branched = Counter[str](), Counter[str]()
-    for seeds in split(contest.seeds[:TIMED_SEEDS], BATCH_SEEDS):
+    for seeds in split(comparison.seeds[:TIMED_SEEDS], BATCH_SEEDS):
         shared = play_batch(unarmed, Batch(seeds))
         batch = Batch(seeds, shared.baseline)
         for arm, pairing in pairings.items():

@@ -13,15 +13,15 @@ import time
 from functools import partial
 from pathlib import Path
 
-from ntuple.arena.executor import Executor, ThreadExecutor
 from ntuple.arena.play import play_games
-from ntuple.arena.ray_executor import RayExecutor
 from ntuple.arena.seeds import split
+from ntuple.executors.ray_executor import RayExecutor
+from ntuple.executors.threads import Executor, ThreadExecutor
 from ntuple.game.records import Games
 from ntuple.game.rules import Rules
 from ntuple.leaves.file import default_leaf
+from ntuple.players.search.player import Search
 from ntuple.players.settings import SearchSettings
-from ntuple.players.spec import Search
 
 BATCHES, BATCH_GAMES, ROUNDS = 30, 20, 3
 

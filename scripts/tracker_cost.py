@@ -11,7 +11,7 @@ import numpy as np
 
 from ntuple.arena.play import play_games
 from ntuple.belief.engine import TRACKER
-from ntuple.belief.seam import (
+from ntuple.belief.interface import (
     BELIEF,
     Belief,
     BeliefMethod,
@@ -26,7 +26,9 @@ from ntuple.game.board import Board
 from ntuple.game.rules import Rules
 from ntuple.game.state import State
 from ntuple.leaves.file import default_leaf
-from ntuple.players.spec import BELIEFS, Builder, Player, Search
+from ntuple.players.builders import Builder
+from ntuple.players.interface import Player
+from ntuple.players.search.player import BELIEFS, Search
 
 COPIES = 65
 GAMES = 300

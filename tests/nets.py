@@ -4,12 +4,12 @@ import numpy as np
 
 from ntuple.compiler.jit import new_record
 from ntuple.game.replay import board_of, replay
-from ntuple.leaves.layout import Layout
+from ntuple.leaves.evaluator import EVALUATOR, UNIT, VIEW, prepare, score_hand
 from ntuple.leaves.net.inputs import GROUPS, inputs_in
 from ntuple.leaves.net.leaf import NetLeaf
 from ntuple.leaves.net.weights import NetWeights
-from ntuple.leaves.seam import EVALUATOR, UNIT, VIEW, prepare, score_hand
-from ntuple.leaves.tables import TablesLeaf
+from ntuple.leaves.tables.layout import Layout
+from ntuple.leaves.tables.leaf import TablesLeaf
 from ntuple.training.episode import ends_turn
 
 

@@ -79,7 +79,7 @@ def test_a_scores_text_makes_its_run_and_outlives_its_file(ideas, monkeypatch):
 
     file.write_text("def starve_ore(v, a, b, usual): return usual\nrace_for_sites = starve_ore")
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr("ntuple.stages.evaluate._play", lambda *_: 1 / 0)
+        patch.setattr("ntuple.stages.evaluation.evaluate._play", lambda *_: 1 / 0)
         ntuple.evaluate(**keys)
     file.unlink()
     edited = ntuple.resume(ntuple.runs(status="failed").runs[0].run)

@@ -14,14 +14,14 @@ import pytest
 
 import ntuple
 from ntuple.belief.events import LOG_FORMAT
-from ntuple.cli.table import COMMANDS, load_command
+from ntuple.configs.commands import COMMANDS, load_command
 from ntuple.game.records import GAMES_FORMAT, Games
 from ntuple.game.rules import RULES_VERSION
 from ntuple.leaves.file import LEAF_FORMAT
 from ntuple.report.leaf_card import CARD_FORMAT
-from ntuple.stages.evaluate import load_evaluation
-from ntuple.stages.games_table import GAMES_TABLE_FORMAT, read_games_table
-from ntuple.stages.protocol import PROTOCOL_FORMAT
+from ntuple.stages.evaluation.evaluate import load_evaluation
+from ntuple.stages.evaluation.games_table import GAMES_TABLE_FORMAT, read_games_table
+from ntuple.stages.study.protocol import PROTOCOL_FORMAT
 from ntuple.store.record import STORE_FORMAT
 from ntuple.store.store import Store
 

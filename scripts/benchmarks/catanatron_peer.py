@@ -3,8 +3,8 @@
 import time
 from importlib.metadata import version
 
+from ntuple.engines.catanatron import engine
 from ntuple.errors import UserError
-from ntuple.interop import engine
 
 VERSION = "3.2.1"
 

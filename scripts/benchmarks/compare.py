@@ -13,17 +13,19 @@ from pathlib import Path
 import catanatron_peer
 
 from ntuple.arena.bench import random_actions_per_s, selfplay_games_per_s, signature
-from ntuple.arena.executor import ThreadExecutor, usable_cores
 from ntuple.arena.play import play_games
 from ntuple.arena.seeds import split
 from ntuple.errors import UserError
+from ntuple.executors.threads import ThreadExecutor, usable_cores
 from ntuple.game.rules import Rules, check_range
 from ntuple.leaves.file import default_leaf, load_leaf
-from ntuple.leaves.leaf import Leaf
+from ntuple.leaves.interface import Leaf
+from ntuple.players.builders import Builder
+from ntuple.players.interface import Player
+from ntuple.players.search.player import Search
 from ntuple.players.settings import SearchSettings
-from ntuple.players.spec import Builder, Player, Search
 from ntuple.report.terminal import plain_console, table
-from ntuple.stages.selfplay import BATCH_GAMES
+from ntuple.stages.learning.selfplay import BATCH_GAMES
 
 FASTCATAN = "fastcatan==1.0.2"
 HERE = Path(__file__).resolve().parent

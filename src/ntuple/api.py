@@ -14,30 +14,30 @@ import numpy as np
 
 from ntuple.arena.stepping import Game, stored_game
 from ntuple.cli.command import split
-from ntuple.cli.composition import compose
-from ntuple.cli.overrides import quote
-from ntuple.cli.table import load_command
+from ntuple.configs.commands import load_command
+from ntuple.configs.composition import compose
+from ntuple.configs.overrides import quote
+from ntuple.configs.schema import Config, Depth, Reference, override
 from ntuple.game.named_actions import Action as Action
 from ntuple.game.rules import Rules, check_range
-from ntuple.leaves.leaf import Leaf
-from ntuple.players.spec import Search
-from ntuple.stages.arms import Arms, armed_search, search_settings
-from ntuple.stages.catalogue import LineageResult, PromoteResult, RunsResult
-from ntuple.stages.compare import CompareResult
-from ntuple.stages.config import Config, Depth, Reference, override
-from ntuple.stages.evaluate import EvaluateResult
-from ntuple.stages.export import ExportResult
-from ntuple.stages.game_log import find_game
-from ntuple.stages.leaf_source import find_leaf
-from ntuple.stages.lifecycle import StageResult
-from ntuple.stages.neural import NeuralResult
-from ntuple.stages.pipeline import PipelineResult
-from ntuple.stages.power import PowerResult
-from ntuple.stages.report import ReportResult
-from ntuple.stages.selfplay import SelfplayResult
-from ntuple.stages.session import Session
-from ntuple.stages.study import StudyResult
-from ntuple.stages.train import TrainResult
+from ntuple.leaves.interface import Leaf
+from ntuple.players.search.player import Search
+from ntuple.stages.browse.catalogue import LineageResult, PromoteResult, RunsResult
+from ntuple.stages.browse.game_log import find_game
+from ntuple.stages.browse.report import ReportResult
+from ntuple.stages.evaluation.compare import CompareResult
+from ntuple.stages.evaluation.evaluate import EvaluateResult
+from ntuple.stages.evaluation.power import PowerResult
+from ntuple.stages.framework.arms import Arms, armed_search, search_settings
+from ntuple.stages.framework.leaf_source import find_leaf
+from ntuple.stages.framework.lifecycle import StageResult
+from ntuple.stages.framework.session import Session
+from ntuple.stages.learning.export import ExportResult
+from ntuple.stages.learning.neural import NeuralResult
+from ntuple.stages.learning.pipeline import PipelineResult
+from ntuple.stages.learning.selfplay import SelfplayResult
+from ntuple.stages.learning.train import TrainResult
+from ntuple.stages.study.study import StudyResult
 from ntuple.store.store import Store
 
 _Path = str | os.PathLike[str]
@@ -135,7 +135,7 @@ def load_game(data: _Path, game: int = 0, turn: int | None = None, **keys: Any) 
 
 def catanatron_player(color: Any, seed: int = 0, **keys: Any) -> Any:
     """The search as a `catanatron.Player`. The keys are those of `new_game`."""
-    from ntuple.interop.player import CatanatronPlayer
+    from ntuple.engines.catanatron.player import CatanatronPlayer
 
     return CatanatronPlayer(color, _search(**keys)[0], seed)
 

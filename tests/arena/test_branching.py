@@ -3,14 +3,16 @@
 import numpy as np
 import pytest
 
-from ntuple.arena.branching import Scope, branch_games, scope_of
+from ntuple.arena.branching import branch_games
 from ntuple.arena.lineups import Lineup
 from ntuple.arena.play import play_games
 from ntuple.game.rules import Rules
 from ntuple.leaves.file import default_leaf
 from ntuple.leaves.hand import HandLeaf
+from ntuple.players.builders import Builder
+from ntuple.players.interface import Scope
+from ntuple.players.search.player import Search
 from ntuple.players.settings import SearchSettings
-from ntuple.players.spec import Builder, Search
 from ntuple.players.switches.catalogue import SWITCHES_BY_NAME
 
 RULES = Rules()
@@ -60,5 +62,5 @@ def test_other_leaves_settings_and_players(arm):
 
 def test_a_robber_switch_is_asked_only_about_the_robber():
     control = Search(HandLeaf())
-    assert scope_of(Search(HandLeaf(), switches=("need",)), control) == (Scope.ROBBER, 0)
-    assert scope_of(Search(HandLeaf()), control)[0] == Scope.NONE
+    assert Search(HandLeaf(), switches=("need",)).scope_against(control) == (Scope.ROBBER, 0)
+    assert Search(HandLeaf()).scope_against(control)[0] == Scope.NONE

@@ -3,7 +3,8 @@ import pytest
 from ntuple.arena.lineups import Lineup, rotated
 from ntuple.errors import UserError
 from ntuple.leaves.hand import HandLeaf
-from ntuple.players.spec import Builder, Search
+from ntuple.players.builders import Builder
+from ntuple.players.search.player import Search
 
 
 def test_a_smaller_table_takes_the_first_of_the_others():

@@ -1,14 +1,15 @@
 import pytest
 
-from ntuple.arena.findings import find, per_seed
 from ntuple.arena.pairs import Batch, Pairing, costs, play_batch
 from ntuple.arena.play import play_games
-from ntuple.arena.statistics import Interval
 from ntuple.game.rules import Rules
 from ntuple.leaves.file import default_leaf
 from ntuple.leaves.hand import HandLeaf
+from ntuple.players.builders import Builder, RandomPlayer
+from ntuple.players.search.player import Search
 from ntuple.players.settings import SearchSettings
-from ntuple.players.spec import Builder, RandomPlayer, Search
+from ntuple.statistics.estimates import estimate, per_seed
+from ntuple.statistics.intervals import Interval
 
 FAST, ETA = Builder("fast"), Builder("eta")
 
@@ -17,7 +18,7 @@ def search(depth=1, switches=()):
     return Search(HandLeaf(), SearchSettings(depth=depth), switches)
 
 
-def cohort(arm, control, seeds, rules=None, **options):
+def block(arm, control, seeds, rules=None, **options):
     rules = rules or Rules()
     pairing = Pairing(rules, arm, control, (ETA, FAST)[: rules.players - 2], **options)
     return play_batch(pairing, Batch(seeds)).games
@@ -26,16 +27,16 @@ def cohort(arm, control, seeds, rules=None, **options):
 @pytest.mark.parametrize(("depth", "players", "seeds"), [(1, 4, 8), (2, 4, 2), (1, 3, 4)])
 def test_an_arm_equal_to_its_control_scores_exactly_zero(depth, players, seeds):
     rules, options = Rules(players=players), {"branch": False, "luck_leaf": HandLeaf()}
-    games = cohort(search(depth), search(depth), range(seeds), rules, **options)
+    games = block(search(depth), search(depth), range(seeds), rules, **options)
     assert len(games) == seeds * players * 2
     assert (per_seed(games)[["effect", "raw_effect", "own_gain"]] == 0).all(axis=None)
-    assert find(games, identical=True).effect == Interval(0, 0, 0)
+    assert estimate(games, identical=True).effect == Interval(0, 0, 0)
 
 
 def test_exchanging_arm_and_control_negates_each_seed():
     arm, control = search(), search(switches=("leader",))
     forward, backward = (
-        per_seed(cohort(*pair, range(12), luck_leaf=HandLeaf()))
+        per_seed(block(*pair, range(12), luck_leaf=HandLeaf()))
         for pair in [(arm, control), (control, arm)]
     )
     assert forward["raw_effect"].any()
@@ -45,7 +46,7 @@ def test_exchanging_arm_and_control_negates_each_seed():
 
 
 def test_a_weaker_player_scores_below_zero():
-    found = find(cohort(RandomPlayer(), search(), range(12)))
+    found = estimate(block(RandomPlayer(), search(), range(12)))
     assert found.effect.high < 0
     assert found.own_gain.high < 0
 
@@ -53,8 +54,8 @@ def test_a_weaker_player_scores_below_zero():
 def test_robbing_at_random_is_found_harmful_and_its_luck_is_only_noise():
     leaf, settings = default_leaf(), SearchSettings(depth=1)
     arm, control = Search(leaf, settings, ("random_robber",)), Search(leaf, settings)
-    games = cohort(arm, control, range(64), Rules(trading=False), luck_leaf=leaf)
-    found, spread = find(games), per_seed(games).std()
+    games = block(arm, control, range(64), Rules(trading=False), luck_leaf=leaf)
+    found, spread = estimate(games), per_seed(games).std()
     assert found.effect.high < 0
     assert abs(found.luck.mean) < 3 * spread["luck"] / 8
     assert spread["effect"] < spread["raw_effect"]
@@ -64,7 +65,7 @@ def test_robbing_at_random_is_found_harmful_and_its_luck_is_only_noise():
 
 def test_a_row_names_the_slot_of_the_seat_that_won():
     arm = search()
-    games = cohort(arm, FAST, range(6)).query("half == 'B' and rotation == 1")
+    games = block(arm, FAST, range(6)).query("half == 'B' and rotation == 1")
     for column, third in (("winner_slot", arm), ("baseline_winner_slot", FAST)):
         winners = play_games(Rules(), [FAST, FAST, third, ETA], range(6)).winner
         assert games[column].tolist() == [[3, 0, 1, 2][seat] for seat in winners]
@@ -72,7 +73,7 @@ def test_a_row_names_the_slot_of_the_seat_that_won():
 
 
 def test_a_capped_game_has_no_winner():
-    games = cohort(FAST, ETA, range(2), Rules(turn_cap=4))
+    games = block(FAST, ETA, range(2), Rules(turn_cap=4))
     assert set(games["winner_slot"]) == {-1}
 
 

@@ -11,7 +11,7 @@ from ntuple.game.actions import Kind, first_of, kind_of, outcome_of, second_of
 from ntuple.game.cards import unpack
 from ntuple.game.replay import board_of, replay
 from ntuple.game.rules import Rules
-from ntuple.players.spec import Builder
+from ntuple.players.builders import Builder
 
 
 def slow_tallies(games, game):

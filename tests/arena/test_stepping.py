@@ -9,8 +9,8 @@ from ntuple.arena.play import play_games
 from ntuple.game.actions import Kind, without_outcome
 from ntuple.game.replay import replay
 from ntuple.game.rules import Rules
+from ntuple.players.search.player import Search
 from ntuple.players.settings import SearchSettings
-from ntuple.players.spec import Search
 
 KEYS = {"leaf": "hand", "depth": 1}
 

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from ntuple.belief.engine import SEARCH_CAP, TRACKER
-from ntuple.belief.ledger import ledger_at, live_world, open_ledger
-from ntuple.belief.seam import (
+from ntuple.belief.interface import (
     BELIEF,
     EXPECTATION,
     expect_hands,
@@ -11,6 +10,7 @@ from ntuple.belief.seam import (
     sample_hands,
     witness,
 )
+from ntuple.belief.ledger import ledger_at, live_world, open_ledger
 from ntuple.compiler.intrinsics import assign
 from ntuple.compiler.jit import jit, new_record
 from ntuple.game.actions import Kind, action, offer, with_outcome

@@ -8,7 +8,7 @@ from ntuple.belief.tracker import Tracker
 from ntuple.game.cards import total, unpack
 from ntuple.game.replay import replay
 from ntuple.game.rules import Rules
-from ntuple.players.spec import Builder, RandomPlayer
+from ntuple.players.builders import Builder, RandomPlayer
 
 
 @pytest.fixture(scope="module")

@@ -8,8 +8,8 @@ from safetensors.numpy import save_file
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.leaves.file import default_leaf, load_leaf, save_leaf
-from ntuple.leaves.layout import Layout
-from ntuple.leaves.tables import TablesLeaf
+from ntuple.leaves.tables.layout import Layout
+from ntuple.leaves.tables.leaf import TablesLeaf
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from ntuple.game.replay import board_of, replay
 from ntuple.game.rules import Rules
 from ntuple.leaves.hand import HandLeaf
 from ntuple.players.relations import call_of, leader_of
+from ntuple.players.search.player import Search
 from ntuple.players.settings import SearchSettings
-from ntuple.players.spec import Search
 
 RETALIATORS = (2, 3)
 

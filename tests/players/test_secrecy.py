@@ -7,7 +7,7 @@ import pytest
 from positions import fields_of
 
 from ntuple.arena.play import play_games
-from ntuple.belief.seam import BeliefMethod
+from ntuple.belief.interface import BeliefMethod
 from ntuple.compiler.jit import jit, record_type
 from ntuple.compiler.pointers import record_reader
 from ntuple.game.actions import NO_VICTIM, Kind, kind_of, second_of, with_outcome, without_outcome
@@ -17,10 +17,10 @@ from ntuple.game.rules import Rules
 from ntuple.game.state import observe
 from ntuple.leaves.file import default_leaf
 from ntuple.leaves.hand import HandLeaf
-from ntuple.players import spec
+from ntuple.players.builders import Builder
+from ntuple.players.search.player import BELIEFS, Search
 from ntuple.players.seat import SeatedPlayer
 from ntuple.players.settings import SearchSettings
-from ntuple.players.spec import Builder, Search
 
 SEAT = 1
 ALL_SWITCHES = ("leader", "need", "threat", "block_leader", "own_resources", "wary", "grudge")
@@ -113,8 +113,8 @@ def _sample_true_hands(belief, board, world, key):
 
 
 def test_a_peeking_search_is_caught(twins, monkeypatch):
-    honest = spec.BELIEFS["counts"]
+    honest = BELIEFS["counts"]
     peeking = BeliefMethod(_sample_true_hands, honest.expect, _PEEKED, witness=_note_true_hands)
-    monkeypatch.setitem(spec.BELIEFS, "counts", peeking)
+    monkeypatch.setitem(BELIEFS, "counts", peeking)
     player = Search(HandLeaf(), SearchSettings(depth=1, belief="counts"), ALL_SWITCHES)
     assert changed_moves(player, twins)[0] > 0

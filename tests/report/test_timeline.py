@@ -10,10 +10,10 @@ from ntuple.game.cards import FACE_DOWN, one, total
 from ntuple.game.replay import replay
 from ntuple.game.rules import Rules
 from ntuple.leaves.file import default_leaf
-from ntuple.players.spec import Builder
+from ntuple.players.builders import Builder
 from ntuple.report.game_figure import game_figure
 from ntuple.report.timeline import AWARDS, Happening, timeline
-from ntuple.training.survey import survey
+from ntuple.training.tables.survey import survey
 
 
 def builders_games(rules, seeds):

@@ -7,19 +7,21 @@ from functools import cache
 
 import numpy as np
 
+from ntuple.arena.loop import TABLE, play_randomly
 from ntuple.arena.play import play_games
-from ntuple.arena.table import TABLE, play_randomly
 from ntuple.compiler.jit import new_record
 from ntuple.game.board import blank_board
 from ntuple.game.rules import Rules
 from ntuple.game.streams import draw
-from ntuple.leaves.features import FEATURES
+from ntuple.leaves.features.catalogue import FEATURES
 from ntuple.leaves.hand import HandLeaf
-from ntuple.leaves.layout import Layout
-from ntuple.leaves.leaf import Leaf
-from ntuple.leaves.tables import TablesLeaf
+from ntuple.leaves.interface import Leaf
+from ntuple.leaves.tables.layout import Layout
+from ntuple.leaves.tables.leaf import TablesLeaf
+from ntuple.players.builders import Builder
+from ntuple.players.interface import Player
+from ntuple.players.search.player import Search
 from ntuple.players.settings import SearchSettings
-from ntuple.players.spec import Builder, Player, Search
 
 _SIGNATURE_GAMES = 4
 

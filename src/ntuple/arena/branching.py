@@ -9,58 +9,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ntuple.arena.loop import RESULT, finish_game, make_move, move_room, start_game
 from ntuple.arena.play import seat_players
-from ntuple.arena.table import RESULT, finish_game, make_move, move_room, start_game
-from ntuple.compiler.jit import Array, Code, Record, jit
+from ntuple.compiler.jit import Array, Record, jit
 from ntuple.game.actions import Kind, without_outcome
 from ntuple.game.board import Board, blank_board
 from ntuple.game.cards import Dev, count
 from ntuple.game.legal import playable_devs
 from ntuple.game.records import Games
 from ntuple.game.state import Phase, State
-from ntuple.players.agents import act
-from ntuple.players.spec import Player, Search, identity
-from ntuple.players.switches.catalogue import find_switch
-from ntuple.players.switches.published import first_late_turn
-
-
-class Scope(Code):
-    """The decisions in which two players may differ."""
-
-    NONE = 0
-    ROBBER = 1  # those that rank robber moves
-    OWN_TURNS = 2
-    ALL = 3
-    TABLE = 4  # the other seats' too
-
-
-def scope_of(arm: Player, control: Player) -> tuple[Scope, int]:
-    """Where the two may differ, and from which turn on."""
-    if identity(arm) == identity(control):
-        return Scope.NONE, 0
-    arms, controls = (
-        [find_switch(name) for name in player.switches] if isinstance(player, Search) else []
-        for player in (arm, control)
-    )
-    if any(switch.calls for switch in arms) != any(switch.calls for switch in controls):
-        return Scope.TABLE, 0
-    switches = arms + controls
-    if not (isinstance(arm, Search) and isinstance(control, Search)):
-        return Scope.ALL, 0
-    alike = arm.leaf.sha256 == control.leaf.sha256 and arm.settings == control.settings
-    if not alike or any(switch.shun for switch in switches):
-        return Scope.ALL, 0
-    scored = {score.shortlist for score in arm.scores + control.scores}
-    ranks_roads = "road" in scored or any(switch.road for switch in switches)
-    scope = Scope.OWN_TURNS if ranks_roads else Scope.ROBBER
-    # A plan is judged as if its turn had ended, so its roads are ranked one turn later.
-    late = first_late_turn(arm.settings.usual_turns) - 1
-    return scope, late if not scored and all(switch.late for switch in switches) else 0
+from ntuple.players.acting import act
+from ntuple.players.interface import Player, Scope
 
 
 def branch_games(baseline: Games, players: Sequence[Player], seat: int, control: Player) -> Games:
     """The games of `players`, given those with `control` in that seat and all else the same."""
-    scope, first_turn = scope_of(players[seat], control)
+    scope, first_turn = players[seat].scope_against(control)
     if scope == Scope.NONE:
         return baseline
     table, _kept_alive = seat_players(baseline.rules, players)

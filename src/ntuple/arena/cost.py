@@ -4,14 +4,15 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ntuple.arena.loop import make_move, start_game
 from ntuple.arena.play import seat_players
-from ntuple.arena.table import make_move, start_game
 from ntuple.compiler.jit import Array, Record, jit
 from ntuple.game.actions import without_outcome
 from ntuple.game.board import Board, blank_board
 from ntuple.game.records import Games
-from ntuple.players.agents import act
-from ntuple.players.spec import Builder, Player
+from ntuple.players.acting import act
+from ntuple.players.builders import Builder
+from ntuple.players.interface import Player
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ntuple.errors import UserError
-from ntuple.players.spec import Builder, Player, RandomPlayer, Search
+from ntuple.players.builders import Builder, RandomPlayer
+from ntuple.players.interface import Player
+from ntuple.players.search.player import Search
 
 _BASELINE = "baseline"
 RETALIATOR = "retaliator"

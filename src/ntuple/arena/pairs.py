@@ -15,14 +15,14 @@ import pandas as pd
 from ntuple.arena.branching import branch_games
 from ntuple.arena.cost import Cost, decision_cost
 from ntuple.arena.lineups import rotated
+from ntuple.arena.luck.planned import PlannedLuck
 from ntuple.arena.play import play_games
-from ntuple.arena.referee import Referee
 from ntuple.arena.review import TALLY, review
 from ntuple.game.actions import Kind
 from ntuple.game.records import Games
 from ntuple.game.rules import Rules
-from ntuple.leaves.leaf import Leaf
-from ntuple.players.spec import Player
+from ntuple.leaves.interface import Leaf
+from ntuple.players.interface import Player
 
 HALVES = ("A", "B")  # in the order of the arm's slot
 NO_WINNER = UNCHANGED = -1
@@ -101,16 +101,16 @@ def _rows(pairing: Pairing, baseline: Games, rotation: int) -> Iterator[dict[str
         else play_games(pairing.rules, pairing.seated(slot, rotation), baseline.seed.tolist())
         for slot, seat in enumerate(seats)
     ]
-    referee = pairing.luck_leaf and Referee(pairing.luck_leaf)
+    planned = pairing.luck_leaf and PlannedLuck(pairing.luck_leaf)
     for game, seed in enumerate(baseline.seed):
         moves = baseline.moves_of(game)
         shared = [_shared_moves(moves, games.moves_of(game)) for games in halves]
         luck = np.zeros((len(halves), players))
-        if referee and min(shared) < len(moves):
+        if planned and min(shared) < len(moves):
             # The luck before two games part is the same in both, and cancels.
-            baseline_luck = referee.luck(baseline, game, min(shared))
+            baseline_luck = planned.luck(baseline, game, min(shared))
             for slot, games in enumerate(halves):
-                luck[slot] = referee.luck(games, game, shared[slot]).sum(axis=0)
+                luck[slot] = planned.luck(games, game, shared[slot]).sum(axis=0)
                 luck[slot] -= baseline_luck[shared[slot] :].sum(axis=0)
         for slot, games in enumerate(halves):
             turn = np.count_nonzero(moves[: shared[slot]] == Kind.END_TURN)

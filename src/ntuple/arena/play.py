@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ntuple.arena.table import RESULT, TABLE, move_room, play_batch
+from ntuple.arena.loop import RESULT, TABLE, move_room, play_batch
 from ntuple.compiler.jit import Record, new_record
 from ntuple.errors import UserError
 from ntuple.game.board import blank_board
 from ntuple.game.records import TILE_BYTES, Games
 from ntuple.game.rules import Rules
-from ntuple.players.spec import Player, check_player, install_player
+from ntuple.players.interface import Player, install_player
 
 _BUFFERED_MOVES = 1 << 16
 
@@ -21,7 +21,7 @@ def seat_players(rules: Rules, players: Sequence[Player]) -> tuple[Record, objec
         raise UserError(f"rules.players is {rules.players}, but {len(players)} players are seated.")
     table, kept_alive = new_record(TABLE), []
     for seat, player in enumerate(players):
-        check_player(player, rules)
+        player.check_rules(rules)
         kept_alive.append(install_player(player, table["agents"][seat], seat))
     return table, kept_alive
 

@@ -4,8 +4,8 @@ from itertools import takewhile
 
 import numpy as np
 
+from ntuple.arena.loop import make_move, start_game
 from ntuple.arena.play import seat_players
-from ntuple.arena.table import make_move, start_game
 from ntuple.belief.events import RESOURCE_NAMES
 from ntuple.compiler.jit import Record, new_record
 from ntuple.errors import UserError
@@ -19,10 +19,10 @@ from ntuple.game.replay import load_tiles, replay
 from ntuple.game.rules import Rules
 from ntuple.game.state import NOBODY, Phase, reset_state
 from ntuple.game.streams import Stream, draw
-from ntuple.leaves.leaf import Leaf
-from ntuple.leaves.seam import EVALUATOR, VIEW, win_chances
-from ntuple.players.agents import act
-from ntuple.players.spec import Search
+from ntuple.leaves.evaluator import EVALUATOR, VIEW, win_chances
+from ntuple.leaves.interface import Leaf
+from ntuple.players.acting import act
+from ntuple.players.search.player import Search
 
 
 class Game:

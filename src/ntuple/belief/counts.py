@@ -1,6 +1,6 @@
 """A belief without memory: the cards that are neither the bank's nor one's own, dealt at random."""
 
-from ntuple.belief.seam import Belief, BeliefMethod
+from ntuple.belief.interface import Belief, BeliefMethod
 from ntuple.compiler.jit import Record, jit
 from ntuple.game.board import Board
 from ntuple.game.cards import FULL_BANK, KINDS, count, nth_card, one, total

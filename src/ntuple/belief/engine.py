@@ -8,6 +8,7 @@ from ntuple.belief.evidence import (
     random_world,
     steals_seen,
 )
+from ntuple.belief.interface import Belief, BeliefMethod
 from ntuple.belief.ledger import (
     World,
     ledger_at,
@@ -15,7 +16,6 @@ from ntuple.belief.ledger import (
     memory_type,
     open_ledger,
 )
-from ntuple.belief.seam import Belief, BeliefMethod
 from ntuple.compiler.jit import Record, jit
 from ntuple.game.actions import NO_VICTIM, Action, Kind, first_of, kind_of, outcome_of, second_of
 from ntuple.game.board import Board

@@ -1,6 +1,6 @@
 """Whole positions that fit what one seat sees."""
 
-from ntuple.belief.seam import Belief, sample_hands
+from ntuple.belief.interface import Belief, sample_hands
 from ntuple.compiler.intrinsics import assign
 from ntuple.compiler.jit import jit
 from ntuple.game.board import Board

@@ -13,10 +13,10 @@ import hydra
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from ntuple.cli.composition import config_errors, resolve, set_up_hydra
-from ntuple.cli.help import CONFIG_FOLDER
-from ntuple.cli.overrides import prepare
-from ntuple.cli.table import COMMANDS, load_command
+from ntuple.configs.commands import COMMANDS, load_command
+from ntuple.configs.composition import config_errors, resolve, set_up_hydra
+from ntuple.configs.overrides import prepare
+from ntuple.defaults import CONFIG_FOLDER
 from ntuple.errors import UserError
 
 
@@ -50,7 +50,7 @@ def _run_job(name: str, composed: DictConfig) -> None:
     values = resolve(composed)
 
     from ntuple.report.terminal import plain_console
-    from ntuple.stages.session import Session
+    from ntuple.stages.framework.session import Session
 
     command = load_command(name)
     config, settings = command.split(values)

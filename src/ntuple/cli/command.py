@@ -6,8 +6,8 @@ from typing import Any, Generic, TypeVar
 
 from rich.console import Console
 
-from ntuple.stages.config import Config, parse
-from ntuple.stages.session import Session, SessionConfig
+from ntuple.configs.schema import Config, parse
+from ntuple.stages.framework.session import Session, SessionConfig
 
 ConfigT = TypeVar("ConfigT", bound=Config)
 ResultT = TypeVar("ResultT")

@@ -1,13 +1,9 @@
 """`--help`, from the commented config files. Hydra's own takes a second, and drops the comments."""
 
 import re
-from pathlib import Path
 
-from ntuple.cli.table import COMMANDS
-
-_PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel carries the configs inside the package; a checkout keeps them at its root.
-CONFIG_FOLDER = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parents[1] / "conf"
+from ntuple.configs.commands import COMMANDS
+from ntuple.defaults import CONFIG_FOLDER
 
 _HYDRA_BLOCK = re.compile(r"^(?:#.*\n)*(defaults|hydra):\n((?: .*\n|\n(?= ))*)", re.MULTILINE)
 _DEFAULT = re.compile(r"^ +- (?:optional )?(?:\w+@)?(\w+)(?:: (.*))?$", re.MULTILINE)

@@ -9,7 +9,7 @@ from types import FrameType
 from typing import NoReturn
 
 from ntuple.cli.help import command_help, overview
-from ntuple.cli.table import COMMANDS
+from ntuple.configs.commands import COMMANDS
 from ntuple.errors import UserError
 
 _USER_MISTAKE = 2

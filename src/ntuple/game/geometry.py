@@ -21,7 +21,6 @@ from ntuple.compiler.jit import jit
 
 HEXES = 19
 VERTEX_SLOTS = 64
-EDGE_SLOTS = 2 * VERTEX_SLOTS
 ROW = 11
 EAST, SOUTH = 0, 1
 

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
+from ntuple.defaults import shipped_config
 from ntuple.errors import UserError
 
 RULES_VERSION = 1
 """Changes whenever the same stored moves would lead to another position."""
 
 MAX_SEATS = 4
+_DEFAULTS = shipped_config("rules")
 
 
 def check_range(name: str, value: float, low: float, high: float) -> None:
@@ -18,16 +20,14 @@ def check_range(name: str, value: float, low: float, high: float) -> None:
 
 @dataclass(frozen=True)
 class Rules:
-    players: int = 4
-    points_to_win: int = 10
-    # On a 7, a player with more cards than this discards half.
-    discard_limit: int = 7
-    # Turns of all players together, after which the game ends without a winner.
-    turn_cap: int = 400
-    # Whether players may trade with each other.
-    trading: bool = True
-    # "spiral": the rulebook's order of number tokens. "random": shuffled, with 6s and 8s apart.
-    tokens: str = "spiral"
+    """conf/rules/default.yaml explains each."""
+
+    players: int = _DEFAULTS["players"]
+    points_to_win: int = _DEFAULTS["points_to_win"]
+    discard_limit: int = _DEFAULTS["discard_limit"]
+    turn_cap: int = _DEFAULTS["turn_cap"]
+    trading: bool = _DEFAULTS["trading"]
+    tokens: str = _DEFAULTS["tokens"]
 
     def __post_init__(self) -> None:
         check_range("rules.players", self.players, 2, MAX_SEATS)

@@ -12,15 +12,16 @@ from safetensors.numpy import save
 
 from ntuple.errors import UserError
 from ntuple.game.rules import RULES_VERSION, Rules
-from ntuple.leaves.features import FEATURES
-from ntuple.leaves.layout import Layout
+from ntuple.leaves.features.catalogue import FEATURES
 from ntuple.leaves.net.inputs import INPUTS
 from ntuple.leaves.net.leaf import NetLeaf
 from ntuple.leaves.net.weights import ARRAYS, NetWeights
-from ntuple.leaves.tables import TablesLeaf
+from ntuple.leaves.tables.layout import Layout
+from ntuple.leaves.tables.leaf import TablesLeaf
 
 LEAF_FORMAT = 1
-SHIPPED = ("default", "neural")
+SHIPPED = {"default": "v1", "neural": "v1_neural", "v1": "v1", "v1_neural": "v1_neural"}
+"""The file of each leaf that comes with the package. `v1` and `v1_neural` never change."""
 _HEADER_KEY = "ntuple.leaf"
 
 
@@ -63,7 +64,7 @@ def load_leaf(path: Path) -> TablesLeaf | NetLeaf:
 @cache
 def shipped_leaf(name: str) -> TablesLeaf | NetLeaf:
     """One of the SHIPPED leaves, which come with the package."""
-    return load_leaf(Path(__file__).parent / "shipped" / f"{name}.safetensors")
+    return load_leaf(Path(__file__).parent / "shipped" / f"{SHIPPED[name]}.safetensors")
 
 
 def default_leaf() -> TablesLeaf:

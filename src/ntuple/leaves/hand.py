@@ -13,9 +13,16 @@ from ntuple.game.board import Board
 from ntuple.game.cards import FULL_DECK, KINDS, Cards, Dev, count, total, unpack
 from ntuple.game.rules import MAX_SEATS, Rules, check_range
 from ntuple.game.state import MAX_CITIES, MAX_SETTLEMENTS, State
-from ntuple.leaves.leaf import Leaf
-from ntuple.leaves.measures import EVEN, GAUGE, HandMeasure, Measure, measure_hand, measure_seat
-from ntuple.leaves.seam import PREPARE, SCORE_HAND, UNIT, Evaluator, View
+from ntuple.leaves.evaluator import PREPARE, SCORE_HAND, UNIT, Evaluator, View
+from ntuple.leaves.features.measures import (
+    EVEN,
+    GAUGE,
+    HandMeasure,
+    Measure,
+    measure_hand,
+    measure_seat,
+)
+from ntuple.leaves.interface import Leaf
 
 # Weights are in points. This many log-odds make one point.
 LOG_ODDS_PER_POINT = 0.55

@@ -21,8 +21,8 @@ from ntuple.game.board import BOARD, Board
 from ntuple.game.geometry import ROW, VERTEX_SLOTS
 from ntuple.game.roads import network
 from ntuple.game.state import NOBODY, STATE, State
+from ntuple.players.agent import RESCORE, TERMS
 from ntuple.players.score_view import RobberView, View
-from ntuple.players.seam import RESCORE, TERMS
 
 Shortlist = Literal["robber", "road"]
 SHORTLISTS: tuple[Shortlist, ...] = get_args(Shortlist)

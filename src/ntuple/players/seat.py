@@ -9,9 +9,9 @@ from ntuple.game.actions import Action
 from ntuple.game.board import Board
 from ntuple.game.legal import MAX_ACTIONS, is_legal, legal_actions
 from ntuple.game.state import STATE, State
-from ntuple.players.agents import act, sit_down, watch
-from ntuple.players.seam import AGENT, MAX_FORBIDDEN
-from ntuple.players.spec import Player, install_player
+from ntuple.players.acting import act, sit_down, watch
+from ntuple.players.agent import AGENT, MAX_FORBIDDEN
+from ntuple.players.interface import Player, install_player
 
 _ATTEMPTS = 16
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ntuple.defaults import shipped_config
 from ntuple.errors import UserError
 from ntuple.game.rules import check_range
 
@@ -10,33 +11,27 @@ MAX_SCENARIOS = 16
 MAX_CHOICES = 12
 MAX_ROBBER_MOVES = 54
 MAX_SHORTLISTED_ROADS = 12
+_DEFAULTS = shipped_config("search")
 
 
 @dataclass(frozen=True)
 class SearchSettings:
-    # Own turns looked at: 1 plans this turn; 2 adds the rivals' round and the next own turn.
-    depth: int = 2
-    # Where hidden cards are sampled from: "tracker" (exact) or "counts" (public counts only).
-    belief: str = "tracker"
-    # Hidden worlds sampled for a decision, and at depth 2 the dice scenarios in each.
-    worlds: int = 4
-    scenarios: int = 2
-    # Depth 2 looks at so many choices at most, if their odds are within this share of the best.
-    choices: int = 3
-    margin: float = 0.1
-    # The weight of what depth 2 finds, against the value at depth 1.
-    blend: float = 0.5
-    # The lengths of the shortlists.
-    robber_moves: int = 4
-    roads: int = 4
-    opening_sites: int = 14
-    # Offers to the table in one turn.
-    offers: int = 2
-    # The usual length of a game, in turns of all players; `block_leader` starts at two thirds.
-    usual_turns: int = 72
-    # The chance that a decision explores, and the most log-odds by which it then misjudges.
-    explore: float = 0.0
-    explore_noise: float = 0.5
+    """conf/search/default.yaml explains each."""
+
+    depth: int = 2  # own turns looked at; a config gives it beside the leaf
+    belief: str = _DEFAULTS["belief"]
+    worlds: int = _DEFAULTS["worlds"]
+    scenarios: int = _DEFAULTS["scenarios"]
+    choices: int = _DEFAULTS["choices"]
+    margin: float = _DEFAULTS["margin"]
+    blend: float = _DEFAULTS["blend"]
+    robber_moves: int = _DEFAULTS["robber_moves"]
+    roads: int = _DEFAULTS["roads"]
+    opening_sites: int = _DEFAULTS["opening_sites"]
+    offers: int = _DEFAULTS["offers"]
+    usual_turns: int = _DEFAULTS["usual_turns"]
+    explore: float = _DEFAULTS["explore"]
+    explore_noise: float = _DEFAULTS["explore_noise"]
 
     def __post_init__(self) -> None:
         limits = {

@@ -12,7 +12,7 @@ from ntuple.game.legal import victims
 from ntuple.game.roads import extend, longest_trail, network, rival_buildings, road_places
 from ntuple.game.rules import MAX_SEATS
 from ntuple.game.state import MIN_LONGEST_ROAD, State
-from ntuple.players.seam import RESCORE, SWITCHES, TERMS, WEIGH
+from ntuple.players.agent import RESCORE, SWITCHES, TERMS, WEIGH
 from ntuple.players.settings import MAX_ROBBER_MOVES
 
 # The robber's weights are those of the Settlerust study.

@@ -7,9 +7,9 @@ players) and `luck_subtracted`.
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ntuple.arena.findings import FEW_SEEDS
 from ntuple.report.comparisons import DIAGNOSTICS, caveats
 from ntuple.report.table import CONTRAST, INTERVAL, Column, Row, Table
+from ntuple.statistics.estimates import FEW_SEEDS
 
 HOLM_P = Column("p_holm", "Holm p", "{:.3f}", least=0.001)
 _SIGNED = "{:+.3f}"

@@ -12,8 +12,8 @@ from ntuple.game.board import Board
 from ntuple.game.records import Games
 from ntuple.game.replay import board_of, replay
 from ntuple.game.state import NOBODY, Phase, State
-from ntuple.leaves.leaf import Leaf
-from ntuple.leaves.seam import EVALUATOR, VIEW, seat_odds
+from ntuple.leaves.evaluator import EVALUATOR, VIEW, seat_odds
+from ntuple.leaves.interface import Leaf
 from ntuple.report.board_style import TERRAIN_NAMES
 
 AWARDS = {"road_holder": "Longest Road", "army_holder": "Largest Army"}

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ntuple.arena.luck import LUCK, add_luck
+from ntuple.arena.luck.hands import LUCK, add_luck
 from ntuple.compiler.intrinsics import assign
 from ntuple.compiler.jit import Array, Record, jit, record_type
 from ntuple.game.actions import Action, Kind
@@ -11,7 +11,13 @@ from ntuple.game.legal import MAX_ACTIONS
 from ntuple.game.replay import replay_move
 from ntuple.game.rules import MAX_SEATS
 from ntuple.game.state import STATE, Phase, State, reset_state
-from ntuple.leaves.indexing import CURSOR, MAX_HAND_TUPLES, index_count, index_hand, move_cursor
+from ntuple.leaves.tables.indexing import (
+    CURSOR,
+    MAX_HAND_TUPLES,
+    index_count,
+    index_hand,
+    move_cursor,
+)
 
 REPLAY = record_type(
     state=STATE,

@@ -8,7 +8,7 @@ from ntuple.game.cards import CITY_COST, unpack
 from ntuple.game.moves import owed
 from ntuple.game.rules import Rules
 from ntuple.leaves.net.inputs import INPUTS
-from ntuple.training.net.samples import SCRIBE, blank_samples, brief_scribe, write_position
+from ntuple.training.net.samples import SAMPLE_WRITER, blank_samples, set_inputs, write_position
 
 RESOURCES = ("wood", "brick", "sheep", "wheat", "ore")
 
@@ -49,11 +49,11 @@ def obvious_inputs(board, state, seat):
 def test_inputs_mean_what_their_names_say(players):
     board, _, states = random_game(players, players=players)
     states = states[:: len(states) // 40]
-    net, scribe = Scorer(random_net(Rules(players=players))), new_record(SCRIBE)
-    brief_scribe(scribe, list(INPUTS))
+    net, writer = Scorer(random_net(Rules(players=players))), new_record(SAMPLE_WRITER)
+    set_inputs(writer, list(INPUTS))
     samples = blank_samples(len(states), players, len(INPUTS))
     for state in states:
-        row = write_position(scribe, net.evaluator, board, state, samples)
+        row = write_position(writer, net.evaluator, board, state, samples)
         for seat in range(players):
             found = dict(zip(INPUTS, samples.inputs[row, seat].tolist(), strict=True))
             known = obvious_inputs(board, state, seat)

@@ -2,7 +2,7 @@ import pytest
 
 from ntuple.arena.play import play_games
 from ntuple.game.rules import Rules
-from ntuple.players.spec import Builder
+from ntuple.players.builders import Builder
 from ntuple.training.net.settings import Target
 
 

@@ -2,7 +2,7 @@ from rich.console import Console
 
 from ntuple.cli.command import Command
 from ntuple.report.terminal import table
-from ntuple.stages.bench import BenchConfig, BenchResult, bench
+from ntuple.stages.evaluation.bench import BenchConfig, BenchResult, bench
 
 
 def _show(result: BenchResult, console: Console) -> None:

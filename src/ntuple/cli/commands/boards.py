@@ -3,7 +3,7 @@ from rich.console import Console
 from ntuple.cli.command import Command
 from ntuple.game.orbits import Census
 from ntuple.report.board_text import board_text
-from ntuple.stages.boards import BoardsConfig, ShownBoard, boards
+from ntuple.stages.browse.boards import BoardsConfig, ShownBoard, boards
 
 
 def _show(result: Census | ShownBoard, console: Console) -> None:

@@ -6,7 +6,7 @@ from rich.console import Console
 from ntuple.cli.command import Command
 from ntuple.report.comparisons import show_comparisons
 from ntuple.report.terminal import table
-from ntuple.stages.compare import CompareConfig, CompareResult, compare
+from ntuple.stages.evaluation.compare import CompareConfig, CompareResult, compare
 
 _CELL_LENGTH = 64
 

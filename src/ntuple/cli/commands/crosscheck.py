@@ -1,8 +1,8 @@
 from rich.console import Console
 
 from ntuple.cli.command import Command
-from ntuple.interop.crosscheck import CrosscheckConfig, CrosscheckResult, crosscheck
 from ntuple.report.terminal import table
+from ntuple.stages.evaluation.crosscheck import CrosscheckConfig, CrosscheckResult, crosscheck
 
 _SHOWN = 20
 

@@ -4,8 +4,8 @@ from rich.console import Console
 
 from ntuple.cli.command import Command
 from ntuple.report.comparisons import show_comparisons, show_diagnostics
-from ntuple.stages.contest import EvaluateConfig
-from ntuple.stages.evaluate import EvaluateResult, evaluate
+from ntuple.stages.evaluation.comparison import EvaluateConfig
+from ntuple.stages.evaluation.evaluate import EvaluateResult, evaluate
 
 
 def _show(result: EvaluateResult, console: Console) -> None:

@@ -1,7 +1,7 @@
 from rich.console import Console
 
 from ntuple.cli.command import Command
-from ntuple.stages.export import ExportConfig, ExportResult, export
+from ntuple.stages.learning.export import ExportConfig, ExportResult, export
 
 
 def _show(result: ExportResult, console: Console) -> None:

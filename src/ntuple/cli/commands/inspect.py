@@ -3,7 +3,7 @@ from rich.console import Console
 from ntuple.cli.command import Command
 from ntuple.report.leaf_figure import HeatMap
 from ntuple.report.terminal import table
-from ntuple.stages.inspection import InspectConfig, Inspection, inspect_leaf
+from ntuple.stages.learning.inspection import InspectConfig, Inspection, inspect_leaf
 
 
 def _show(result: Inspection, console: Console) -> None:

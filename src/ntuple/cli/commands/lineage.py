@@ -4,7 +4,7 @@ from rich.console import Console
 
 from ntuple.cli.command import Command
 from ntuple.report.lineage_tree import tree_lines
-from ntuple.stages.catalogue import LineageConfig, LineageResult, lineage
+from ntuple.stages.browse.catalogue import LineageConfig, LineageResult, lineage
 
 
 def _show(result: LineageResult, console: Console) -> None:

@@ -1,7 +1,7 @@
 from rich.console import Console
 
 from ntuple.cli.command import Command
-from ntuple.stages.game_log import GameLog, GameLogConfig, game_log
+from ntuple.stages.browse.game_log import GameLog, GameLogConfig, game_log
 
 
 def _show(log: GameLog, console: Console) -> None:

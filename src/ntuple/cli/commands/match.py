@@ -1,7 +1,7 @@
 from rich.console import Console
 
 from ntuple.cli.command import Command
-from ntuple.interop.match import MatchConfig, MatchResult, match
+from ntuple.stages.evaluation.match import MatchConfig, MatchResult, match
 
 
 def _show(result: MatchResult, console: Console) -> None:

@@ -1,7 +1,7 @@
 from rich.console import Console
 
 from ntuple.cli.command import Command
-from ntuple.stages.neural import NeuralConfig, NeuralResult, neural
+from ntuple.stages.learning.neural import NeuralConfig, NeuralResult, neural
 
 
 def _show(result: NeuralResult, console: Console) -> None:

@@ -2,7 +2,7 @@ from rich.console import Console
 
 from ntuple.cli.command import Command
 from ntuple.report.progress import duration
-from ntuple.stages.power import PowerConfig, PowerResult, power
+from ntuple.stages.evaluation.power import PowerConfig, PowerResult, power
 
 
 def _show(result: PowerResult, console: Console) -> None:

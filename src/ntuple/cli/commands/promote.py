@@ -1,7 +1,7 @@
 from rich.console import Console
 
 from ntuple.cli.command import Command
-from ntuple.stages.catalogue import PromoteConfig, PromoteResult, promote
+from ntuple.stages.browse.catalogue import PromoteConfig, PromoteResult, promote
 
 
 def _show(result: PromoteResult, console: Console) -> None:

@@ -1,7 +1,7 @@
 from rich.console import Console
 
 from ntuple.cli.command import Command
-from ntuple.stages.report import ReportConfig, ReportResult, report
+from ntuple.stages.browse.report import ReportConfig, ReportResult, report
 
 
 def _show(result: ReportResult, console: Console) -> None:

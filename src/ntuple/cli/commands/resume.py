@@ -3,11 +3,11 @@ from dataclasses import replace
 from rich.console import Console
 
 from ntuple.cli.command import Command
-from ntuple.cli.table import COMMANDS, load_command
+from ntuple.configs.commands import COMMANDS, load_command
+from ntuple.configs.schema import Config, Reference, parse
 from ntuple.errors import UserError
-from ntuple.stages.config import Config, Reference, parse
-from ntuple.stages.lifecycle import StageResult
-from ntuple.stages.session import Session
+from ntuple.stages.framework.lifecycle import StageResult
+from ntuple.stages.framework.session import Session
 from ntuple.store.record import Tag
 
 

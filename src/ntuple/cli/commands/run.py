@@ -4,8 +4,8 @@ from rich.console import Console
 
 from ntuple.cli.command import Command
 from ntuple.report.comparisons import show_comparisons
-from ntuple.stages.pipeline import PipelineResult, pipeline
-from ntuple.stages.recipe import PipelineConfig
+from ntuple.stages.learning.pipeline import PipelineResult, pipeline
+from ntuple.stages.learning.recipe import PipelineConfig
 
 
 def _show(result: PipelineResult, console: Console) -> None:

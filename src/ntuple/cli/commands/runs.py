@@ -2,7 +2,7 @@ from rich.console import Console
 
 from ntuple.cli.command import Command
 from ntuple.report.terminal import table
-from ntuple.stages.catalogue import RunsConfig, RunsResult, list_runs
+from ntuple.stages.browse.catalogue import RunsConfig, RunsResult, list_runs
 
 
 def _show(result: RunsResult, console: Console) -> None:

@@ -1,7 +1,7 @@
 from rich.console import Console
 
 from ntuple.cli.command import Command
-from ntuple.stages.selfplay import SelfplayConfig, SelfplayResult, selfplay
+from ntuple.stages.learning.selfplay import SelfplayConfig, SelfplayResult, selfplay
 
 
 def _show(result: SelfplayResult, console: Console) -> None:

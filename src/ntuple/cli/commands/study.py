@@ -5,7 +5,7 @@ from rich.console import Console
 from ntuple.cli.command import Command
 from ntuple.report.comparisons import show_verdicts
 from ntuple.report.terminal import table
-from ntuple.stages.study import StudyConfig, StudyResult, study
+from ntuple.stages.study.study import StudyConfig, StudyResult, study
 
 
 def _show(result: StudyResult, console: Console) -> None:

@@ -6,7 +6,7 @@ from rich.constrain import Constrain
 from ntuple.belief.summary import Summary
 from ntuple.cli.command import Command
 from ntuple.report.tracker_view import tracker_view
-from ntuple.stages.track import TrackConfig, track
+from ntuple.stages.browse.track import TrackConfig, track
 
 
 def _show(summary: Summary, console: Console) -> None:

@@ -1,7 +1,7 @@
 from rich.console import Console
 
 from ntuple.cli.command import Command
-from ntuple.stages.train import TrainConfig, TrainResult, train
+from ntuple.stages.learning.train import TrainConfig, TrainResult, train
 
 
 def _show(result: TrainResult, console: Console) -> None:

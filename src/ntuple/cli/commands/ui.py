@@ -4,8 +4,8 @@ from pydantic import Field
 from rich.console import Console
 
 from ntuple.cli.command import Command
-from ntuple.stages.config import Config, Whole
-from ntuple.stages.session import Session
+from ntuple.configs.schema import Config, Whole
+from ntuple.stages.framework.session import Session
 from ntuple.store.ui import HOST, become_ui, ui_command
 
 

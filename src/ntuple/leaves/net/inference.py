@@ -14,9 +14,8 @@ from ntuple.game.board import Board
 from ntuple.game.cards import Cards, count
 from ntuple.game.rules import MAX_SEATS
 from ntuple.game.state import State
-from ntuple.leaves.indexing import MAX_HAND_TUPLES
-from ntuple.leaves.lookup import TABLES_MEMORY, prepare_tables, score_tables
-from ntuple.leaves.measures import HAND_LEVELS, MEASURE_SLOTS
+from ntuple.leaves.evaluator import EVALUATOR, UNIT, VIEW_WORDS, Evaluator, View
+from ntuple.leaves.features.measures import HAND_LEVELS, MEASURE_SLOTS
 from ntuple.leaves.net.readings import (
     HAND_READINGS,
     READINGS,
@@ -26,7 +25,8 @@ from ntuple.leaves.net.readings import (
     read_hand,
     read_seat,
 )
-from ntuple.leaves.seam import EVALUATOR, UNIT, VIEW_WORDS, Evaluator, View
+from ntuple.leaves.tables.indexing import MAX_HAND_TUPLES
+from ntuple.leaves.tables.lookup import TABLES_MEMORY, prepare_tables, score_tables
 
 MAX_HIDDEN, MAX_HEAD = 32, 16
 """Every net runs at these widths, with zeros for the units that it lacks."""

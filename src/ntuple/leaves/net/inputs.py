@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from ntuple.errors import UserError
 from ntuple.game.cards import Dev, Resource
 from ntuple.game.rules import MAX_SEATS
-from ntuple.leaves.measures import HandMeasure, Measure
+from ntuple.leaves.features.measures import HandMeasure, Measure
 from ntuple.leaves.net.readings import RIVAL_WORDS, SEAT_READINGS, WORD_BYTES, Word
 
 GROUPS = ("measures", "hand", "board", "rivals")

@@ -11,12 +11,12 @@ import numpy as np
 from ntuple.compiler.jit import Record, new_record
 from ntuple.compiler.pointers import address_of
 from ntuple.game.rules import Rules
-from ntuple.leaves.layout import Layout
-from ntuple.leaves.leaf import Leaf
+from ntuple.leaves.evaluator import PREPARE, SCORE_HAND, Evaluator
+from ntuple.leaves.interface import Leaf
 from ntuple.leaves.net.inference import NET_MEMORY, prepare_net, score_net
 from ntuple.leaves.net.weights import NetWeights
-from ntuple.leaves.seam import PREPARE, SCORE_HAND, Evaluator
-from ntuple.leaves.tables import TablesLeaf
+from ntuple.leaves.tables.layout import Layout
+from ntuple.leaves.tables.leaf import TablesLeaf
 
 
 @dataclass(frozen=True, eq=False)

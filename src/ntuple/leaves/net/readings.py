@@ -26,7 +26,7 @@ from ntuple.game.geometry import HEXES
 from ntuple.game.roads import extend, network
 from ntuple.game.rules import MAX_SEATS
 from ntuple.game.state import State, in_setup, seat_after
-from ntuple.leaves.measures import HAND_LEVELS, HAND_MEASURES, measure_hand
+from ntuple.leaves.features.measures import HAND_LEVELS, HAND_MEASURES, measure_hand
 
 WORD_BYTES = 8
 SEAT_WORDS = 24

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ntuple.compiler.jit import Record, new_record
-from ntuple.leaves.measures import HAND_LEVELS
+from ntuple.leaves.evaluator import UNIT
+from ntuple.leaves.features.measures import HAND_LEVELS
 from ntuple.leaves.net.inference import MAX_HEAD, MAX_HIDDEN, NET
 from ntuple.leaves.net.inputs import INPUTS
 from ntuple.leaves.net.readings import SEAT_READINGS
-from ntuple.leaves.seam import UNIT
 
 LARGEST_WEIGHT = 1e6
 """Under this, no product in the compiled net overflows."""

@@ -6,34 +6,34 @@ from ntuple.compiler.jit import jit
 from ntuple.game.actions import Kind, action
 from ntuple.game.board import Board
 from ntuple.game.cards import KINDS, count, next_part
-from ntuple.leaves.seam import score_hand
-from ntuple.players.seam import Agent
-from ntuple.players.search.desk import Desk, add_choice, prepend
+from ntuple.leaves.evaluator import score_hand
+from ntuple.players.agent import Agent
+from ntuple.players.search.decision import Decision, add_choice, prepend
 from ntuple.players.search.planner import plan_from
 from ntuple.players.search.tree import judge, new_root
 
 
 @jit
-def choose_discards(agent: Agent, desk: Desk, board: Board) -> None:
+def choose_discards(agent: Agent, decision: Decision, board: Board) -> None:
     """Try every way. The mover still has its turn to spend what it keeps."""
-    state, seat = desk.worlds[0], desk.seat
+    state, seat = decision.worlds[0], decision.seat
     hand, due = state.hand[seat], state.to_discard[seat]
-    root = new_root(desk, board, state)
-    node = desk.nodes[root]
-    judge(agent, desk, board, node)
+    root = new_root(decision, board, state)
+    node = decision.nodes[root]
+    judge(agent, decision, board, node)
 
     given = best = next_part(0, hand, due)
     highest = -np.inf
     while given:
         if seat == state.mover:
-            value = plan_from(agent, desk, board, root, hand - given)
+            value = plan_from(agent, decision, board, root, hand - given)
         else:
             value = score_hand(agent.leaf, node.own, hand - given)
         if value > highest:
             best, highest = given, value
         given = next_part(given, hand, due)
 
-    choice = add_choice(desk, 0.0)
+    choice = add_choice(decision, 0.0)
     for resource in range(KINDS):
         for _ in range(count(best, resource)):
             prepend(choice, action(Kind.DISCARD, resource, 0))

@@ -18,10 +18,10 @@ from ntuple.game.moves import apply_move
 from ntuple.game.rules import MAX_SEATS
 from ntuple.game.state import STATE, Phase, State, in_setup
 from ntuple.game.streams import below, draw
-from ntuple.leaves.seam import win_chances
-from ntuple.players.builders import builder_action
-from ntuple.players.seam import Agent
-from ntuple.players.search.desk import DESK, Desk, clear_desk
+from ntuple.leaves.evaluator import win_chances
+from ntuple.players.agent import Agent
+from ntuple.players.policies import builder_action
+from ntuple.players.search.decision import DECISION, Decision, clear_decision
 from ntuple.players.search.opening import choose_opening
 from ntuple.players.search.planner import within
 from ntuple.players.search.rivals import study_rivals
@@ -32,33 +32,33 @@ LOOKAHEAD = record_type(
     state=STATE,
     chances=(np.float64, MAX_SEATS),
     rolls=(np.int8, (MAX_SEATS + 1, MAX_WORLDS * MAX_SCENARIOS)),  # by turn from now, and sample
-    desk=DESK,  # has no switches: they act only in the turn being played
+    decision=DECISION,  # has no switches: they act only in the turn being played
 )
 _SORTED_ROLLS = np.repeat(np.arange(len(PIPS)), PIPS)
 
 
 @jit
-def look_ahead(agent: Agent, desk: Desk, ahead: Record, board: Board) -> int:
-    """The index of the best of the desk's choices."""
-    settings, top = agent.settings, desk.choices[0].value
+def look_ahead(agent: Agent, decision: Decision, ahead: Record, board: Board) -> int:
+    """The index of the best of the decision's choices."""
+    settings, top = agent.settings, decision.choices[0].value
     least = within(top, settings.margin)
     close = 1
-    while close < desk.choice_count and desk.choices[close].value >= least:
+    while close < decision.choice_count and decision.choices[close].value >= least:
         close += 1
     if close == 1 or top >= 1:
         return 0
 
-    samples = desk.world_count * settings.scenarios
+    samples = decision.world_count * settings.scenarios
     _deal_rolls(ahead, samples, draw(agent.key, -1))
     best, highest = 0, -np.inf
     for index in range(close):
-        choice = desk.choices[index]
-        if in_setup(desk.worlds[0]):
-            value = _finish_setup(agent, ahead, board, desk.worlds[0], choice)
+        choice = decision.choices[index]
+        if in_setup(decision.worlds[0]):
+            value = _finish_setup(agent, ahead, board, decision.worlds[0], choice)
         else:
             change = 0.0
             for sample in range(samples):
-                world = desk.worlds[sample % desk.world_count]
+                world = decision.worlds[sample % decision.world_count]
                 change += _play_round(agent, ahead, board, world, choice, sample)
             value = choice.value + settings.blend * change / samples
         if value > highest:
@@ -87,18 +87,18 @@ def _play(board: Board, state: State, choice: Record, key: int) -> None:
 
 @jit
 def _own_chance(agent: Agent, ahead: Record, board: Board) -> float:
-    win_chances(agent.leaf, board, ahead.state, ahead.desk.scratch_view, ahead.chances)
+    win_chances(agent.leaf, board, ahead.state, ahead.decision.scratch_view, ahead.chances)
     return ahead.chances[agent.seat]
 
 
 @jit
-def _open_desk(ahead: Record) -> Desk:
-    """A desk whose only world is the sampled position."""
-    desk = ahead.desk
-    clear_desk(desk, ahead.state.mover, 1)
-    desk.world_count = 1
-    assign(desk.worlds[0], ahead.state)
-    return desk
+def _open_decision(ahead: Record) -> Decision:
+    """A decision whose only world is the sampled position."""
+    decision = ahead.decision
+    clear_decision(decision, ahead.state.mover, 1)
+    decision.world_count = 1
+    assign(decision.worlds[0], ahead.state)
+    return decision
 
 
 @jit
@@ -107,23 +107,23 @@ def _finish_setup(agent: Agent, ahead: Record, board: Board, world: State, choic
     assign(ahead.state, world)
     _play(board, ahead.state, choice, 0)
     while in_setup(ahead.state):
-        desk = _open_desk(ahead)
-        choose_opening(agent, desk, board)
-        _play(board, ahead.state, desk.choices[0], 0)
+        decision = _open_decision(ahead)
+        choose_opening(agent, decision, board)
+        _play(board, ahead.state, decision.choices[0], 0)
     return _own_chance(agent, ahead, board)
 
 
 @jit
 def _plan(agent: Agent, ahead: Record, board: Board) -> Record:
-    desk, state = _open_desk(ahead), ahead.state
+    decision, state = _open_decision(ahead), ahead.state
     if playable_devs(state):
-        study_rivals(agent, desk, board)
+        study_rivals(agent, decision, board)
         for seat in range(board.players):
             for resource in range(KINDS):
                 cards = count(state.hand[seat], resource)
-                desk.shortlist.terms.expected.cards[seat, resource] = cards
-    choose_turn(agent, desk, board)
-    return desk.choices[0]
+                decision.shortlist.terms.expected.cards[seat, resource] = cards
+    choose_turn(agent, decision, board)
+    return decision.choices[0]
 
 
 @jit
@@ -152,7 +152,7 @@ def _play_round(
 @jit
 def _play_cheaply(ahead: Record, board: Board, turn: int, sample: int, key: int) -> None:
     state = ahead.state
-    chosen: Action = builder_action(board, state, False, ahead.desk.shortlist)
+    chosen: Action = builder_action(board, state, False, ahead.decision.shortlist)
     if chosen == Kind.ROLL:
         apply_move(board, state, with_outcome(chosen, ahead.rolls[turn, sample]))
     else:

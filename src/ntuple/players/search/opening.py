@@ -7,12 +7,12 @@ from ntuple.game.board import Board
 from ntuple.game.moves import apply_move
 from ntuple.game.roads import free_edges
 from ntuple.game.state import Phase
-from ntuple.leaves.seam import odds_of, seat_odds
-from ntuple.players.builders import opening_value
-from ntuple.players.seam import Agent
-from ntuple.players.search.desk import (
+from ntuple.leaves.evaluator import odds_of, seat_odds
+from ntuple.players.agent import Agent
+from ntuple.players.policies import opening_value
+from ntuple.players.search.decision import (
     NONE,
-    Desk,
+    Decision,
     add_choice,
     is_wanted,
     misjudgement,
@@ -24,30 +24,30 @@ from ntuple.players.shortlists import consider, list_roads_among, start_list
 
 
 @jit
-def choose_opening(agent: Agent, desk: Desk, board: Board) -> None:
+def choose_opening(agent: Agent, decision: Decision, board: Board) -> None:
     """Compare the sites, each with its likeliest road. Then try the other roads of the best."""
-    if desk.worlds[0].phase == Phase.SETUP_ROAD:
-        choice = add_choice(desk, -1.0)
+    if decision.worlds[0].phase == Phase.SETUP_ROAD:
+        choice = add_choice(decision, -1.0)
         prepend(choice, NONE)
-        _improve_road(agent, desk, board, NONE, choice, 0)
+        _improve_road(agent, decision, board, NONE, choice, 0)
         return
-    for place in range(_list_sites(agent, desk, board)):
-        settlement = desk.options[place]
-        _settle(desk, board, settlement)
-        road = desk.shortlist.actions[0]
-        value = _value_with_road(agent, desk, board, settlement, road)
-        if is_wanted(desk, value):
-            choice = add_choice(desk, value)
+    for place in range(_list_sites(agent, decision, board)):
+        settlement = decision.options[place]
+        _settle(decision, board, settlement)
+        road = decision.shortlist.actions[0]
+        value = _value_with_road(agent, decision, board, settlement, road)
+        if is_wanted(decision, value):
+            choice = add_choice(decision, value)
             prepend(choice, road)
             prepend(choice, settlement)
-    for place in range(desk.choice_count):
-        choice = desk.choices[place]
-        _improve_road(agent, desk, board, choice.actions[1], choice, 1)
+    for place in range(decision.choice_count):
+        choice = decision.choices[place]
+        _improve_road(agent, decision, board, choice.actions[1], choice, 1)
 
 
 @jit
-def _list_sites(agent: Agent, desk: Desk, board: Board) -> int:
-    state, shortlist = desk.worlds[0], desk.shortlist
+def _list_sites(agent: Agent, decision: Decision, board: Board) -> int:
+    state, shortlist = decision.worlds[0], decision.shortlist
     start_list(shortlist, agent.settings.opening_sites)
     sites = state.open_sites
     while sites:
@@ -56,43 +56,45 @@ def _list_sites(agent: Agent, desk: Desk, board: Board) -> int:
         settlement = action(Kind.SETTLEMENT, vertex, 0)
         if not is_forbidden(agent, settlement):
             consider(shortlist, settlement, opening_value(board, state, vertex))
-    return take_options(desk)
+    return take_options(decision)
 
 
 @jit
-def _settle(desk: Desk, board: Board, settlement: Action) -> None:
+def _settle(decision: Decision, board: Board, settlement: Action) -> None:
     """Place the settlement, if there is one to place, in the first node; and list its roads."""
-    settled = desk.nodes[0].state
-    assign(settled, desk.worlds[0])
+    settled = decision.nodes[0].state
+    assign(settled, decision.worlds[0])
     if settlement != NONE:
         apply_move(board, settled, settlement)
     east, south = free_edges(settled, 1 << settled.last_settlement)
-    list_roads_among(board, settled, desk.seat, east, south, 3, desk.shortlist)
+    list_roads_among(board, settled, decision.seat, east, south, 3, decision.shortlist)
 
 
 @jit
 def _improve_road(
-    agent: Agent, desk: Desk, board: Board, settlement: Action, choice: Record, tried: int
+    agent: Agent, decision: Decision, board: Board, settlement: Action, choice: Record, tried: int
 ) -> None:
-    _settle(desk, board, settlement)
-    for place in range(tried, desk.shortlist.size):
-        value = _value_with_road(agent, desk, board, settlement, desk.shortlist.actions[place])
+    _settle(decision, board, settlement)
+    for place in range(tried, decision.shortlist.size):
+        value = _value_with_road(
+            agent, decision, board, settlement, decision.shortlist.actions[place]
+        )
         if value > choice.value:
-            choice.value, choice.actions[0] = value, desk.shortlist.actions[place]
+            choice.value, choice.actions[0] = value, decision.shortlist.actions[place]
 
 
 @jit
 def _value_with_road(
-    agent: Agent, desk: Desk, board: Board, settlement: Action, road: Action
+    agent: Agent, decision: Decision, board: Board, settlement: Action, road: Action
 ) -> float:
-    state = desk.scratch_state
-    assign(state, desk.nodes[0].state)
+    state = decision.scratch_state
+    assign(state, decision.nodes[0].state)
     apply_move(board, state, road)
     own = rivals = 0.0
     for seat in range(board.players):
-        odds = seat_odds(agent.leaf, board, state, seat, desk.scratch_view)
-        if seat == desk.seat:
-            own = odds * odds_of(misjudgement(desk, settlement << 16 | road))
+        odds = seat_odds(agent.leaf, board, state, seat, decision.scratch_view)
+        if seat == decision.seat:
+            own = odds * odds_of(misjudgement(decision, settlement << 16 | road))
         else:
             rivals += odds
     return own / (own + rivals)

@@ -7,9 +7,9 @@ from ntuple.game.actions import Action, Kind, action, offer
 from ntuple.game.board import Board
 from ntuple.game.cards import KINDS, Cards, count, covers, one
 from ntuple.game.state import seat_after
-from ntuple.leaves.seam import UNIT, odds_of
-from ntuple.players.seam import Agent
-from ntuple.players.search.desk import NONE, Desk
+from ntuple.leaves.evaluator import UNIT, odds_of
+from ntuple.players.agent import Agent
+from ntuple.players.search.decision import NONE, Decision
 from ntuple.players.search.planner import plan_from, rivals_odds
 from ntuple.players.search.rivals import exchange_factor, reset_scale, score_change
 from ntuple.players.search.turn import PLAIN_ROOT, plan_plainly
@@ -26,20 +26,20 @@ _PAIRS = np.array([(first, second) for first in range(KINDS) for second in range
 
 
 @jit
-def _share(desk: Desk, rival: int) -> float:
+def _share(decision: Decision, rival: int) -> float:
     """The rival's part in the chances that the last plan leaves to the rivals."""
-    node = desk.nodes[desk.best_node]
-    return node.odds[rival] * desk.scale[rival] / rivals_odds(desk, node)
+    node = decision.nodes[decision.best_node]
+    return node.odds[rival] * decision.scale[rival] / rivals_odds(decision, node)
 
 
 @jit
-def list_offers(agent: Agent, desk: Desk, board: Board, limit: int) -> None:
+def list_offers(agent: Agent, decision: Decision, board: Board, limit: int) -> None:
     """Rank offers of one card for one, two for one and one for two by their expected gain.
 
-    The turn must have been planned. The result is the desk's `offers`.
+    The turn must have been planned. The result is the decision's `offers`.
     """
-    hand, offers = desk.worlds[0].hand[desk.seat], desk.offers
-    without = plan_from(agent, desk, board, PLAIN_ROOT, hand)
+    hand, offers = decision.worlds[0].hand[decision.seat], decision.offers
+    without = plan_from(agent, decision, board, PLAIN_ROOT, hand)
     start_list(offers, limit)
     for _ in range(limit):
         consider(offers, NONE, LEAST_GAIN * without * (1 - without))
@@ -48,54 +48,56 @@ def list_offers(agent: Agent, desk: Desk, board: Board, limit: int) -> None:
         promising = 0
         for given in range(KINDS):
             if given != single:
-                gain = _try_offer(agent, desk, board, one(given), one(single), without)
+                gain = _try_offer(agent, decision, board, one(given), one(single), without)
                 promising |= (gain > offers.scores[limit - 1]) << given
         for pair in range(len(_PAIRS)):
             first, second = _PAIRS[pair, 0], _PAIRS[pair, 1]
             cards = one(first) + one(second)
             if promising >> first & promising >> second & 1:
-                _try_offer(agent, desk, board, cards, one(single), without)
-            if not count(cards, single) and _would_pay(agent, desk, board, one(single), cards):
-                _try_offer(agent, desk, board, one(single), cards, without)
+                _try_offer(agent, decision, board, cards, one(single), without)
+            if not count(cards, single) and _would_pay(agent, decision, board, one(single), cards):
+                _try_offer(agent, decision, board, one(single), cards, without)
 
 
 @jit
 def _try_offer(
-    agent: Agent, desk: Desk, board: Board, offered: Cards, wanted: Cards, without: float
+    agent: Agent, decision: Decision, board: Board, offered: Cards, wanted: Cards, without: float
 ) -> float:
     """Consider one offer. Returns what the trade would gain if it cost the partner nothing."""
-    hand, offers = desk.worlds[0].hand[desk.seat], desk.offers
-    if not (covers(hand, offered) and _someone_holds(desk, board, wanted)):
+    hand, offers = decision.worlds[0].hand[decision.seat], decision.offers
+    if not (covers(hand, offered) and _someone_holds(decision, board, wanted)):
         return 0.0
-    value = plan_from(agent, desk, board, PLAIN_ROOT, hand - offered + wanted)
+    value = plan_from(agent, decision, board, PLAIN_ROOT, hand - offered + wanted)
     option = offer(offered, wanted)
     if value - without > offers.scores[offers.size - 1] and option != agent.memory.last_offer:
         consider(
-            offers, option, _expected_gain(agent, desk, board, offered, wanted, value, without)
+            offers, option, _expected_gain(agent, decision, board, offered, wanted, value, without)
         )
     return value - without
 
 
 @jit
-def _someone_holds(desk: Desk, board: Board, cards: Cards) -> bool:
-    for world in range(desk.world_count):
+def _someone_holds(decision: Decision, board: Board, cards: Cards) -> bool:
+    for world in range(decision.world_count):
         for rival in range(board.players):
-            if rival != desk.seat and covers(desk.worlds[world].hand[rival], cards):
+            if rival != decision.seat and covers(decision.worlds[world].hand[rival], cards):
                 return True
     return False
 
 
 @jit
-def _would_pay(agent: Agent, desk: Desk, board: Board, offered: Cards, wanted: Cards) -> bool:
+def _would_pay(
+    agent: Agent, decision: Decision, board: Board, offered: Cards, wanted: Cards
+) -> bool:
     """Whether in some world a rival would be better off for this trade."""
-    if not covers(desk.worlds[0].hand[desk.seat], offered):
+    if not covers(decision.worlds[0].hand[decision.seat], offered):
         return False
-    for world in range(desk.world_count):
+    for world in range(decision.world_count):
         for rival in range(board.players):
             if (
-                rival != desk.seat
-                and covers(desk.worlds[world].hand[rival], wanted)
-                and score_change(agent, desk, rival, world, offered - wanted) > 0
+                rival != decision.seat
+                and covers(decision.worlds[world].hand[rival], wanted)
+                and score_change(agent, decision, rival, world, offered - wanted) > 0
             ):
                 return True
     return False
@@ -104,7 +106,7 @@ def _would_pay(agent: Agent, desk: Desk, board: Board, offered: Cards, wanted: C
 @jit
 def _expected_gain(
     agent: Agent,
-    desk: Desk,
+    decision: Decision,
     board: Board,
     offered: Cards,
     wanted: Cards,
@@ -114,17 +116,17 @@ def _expected_gain(
     """`value` is the chance to win after the trade, before counting the partner's gain."""
     all_decline, weight, gain = 1.0, 0.0, 0.0
     for rival in range(board.players):
-        if rival == desk.seat or desk.shunned >> rival & 1:
+        if rival == decision.seat or decision.shunned >> rival & 1:
             continue
         accepts = rival_gain = 0.0
-        share = _share(desk, rival)
+        share = _share(decision, rival)
         # What the mover's gain costs the rival, as a score.
         cost = UNIT * (value - without) / max(1 - without, 1e-9)
-        for world in range(desk.world_count):
-            if covers(desk.worlds[world].hand[rival], wanted):
-                change = score_change(agent, desk, rival, world, offered - wanted)
+        for world in range(decision.world_count):
+            if covers(decision.worlds[world].hand[rival], wanted):
+                change = score_change(agent, decision, rival, world, offered - wanted)
                 willing = 0.5 + 0.5 * (change - cost) / SURE_GAIN
-                willing = min(max(willing, LEAST_WILLING), MOST_WILLING) / desk.world_count
+                willing = min(max(willing, LEAST_WILLING), MOST_WILLING) / decision.world_count
                 accepts += willing
                 rival_gain += willing * change
         if accepts:
@@ -138,40 +140,42 @@ def _expected_gain(
 
 
 @jit
-def _plan_after_trade(agent: Agent, desk: Desk, board: Board, partner: int) -> float:
-    state = desk.worlds[0]
-    reset_scale(desk)
-    desk.scale[partner] *= exchange_factor(agent, desk, partner, state.wanted, state.offered)
-    hand = state.hand[desk.seat] - state.offered + state.wanted
-    return plan_from(agent, desk, board, PLAIN_ROOT, hand)
+def _plan_after_trade(agent: Agent, decision: Decision, board: Board, partner: int) -> float:
+    state = decision.worlds[0]
+    reset_scale(decision)
+    decision.scale[partner] *= exchange_factor(
+        agent, decision, partner, state.wanted, state.offered
+    )
+    hand = state.hand[decision.seat] - state.offered + state.wanted
+    return plan_from(agent, decision, board, PLAIN_ROOT, hand)
 
 
 @jit
-def choose_partner(agent: Agent, desk: Desk, board: Board) -> Action:
-    chosen, highest = action(Kind.WITHDRAW, 0, 0), plan_plainly(agent, desk, board)
+def choose_partner(agent: Agent, decision: Decision, board: Board) -> Action:
+    chosen, highest = action(Kind.WITHDRAW, 0, 0), plan_plainly(agent, decision, board)
     for places in range(1, board.players):
-        rival = seat_after(board, desk.seat, places)
-        if (desk.worlds[0].accepted & ~desk.shunned) >> rival & 1:
-            value = _plan_after_trade(agent, desk, board, rival)
+        rival = seat_after(board, decision.seat, places)
+        if (decision.worlds[0].accepted & ~decision.shunned) >> rival & 1:
+            value = _plan_after_trade(agent, decision, board, rival)
             if value > highest:
                 chosen, highest = action(Kind.CONFIRM, rival, 0), value
     return chosen
 
 
 @jit
-def answer_offer(agent: Agent, desk: Desk, board: Board) -> Action:
+def answer_offer(agent: Agent, decision: Decision, board: Board) -> Action:
     """Accept if it raises one's own chance, over the hands that the mover may hold."""
-    state, mover, gain = desk.worlds[0], desk.seat, 0.0
-    if desk.shunned >> mover & 1:
+    state, mover, gain = decision.worlds[0], decision.seat, 0.0
+    if decision.shunned >> mover & 1:
         return Kind.DECLINE
-    plan_plainly(agent, desk, board)
-    factor = exchange_factor(agent, desk, agent.seat, state.wanted, state.offered)
-    for world in range(desk.world_count):
-        hand = desk.worlds[world].hand[mover]
-        reset_scale(desk)
-        movers = plan_from(agent, desk, board, PLAIN_ROOT, hand)
-        gain -= (1 - movers) * _share(desk, agent.seat)
-        desk.scale[agent.seat] *= factor
-        movers = plan_from(agent, desk, board, PLAIN_ROOT, hand - state.offered + state.wanted)
-        gain += (1 - movers) * _share(desk, agent.seat)
+    plan_plainly(agent, decision, board)
+    factor = exchange_factor(agent, decision, agent.seat, state.wanted, state.offered)
+    for world in range(decision.world_count):
+        hand = decision.worlds[world].hand[mover]
+        reset_scale(decision)
+        movers = plan_from(agent, decision, board, PLAIN_ROOT, hand)
+        gain -= (1 - movers) * _share(decision, agent.seat)
+        decision.scale[agent.seat] *= factor
+        movers = plan_from(agent, decision, board, PLAIN_ROOT, hand - state.offered + state.wanted)
+        gain += (1 - movers) * _share(decision, agent.seat)
     return Kind.ACCEPT if gain > 0 else Kind.DECLINE

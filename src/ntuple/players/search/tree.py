@@ -11,9 +11,9 @@ from ntuple.game.pieces import place_city, place_road, place_settlement
 from ntuple.game.roads import road_places
 from ntuple.game.state import State, all_points
 from ntuple.game.streams import draw
-from ntuple.leaves.seam import prepare, seat_odds
-from ntuple.players.seam import Agent
-from ntuple.players.search.desk import MAX_DRAWS, MAX_NODES, NONE, Desk
+from ntuple.leaves.evaluator import prepare, seat_odds
+from ntuple.players.agent import Agent
+from ntuple.players.search.decision import MAX_DRAWS, MAX_NODES, NONE, Decision
 from ntuple.players.settings import MAX_ROBBER_MOVES, MAX_SHORTLISTED_ROADS
 from ntuple.players.shortlists import list_roads
 
@@ -29,12 +29,12 @@ class Build(Code):
 
 
 @jit
-def new_root(desk: Desk, board: Board, state: State) -> int:
+def new_root(decision: Decision, board: Board, state: State) -> int:
     """A node for this position. Change its state as needed, then `judge` it."""
-    index = desk.node_count
-    desk.node_count += 1
-    desk.node_keys[index] = draw(0, index)
-    node = desk.nodes[index]
+    index = decision.node_count
+    decision.node_count += 1
+    decision.node_keys[index] = draw(0, index)
+    node = decision.nodes[index]
     assign(node.state, state)
     node.roads_built = 0
     end_turn(board, node.state)
@@ -42,35 +42,37 @@ def new_root(desk: Desk, board: Board, state: State) -> int:
 
 
 @jit
-def _open(desk: Desk, board: Board, node: Record) -> None:
+def _open(decision: Decision, board: Board, node: Record) -> None:
     node.children.fill(NONE)
     node.draw = node.planning = NONE
-    node.won = all_points(node.state, desk.seat) >= board.points_to_win
+    node.won = all_points(node.state, decision.seat) >= board.points_to_win
 
 
 @jit
-def _judge_like(agent: Agent, desk: Desk, board: Board, node: Record, sibling: Record) -> None:
+def _judge_like(
+    agent: Agent, decision: Decision, board: Board, node: Record, sibling: Record
+) -> None:
     """Judge the planner afresh, and take the rivals' odds from a node that is alike to them."""
-    _open(desk, board, node)
+    _open(decision, board, node)
     for rival in range(len(node.odds)):
         node.odds[rival] = sibling.odds[rival]
-    prepare(agent.leaf, board, node.state, desk.seat, node.own)
+    prepare(agent.leaf, board, node.state, decision.seat, node.own)
 
 
 @jit
-def judge(agent: Agent, desk: Desk, board: Board, node: Record) -> None:
+def judge(agent: Agent, decision: Decision, board: Board, node: Record) -> None:
     state = node.state
-    _open(desk, board, node)
+    _open(decision, board, node)
     if state.free_roads:
-        east, south = road_places(state, desk.seat)
+        east, south = road_places(state, decision.seat)
         if east | south and not node.won:
             return  # the turn cannot end here
         state.free_roads = 0
     node.odds.fill(0.0)
     for rival in range(board.players):
-        if rival != desk.seat:
-            node.odds[rival] = seat_odds(agent.leaf, board, state, rival, desk.scratch_view)
-    prepare(agent.leaf, board, state, desk.seat, node.own)
+        if rival != decision.seat:
+            node.odds[rival] = seat_odds(agent.leaf, board, state, rival, decision.scratch_view)
+    prepare(agent.leaf, board, state, decision.seat, node.own)
 
 
 @jit
@@ -84,16 +86,18 @@ def is_forbidden(agent: Agent, option: Action) -> bool:
 
 
 @jit
-def expand(agent: Agent, desk: Desk, board: Board, index: int, build: int) -> None:
+def expand(agent: Agent, decision: Decision, board: Board, index: int, build: int) -> None:
     """Make a node's children for one kind of build."""
-    node, seat = desk.nodes[index], desk.seat
+    node, seat = decision.nodes[index], decision.seat
     node.children[build] = 0
     if build == Build.ROAD:
         # Each road of a turn has half as long a shortlist as the one before.
         limit = max(agent.settings.roads >> node.roads_built, 1)
-        list_roads(board, node.state, seat, limit, desk.shortlist)
-        for place in range(desk.shortlist.size):
-            _add_child(agent, desk, board, index, build, first_of(desk.shortlist.actions[place]))
+        list_roads(board, node.state, seat, limit, decision.shortlist)
+        for place in range(decision.shortlist.size):
+            _add_child(
+                agent, decision, board, index, build, first_of(decision.shortlist.actions[place])
+            )
         return
     sites = (
         city_places(node.state, seat)
@@ -101,51 +105,53 @@ def expand(agent: Agent, desk: Desk, board: Board, index: int, build: int) -> No
         else settlement_places(node.state, seat)
     )
     while sites and node.children[build] < MAX_SHORTLISTED_ROADS:
-        _add_child(agent, desk, board, index, build, lowest_bit(sites))
+        _add_child(agent, decision, board, index, build, lowest_bit(sites))
         sites &= sites - 1
 
 
 @jit
-def _add_child(agent: Agent, desk: Desk, board: Board, index: int, build: int, place: int) -> None:
-    parent, option = desk.nodes[index], action(Kind.ROAD + build, place, 0)
+def _add_child(
+    agent: Agent, decision: Decision, board: Board, index: int, build: int, place: int
+) -> None:
+    parent, option = decision.nodes[index], action(Kind.ROAD + build, place, 0)
     # A sum is the same in any order, so the same builds in another order find the same node.
-    key = wrapping_add(desk.node_keys[index], draw(1, option))
-    found = desk.node_count - 1
-    while found >= 0 and desk.node_keys[found] != key:
+    key = wrapping_add(decision.node_keys[index], draw(1, option))
+    found = decision.node_count - 1
+    while found >= 0 and decision.node_keys[found] != key:
         found -= 1
     if found < 0:
-        if desk.node_count >= MAX_NODES - _ROOM_FOR_ROOTS:
+        if decision.node_count >= MAX_NODES - _ROOM_FOR_ROOTS:
             return
-        found = desk.node_count
-        desk.node_count += 1
-        desk.node_keys[found] = key
-        node = desk.nodes[found]
+        found = decision.node_count
+        decision.node_count += 1
+        decision.node_keys[found] = key
+        node = decision.nodes[found]
         assign(node.state, parent.state)
         node.roads_built = parent.roads_built + (build == Build.ROAD)
         if build == Build.ROAD:
-            place_road(board, node.state, desk.seat, place)
+            place_road(board, node.state, decision.seat, place)
             node.state.free_roads = max(node.state.free_roads - 1, 0)
         elif build == Build.SETTLEMENT:
-            place_settlement(board, node.state, desk.seat, place)
+            place_settlement(board, node.state, decision.seat, place)
         else:
-            place_city(board, node.state, desk.seat, place)
+            place_city(board, node.state, decision.seat, place)
         if build == Build.CITY and parent.children[build]:
-            _judge_like(agent, desk, board, node, desk.nodes[parent.child[build, 0]])
+            _judge_like(agent, decision, board, node, decision.nodes[parent.child[build, 0]])
         else:
-            judge(agent, desk, board, node)
+            judge(agent, decision, board, node)
     parent.child[build, parent.children[build]] = found
     parent.child_action[build, parent.children[build]] = option
     parent.children[build] += 1
 
 
 @jit
-def expand_draw(agent: Agent, desk: Desk, board: Board, node: Record) -> None:
+def expand_draw(agent: Agent, decision: Decision, board: Board, node: Record) -> None:
     """Judge each development card that a purchase at this node could bring."""
-    if desk.draw_count == MAX_DRAWS:
+    if decision.draw_count == MAX_DRAWS:
         return
-    node.draw = desk.draw_count
-    desk.draw_count += 1
-    drawn, state, seat = desk.draws[node.draw], node.state, desk.seat
+    node.draw = decision.draw_count
+    decision.draw_count += 1
+    drawn, state, seat = decision.draws[node.draw], node.state, decision.seat
     # Any card that the planner has not seen is as likely to come, be it dealt to a rival here.
     unseen = state.deck
     for rival in range(board.players):

@@ -7,9 +7,9 @@ from ntuple.game.cards import FULL_BANK, KINDS, Cards, Dev, count, covers, one, 
 from ntuple.game.legal import playable_devs
 from ntuple.game.pieces import add_knight
 from ntuple.game.state import State
-from ntuple.leaves.seam import odds_of, score_hand
-from ntuple.players.seam import Agent
-from ntuple.players.search.desk import Desk, add_choice, is_wanted, prepend, take_options
+from ntuple.leaves.evaluator import odds_of, score_hand
+from ntuple.players.agent import Agent
+from ntuple.players.search.decision import Decision, add_choice, is_wanted, prepend, take_options
 from ntuple.players.search.planner import (
     begin_plan,
     finish_plan,
@@ -29,131 +29,139 @@ _LONG_LIST = 8
 
 
 @jit
-def plan_plainly(agent: Agent, desk: Desk, board: Board) -> float:
-    """Plan the turn without a development card, on a clear desk."""
-    state = desk.worlds[0]
-    judge(agent, desk, board, desk.nodes[new_root(desk, board, state)])
-    return plan_from(agent, desk, board, PLAIN_ROOT, state.hand[desk.seat])
+def plan_plainly(agent: Agent, decision: Decision, board: Board) -> float:
+    """Plan the turn without a development card, on a clear decision."""
+    state = decision.worlds[0]
+    judge(agent, decision, board, decision.nodes[new_root(decision, board, state)])
+    return plan_from(agent, decision, board, PLAIN_ROOT, state.hand[decision.seat])
 
 
 @jit
-def choose_turn(agent: Agent, desk: Desk, board: Board) -> None:
+def choose_turn(agent: Agent, decision: Decision, board: Board) -> None:
     """After the roll. If the mover can play a card, the rivals must have been studied."""
-    plan_plainly(agent, desk, board)
-    keep_plans(desk)
-    playable = playable_devs(desk.worlds[0])
+    plan_plainly(agent, decision, board)
+    keep_plans(decision)
+    playable = playable_devs(decision.worlds[0])
     if count(playable, Dev.YEAR_OF_PLENTY):
-        _choose_plenty(agent, desk, board)
+        _choose_plenty(agent, decision, board)
     if count(playable, Dev.MONOPOLY):
-        _choose_monopoly(agent, desk, board)
+        _choose_monopoly(agent, decision, board)
     if count(playable, Dev.KNIGHT):
-        choose_robber(agent, desk, board, True)
+        choose_robber(agent, decision, board, True)
     if count(playable, Dev.ROAD_BUILDING):
-        root = _root_after(desk, board, Dev.ROAD_BUILDING)
-        desk.nodes[root].state.free_roads = 2
-        judge(agent, desk, board, desk.nodes[root])
-        _plan_card(agent, desk, board, root, 0, Kind.ROAD_BUILDING)
+        root = _root_after(decision, board, Dev.ROAD_BUILDING)
+        decision.nodes[root].state.free_roads = 2
+        judge(agent, decision, board, decision.nodes[root])
+        _plan_card(agent, decision, board, root, 0, Kind.ROAD_BUILDING)
 
 
 @jit
-def _root_after(desk: Desk, board: Board, card: int) -> int:
-    root = new_root(desk, board, desk.worlds[0])
-    desk.nodes[root].state.dev[desk.seat] -= one(card)
+def _root_after(decision: Decision, board: Board, card: int) -> int:
+    root = new_root(decision, board, decision.worlds[0])
+    decision.nodes[root].state.dev[decision.seat] -= one(card)
     return root
 
 
 @jit
 def _plan_card(
-    agent: Agent, desk: Desk, board: Board, root: int, gain: Cards, play: Action
+    agent: Agent, decision: Decision, board: Board, root: int, gain: Cards, play: Action
 ) -> None:
-    begin_plan(desk)
-    start_at(agent, desk, root, desk.worlds[0].hand[desk.seat] + gain, play)
-    finish_plan(agent, desk, board)
-    keep_plans(desk)
+    begin_plan(decision)
+    start_at(agent, decision, root, decision.worlds[0].hand[decision.seat] + gain, play)
+    finish_plan(agent, decision, board)
+    keep_plans(decision)
 
 
 @jit
-def _choose_plenty(agent: Agent, desk: Desk, board: Board) -> None:
-    state, root = desk.worlds[0], _root_after(desk, board, Dev.YEAR_OF_PLENTY)
-    judge(agent, desk, board, desk.nodes[root])
-    begin_plan(desk)
+def _choose_plenty(agent: Agent, decision: Decision, board: Board) -> None:
+    state, root = decision.worlds[0], _root_after(decision, board, Dev.YEAR_OF_PLENTY)
+    judge(agent, decision, board, decision.nodes[root])
+    begin_plan(decision)
     for first in range(KINDS):
         for second in range(first, KINDS):
             pair = one(first) + one(second)
             if covers(state.bank, pair):
                 play = action(Kind.YEAR_OF_PLENTY, bundle(pair), 0)
-                start_at(agent, desk, root, state.hand[desk.seat] + pair, play)
-    finish_plan(agent, desk, board)
-    keep_plans(desk)
+                start_at(agent, decision, root, state.hand[decision.seat] + pair, play)
+    finish_plan(agent, decision, board)
+    keep_plans(decision)
 
 
 @jit
-def _choose_monopoly(agent: Agent, desk: Desk, board: Board) -> None:
+def _choose_monopoly(agent: Agent, decision: Decision, board: Board) -> None:
     """The bank is public, so the haul is known; who loses it is not."""
-    state, root = desk.worlds[0], _root_after(desk, board, Dev.MONOPOLY)
-    judge(agent, desk, board, desk.nodes[root])
-    out = FULL_BANK - state.bank - state.hand[desk.seat]
+    state, root = decision.worlds[0], _root_after(decision, board, Dev.MONOPOLY)
+    judge(agent, decision, board, decision.nodes[root])
+    out = FULL_BANK - state.bank - state.hand[decision.seat]
     for resource in range(KINDS):
         if count(out, resource):
             for rival in range(board.players):
-                if rival != desk.seat:
-                    desk.scale[rival] *= monopoly_factor(agent, desk, rival, resource)
+                if rival != decision.seat:
+                    decision.scale[rival] *= monopoly_factor(agent, decision, rival, resource)
             haul = count(out, resource) * one(resource)
-            _plan_card(agent, desk, board, root, haul, action(Kind.MONOPOLY, resource, 0))
-            reset_scale(desk)
+            _plan_card(agent, decision, board, root, haul, action(Kind.MONOPOLY, resource, 0))
+            reset_scale(decision)
 
 
 @jit
-def choose_robber(agent: Agent, desk: Desk, board: Board, by_knight: bool) -> None:
+def choose_robber(agent: Agent, decision: Decision, board: Board, by_knight: bool) -> None:
     """Value each shortlisted move as the exact mean over the card that it may steal."""
-    state, shortlist = desk.worlds[0], desk.shortlist
-    list_robber_moves(board, state, desk.seat, agent.settings.robber_moves, shortlist)
-    moves, nodes, draws = take_options(desk), desk.node_count, desk.draw_count
+    state, shortlist = decision.worlds[0], decision.shortlist
+    list_robber_moves(board, state, decision.seat, agent.settings.robber_moves, shortlist)
+    moves, nodes, draws = take_options(decision), decision.node_count, decision.draw_count
     for place in range(moves):
-        move = desk.options[place]
+        move = decision.options[place]
         if is_forbidden(agent, move):
             continue
         if moves > _LONG_LIST:
-            desk.node_count, desk.draw_count = nodes, draws
-        root = _root_after(desk, board, Dev.KNIGHT) if by_knight else new_root(desk, board, state)
-        after = desk.nodes[root].state
+            decision.node_count, decision.draw_count = nodes, draws
+        root = (
+            _root_after(decision, board, Dev.KNIGHT)
+            if by_knight
+            else new_root(decision, board, state)
+        )
+        after = decision.nodes[root].state
         after.robber = first_of(move)
         if by_knight:
-            add_knight(after, desk.seat)
+            add_knight(after, decision.seat)
         if not state.rolled:
             after.mover, after.turn = state.mover, state.turn
-        judge(agent, desk, board, desk.nodes[root])
-        value = _value_of_steal(agent, desk, board, root, second_of(move))
-        if is_wanted(desk, value):
-            choice = add_choice(desk, value)
+        judge(agent, decision, board, decision.nodes[root])
+        value = _value_of_steal(agent, decision, board, root, second_of(move))
+        if is_wanted(decision, value):
+            choice = add_choice(decision, value)
             prepend(choice, move)
             if by_knight:
                 prepend(choice, Kind.KNIGHT)
 
 
 @jit
-def _value_of_steal(agent: Agent, desk: Desk, board: Board, root: int, victim: int) -> float:
-    state = desk.worlds[0]
+def _value_of_steal(
+    agent: Agent, decision: Decision, board: Board, root: int, victim: int
+) -> float:
+    state = decision.worlds[0]
     if victim == NO_VICTIM:
-        return _value_of_hand(agent, desk, board, root, state, 0)
+        return _value_of_hand(agent, decision, board, root, state, 0)
     value = 0.0
     for resource in range(KINDS):
-        chance = desk.shortlist.terms.expected.cards[victim, resource] / total(state.hand[victim])
+        chance = decision.shortlist.terms.expected.cards[victim, resource] / total(
+            state.hand[victim]
+        )
         if chance > 0:
-            desk.scale[victim] *= exchange_factor(agent, desk, victim, one(resource), 0)
-            value += chance * _value_of_hand(agent, desk, board, root, state, one(resource))
-            reset_scale(desk)
+            decision.scale[victim] *= exchange_factor(agent, decision, victim, one(resource), 0)
+            value += chance * _value_of_hand(agent, decision, board, root, state, one(resource))
+            reset_scale(decision)
     # Rounding must not rank a win that needs the robber first above a win that needs nothing.
     return min(value, 1.0)
 
 
 @jit
 def _value_of_hand(
-    agent: Agent, desk: Desk, board: Board, root: int, state: State, gain: Cards
+    agent: Agent, decision: Decision, board: Board, root: int, state: State, gain: Cards
 ) -> float:
     """Before the roll the position is one between turns already, so nothing is planned."""
-    hand, node = state.hand[desk.seat] + gain, desk.nodes[root]
+    hand, node = state.hand[decision.seat] + gain, decision.nodes[root]
     if state.rolled:
-        return plan_from(agent, desk, board, root, hand)
+        return plan_from(agent, decision, board, root, hand)
     own = odds_of(score_hand(agent.leaf, node.own, hand))
-    return own / (own + rivals_odds(desk, node))
+    return own / (own + rivals_odds(decision, node))

@@ -13,11 +13,11 @@ from ntuple.game.replay import impossible_game, load_tiles
 from ntuple.game.rules import MAX_SEATS
 from ntuple.leaves.hand import HandLeaf
 from ntuple.leaves.net.leaf import NetLeaf
+from ntuple.players.search.player import Search
 from ntuple.players.settings import SearchSettings
-from ntuple.players.spec import Search
 from ntuple.training.net.returns import RETURNS, TURN, label_game
 from ntuple.training.net.rollouts import ROLLOUTS, branch_game
-from ntuple.training.net.samples import Samples, blank_samples, brief_scribe
+from ntuple.training.net.samples import Samples, blank_samples, set_inputs
 from ntuple.training.net.settings import Target
 
 PART_POSITIONS = 200_000  # about 160 MB
@@ -38,7 +38,7 @@ def label(leaf: NetLeaf, games: Games, chosen: np.ndarray, target: Target, seed:
     guide = leaf.tables if leaf.tables.weights.any() else HandLeaf()
     rules, work, plan = games.rules, new_record(RETURNS), new_record(ROLLOUTS)
     kept_alive = [leaf.install(work["net"]), guide.install(work["luck"]["leaf"])]
-    brief_scribe(work["scribe"], leaf.net.inputs)
+    set_inputs(work["writer"], leaf.net.inputs)
     for name in ("keep", "keep_setup", "lam", "subtract_luck"):
         work[name] = getattr(target, name)
     for name in ("branches", "siblings", "rollouts", "horizon"):
@@ -58,7 +58,7 @@ def label(leaf: NetLeaf, games: Games, chosen: np.ndarray, target: Target, seed:
             raise impossible_game(games, game)
         if target.branches:
             branch_game(plan, work, table, board, moves, key, samples)
-    return Samples(*(array[: work["scribe"]["rows"]] for array in samples))
+    return Samples(*(array[: work["writer"]["rows"]] for array in samples))
 
 
 def _room(games: Games, chosen: np.ndarray, target: Target) -> int:

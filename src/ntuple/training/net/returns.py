@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ntuple.arena.luck import LUCK, add_luck
+from ntuple.arena.luck.hands import LUCK, add_luck
 from ntuple.compiler.intrinsics import assign
 from ntuple.compiler.jit import Array, Record, jit, record_type
 from ntuple.game.board import Board
@@ -11,14 +11,14 @@ from ntuple.game.replay import replay_move
 from ntuple.game.rules import MAX_SEATS
 from ntuple.game.state import STATE, Phase, in_setup, reset_state
 from ntuple.game.streams import draw, fraction
-from ntuple.leaves.seam import EVALUATOR, seat_odds
+from ntuple.leaves.evaluator import EVALUATOR, seat_odds
 from ntuple.training.episode import ends_turn
-from ntuple.training.net.samples import SCRIBE, Samples, write_position
+from ntuple.training.net.samples import SAMPLE_WRITER, Samples, write_position
 
 RETURNS = record_type(
     net=EVALUATOR,
     luck=LUCK,
-    scribe=SCRIBE,
+    writer=SAMPLE_WRITER,
     keep=np.float64,
     keep_setup=np.float64,
     lam=np.float64,
@@ -54,9 +54,9 @@ def label_game(
             turn.row = _LEFT_OUT
             keep = work.keep_setup if in_setup(work.before) else work.keep
             if fraction(draw(key, positions)) < keep:
-                turn.row = write_position(work.scribe, work.net, board, state, samples)
+                turn.row = write_position(work.writer, work.net, board, state, samples)
             for seat in range(board.players):
-                turn.odds[seat] = seat_odds(work.net, board, state, seat, work.scribe.scratch_view)
+                turn.odds[seat] = seat_odds(work.net, board, state, seat, work.writer.scratch_view)
                 turn.luck[seat] = 0.0
             positions += 1
     for seat in range(board.players):

@@ -7,8 +7,8 @@ dice as its siblings, so that the labels differ by little but the choice.
 
 import numpy as np
 
-from ntuple.arena.luck import add_luck
-from ntuple.arena.table import next_move
+from ntuple.arena.loop import next_move
+from ntuple.arena.luck.hands import add_luck
 from ntuple.compiler.intrinsics import assign
 from ntuple.compiler.jit import Array, Record, jit, record_type
 from ntuple.game.board import Board
@@ -16,8 +16,8 @@ from ntuple.game.moves import apply_move
 from ntuple.game.rules import MAX_SEATS
 from ntuple.game.state import STATE, Phase, State, reset_state
 from ntuple.game.streams import below, draw
-from ntuple.leaves.seam import win_chances
-from ntuple.players.agents import sit_down
+from ntuple.leaves.evaluator import win_chances
+from ntuple.players.acting import sit_down
 from ntuple.training.episode import ends_turn
 from ntuple.training.net.samples import Samples, write_position
 from ntuple.training.net.settings import MAX_SIBLINGS
@@ -47,18 +47,18 @@ def branch_game(
     for branch in range(plan.branches):
         branch_key = draw(key, -1 - branch)
         _replay_to_turn(work, board, moves, below(draw(branch_key, -1), len(moves)), plan.stem)
-        eldest = work.scribe.rows
+        eldest = work.writer.rows
         for sibling in range(plan.siblings):
             _join(table, board, plan.stem, branch_key, sibling)
             _play_turns(plan, work, table, board, 1)
             if table.state.phase != Phase.OVER:
-                row = write_position(work.scribe, work.net, board, table.state, out)
+                row = write_position(work.writer, work.net, board, table.state, out)
                 assign(plan.endings[row - eldest], table.state)
                 if _repeats(out, eldest, row):
-                    work.scribe.rows -= 1
-        if work.scribe.rows == eldest + 1:  # a turn without a choice
-            work.scribe.rows -= 1
-        for row in range(eldest, work.scribe.rows):
+                    work.writer.rows -= 1
+        if work.writer.rows == eldest + 1:  # a turn without a choice
+            work.writer.rows -= 1
+        for row in range(eldest, work.writer.rows):
             out.eldest[row] = eldest
             _roll_out(
                 plan, work, table, board, plan.endings[row - eldest], branch_key, out.target[row]
@@ -124,6 +124,6 @@ def _roll_out(
     for rollout in range(plan.rollouts):
         _join(table, board, start, draw(key, rollout), 0)
         _play_turns(plan, work, table, board, plan.horizon)
-        win_chances(work.net, board, table.state, work.scribe.scratch_view, plan.chances)
+        win_chances(work.net, board, table.state, work.writer.scratch_view, plan.chances)
         for seat in range(board.players):
             target[seat] += (plan.chances[seat] - plan.luck[seat]) / plan.rollouts

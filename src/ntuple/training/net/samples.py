@@ -9,7 +9,7 @@ from ntuple.compiler.jit import Array, Record, jit, record_type
 from ntuple.game.board import Board
 from ntuple.game.cards import count
 from ntuple.game.state import State
-from ntuple.leaves.lookup import score_tables
+from ntuple.leaves.evaluator import UNIT, VIEW, Evaluator, prepare
 from ntuple.leaves.net.inference import net_memory_at
 from ntuple.leaves.net.inputs import INPUTS
 from ntuple.leaves.net.readings import (
@@ -19,9 +19,9 @@ from ntuple.leaves.net.readings import (
     WORD_BYTES,
     read_hand,
 )
-from ntuple.leaves.seam import UNIT, VIEW, Evaluator, prepare
+from ntuple.leaves.tables.lookup import score_tables
 
-SCRIBE = record_type(
+SAMPLE_WRITER = record_type(
     scratch_view=VIEW,
     readings=(np.uint8, SEAT_READINGS + HAND_READINGS),
     # By input
@@ -47,22 +47,22 @@ def blank_samples(positions: int, players: int, inputs: int) -> Samples:
     return Samples(np.zeros((*by_seat, inputs), np.uint8), tables, target, np.arange(positions))
 
 
-def brief_scribe(scribe: Record, inputs: Sequence[str]) -> None:
+def set_inputs(writer: Record, inputs: Sequence[str]) -> None:
     for name in ("reading", "low", "high"):
-        scribe[name][: len(inputs)] = [getattr(INPUTS[each], name) for each in inputs]
+        writer[name][: len(inputs)] = [getattr(INPUTS[each], name) for each in inputs]
 
 
 @jit
 def write_position(
-    scribe: Record, net: Evaluator, board: Board, state: State, samples: Samples
+    writer: Record, net: Evaluator, board: Board, state: State, samples: Samples
 ) -> int:
     """Fill the next row, all but its target, with what the net reads in play. Returns the row."""
-    memory, row, readings = net_memory_at(net.memory), scribe.rows, scribe.readings
-    scribe.rows += 1
+    memory, row, readings = net_memory_at(net.memory), writer.rows, writer.readings
+    writer.rows += 1
     for seat in range(board.players):
-        prepare(net, board, state, seat, scribe.scratch_view)
+        prepare(net, board, state, seat, writer.scratch_view)
         samples.tables[row, seat] = (
-            score_tables(memory.tables, scribe.scratch_view, state.hand[seat]) / UNIT
+            score_tables(memory.tables, writer.scratch_view, state.hand[seat]) / UNIT
         )
         for word in range(SEAT_WORDS):
             packed = memory.readings[seat].words[word]
@@ -73,6 +73,6 @@ def write_position(
             readings[SEAT_READINGS + place] = of_hand[place]
         values = samples.inputs[row, seat]
         for place in range(len(values)):
-            low, high = scribe.low[place], scribe.high[place]
-            values[place] = min(max(readings[scribe.reading[place]], low), high) - low
+            low, high = writer.low[place], writer.high[place]
+            values[place] = min(max(readings[writer.reading[place]], low), high) - low
     return row

@@ -12,7 +12,7 @@ from ntuple.errors import UserError
 from ntuple.leaves.net.inputs import inputs_in
 from ntuple.leaves.net.leaf import NetLeaf
 from ntuple.leaves.net.weights import NetWeights
-from ntuple.leaves.tables import TablesLeaf
+from ntuple.leaves.tables.leaf import TablesLeaf
 from ntuple.training.net.model import Net
 from ntuple.training.net.samples import Samples
 from ntuple.training.net.settings import Optimiser, Shape

@@ -1,0 +1,1 @@
+"""Internal: other people's engines, in which our players sit as guests."""

@@ -1,0 +1,1 @@
+"""Internal: where batches of games run, on threads or on Ray."""

@@ -1,0 +1,1 @@
+"""N-tuple tables as a leaf: layouts, indexes and lookup."""

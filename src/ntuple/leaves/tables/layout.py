@@ -1,0 +1,130 @@
+"""A layout: which features index each table."""
+
+import difflib
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ntuple.compiler.jit import Record, new_record
+from ntuple.errors import UserError
+from ntuple.leaves.features.catalogue import FEATURES, Feature
+from ntuple.leaves.features.measures import HAND_LEVELS, LEVELS, MEASURE_SLOTS
+from ntuple.leaves.tables.indexing import INDEXER, MAX_HAND_TUPLES, MAX_TUPLE_FEATURES, MAX_TUPLES
+from ntuple.leaves.tables.windows import WINDOW_ENTRIES
+
+WINDOWS = ("hex_windows",)
+MAX_WEIGHTS = 50_000_000
+"""Training takes up to 18 bytes a weight, so this stays under 1 GB."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The tables lie end to end in one array, in this order, with the hex windows' table last.
+
+    Within a table the last feature varies fastest.
+    """
+
+    tuples: Sequence[Sequence[str]]
+    hex_windows: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "tuples", tuple(_checked(names) for names in self.tuples))
+        reading_cards = sum(map(_reads_hand, self.tuples))
+        if not 1 <= len(self.tuples) <= MAX_TUPLES:
+            raise UserError(f"A layout has 1 to {MAX_TUPLES} tuples, not {len(self.tuples)}.")
+        if len(set(self.tuples)) < len(self.tuples):
+            twice = next(names for names in self.tuples if self.tuples.count(names) > 1)
+            raise UserError(f"The layout has the tuple {list(twice)} twice.")
+        if reading_cards > MAX_HAND_TUPLES:
+            raise UserError(
+                f"At most {MAX_HAND_TUPLES} tuples may read resource cards, not {reading_cards}."
+            )
+        if self.size > MAX_WEIGHTS:
+            largest = ", ".join(max(self.tuples, key=lambda names: math.prod(_shape(names))))
+            raise UserError(
+                f"The layout is too large for memory: {self.size:,} weights, and the limit is "
+                f"{MAX_WEIGHTS:,}. Split its largest tuple, [{largest}], or use coarse features."
+            )
+
+    @property
+    def features(self) -> list[Feature]:
+        return [FEATURES[name] for name in sorted({name for row in self.tuples for name in row})]
+
+    @cached_property
+    def shapes(self) -> list[tuple[int, ...]]:
+        return [_shape(names) for names in self.tuples]
+
+    @cached_property
+    def starts(self) -> list[int]:
+        """Where each table begins, and where the last one ends."""
+        starts = [0]
+        for shape in self.shapes:
+            starts.append(starts[-1] + math.prod(shape))
+        return starts
+
+    @property
+    def size(self) -> int:
+        return self.starts[-1] + self.hex_windows * WINDOW_ENTRIES
+
+    def spans(self) -> dict[tuple[str, ...], slice]:
+        """Where each tuple's table lies. The hex windows' table goes by the name WINDOWS."""
+        spans = {
+            tuple(names): slice(*self.starts[i : i + 2]) for i, names in enumerate(self.tuples)
+        }
+        return spans | ({WINDOWS: slice(self.starts[-1], self.size)} if self.hex_windows else {})
+
+    @cached_property
+    def indexer(self) -> Record:
+        """The layout as compiled code reads it."""
+        indexer = new_record(INDEXER)
+        order = sorted(range(len(self.tuples)), key=lambda i: not _reads_hand(self.tuples[i]))
+        indexer.tuples = len(order)
+        indexer.hand_tuples = sum(map(_reads_hand, self.tuples))
+        indexer.window_start = self.starts[-1] if self.hex_windows else -1
+        shifts: list[dict[int, np.ndarray]] = [{} for _ in range(MEASURE_SLOTS)]
+        for slot, table in enumerate(order):
+            indexer.start[slot] = self.starts[table]
+            for place, name in enumerate(self.tuples[table]):
+                feature, stride = FEATURES[name], math.prod(self.shapes[table][place + 1 :])
+                if feature.of_hand:
+                    shift = stride * feature.buckets(HAND_LEVELS)
+                    indexer.hand_shift[feature.measure, :, slot] += shift.astype(np.uint32)
+                else:
+                    earlier = shifts[feature.measure].get(slot, 0)
+                    shifts[feature.measure][slot] = earlier + stride * feature.buckets(LEVELS)
+        first = 0
+        for measure, by_slot in enumerate(shifts):
+            end = first + len(by_slot)
+            indexer.term_slot[first:end] = list(by_slot)
+            indexer.shift[first * LEVELS : end * LEVELS] = np.array([*by_slot.values()]).T.ravel()
+            indexer.first_term[measure + 1] = first = end
+        return indexer
+
+
+def _checked(names: Sequence[str]) -> tuple[str, ...]:
+    if isinstance(names, str) or not isinstance(names, Sequence):
+        raise UserError(f"A tuple is a list of features, such as [points, wait], not {names!r}.")
+    if not 1 <= len(names) <= MAX_TUPLE_FEATURES:
+        raise UserError(
+            f"A tuple has 1 to {MAX_TUPLE_FEATURES} features, not {len(names)}: {list(names)}. "
+            "A longer one is too large for memory."
+        )
+    for name in names:
+        if not isinstance(name, str) or name not in FEATURES:
+            close = difflib.get_close_matches(str(name), FEATURES, n=3, cutoff=0.5)
+            hint = f"Did you mean {' or '.join(close)}?" if close else "See docs/leaves.md."
+            raise UserError(f"Unknown feature {name!r} in the layout. {hint}")
+    if len(set(names)) < len(names):
+        raise UserError(f"The tuple {list(names)} names a feature twice.")
+    return tuple(names)
+
+
+def _shape(names: Sequence[str]) -> tuple[int, ...]:
+    return tuple(FEATURES[name].size for name in names)
+
+
+def _reads_hand(names: Sequence[str]) -> bool:
+    return any(FEATURES[name].of_hand for name in names)

@@ -1,0 +1,58 @@
+"""A leaf of n-tuple tables."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ntuple.compiler.jit import new_record
+from ntuple.compiler.pointers import address_of
+from ntuple.errors import UserError
+from ntuple.game.rules import Rules
+from ntuple.leaves.evaluator import PREPARE, SCORE_HAND, Evaluator
+from ntuple.leaves.interface import Leaf
+from ntuple.leaves.tables.layout import Layout
+from ntuple.leaves.tables.lookup import TABLES_MEMORY, prepare_tables, score_tables, start_tables
+
+
+@dataclass(frozen=True, eq=False)
+class TablesLeaf(Leaf):
+    layout: Layout
+    rules: Rules  # of the games that it learned from
+    weights: np.ndarray  # int16, in the score's UNIT
+    origin: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.weights.dtype != np.int16 or self.weights.shape != (self.layout.size,):
+            raise ValueError(
+                f"the layout takes {self.layout.size} int16 weights, "
+                f"not {self.weights.shape} of {self.weights.dtype}"
+            )
+        object.__setattr__(self, "weights", np.ascontiguousarray(self.weights))
+
+    @cached_property
+    def sha256(self) -> str:
+        digest = hashlib.sha256(json.dumps([self.layout.tuples, self.layout.hex_windows]).encode())
+        digest.update(self.weights.astype("<i2", copy=False).data)
+        return digest.hexdigest()
+
+    def check_rules(self, rules: Rules) -> None:
+        for name, what in (("players", "players"), ("points_to_win", "points to win")):
+            trained, asked = getattr(self.rules, name), getattr(rules, name)
+            if trained != asked:
+                raise UserError(
+                    f"This leaf was trained for {trained} {what}, and the game has {asked}. "
+                    f"Set rules.{name}={trained}, or train a leaf for {asked}."
+                )
+
+    def install(self, evaluator: Evaluator) -> object:
+        memory, indexer = new_record(TABLES_MEMORY), self.layout.indexer
+        memory.indexer, memory.weights = address_of(indexer), address_of(self.weights)
+        start_tables(memory)
+        evaluator["memory"] = address_of(memory)
+        evaluator["prepare"] = PREPARE.address(prepare_tables)
+        evaluator["score_hand"] = SCORE_HAND.address(score_tables)
+        return self, memory, indexer

@@ -1,0 +1,71 @@
+"""The compiled side of a tables leaf: a score is the sum of one weight from each table."""
+
+import numpy as np
+
+from ntuple.compiler.intrinsics import row_adder
+from ntuple.compiler.jit import Record, jit, record_type
+from ntuple.compiler.pointers import array_reader, record_reader
+from ntuple.game.board import Board
+from ntuple.game.cards import Cards
+from ntuple.game.rules import MAX_SEATS
+from ntuple.game.state import State
+from ntuple.leaves.evaluator import Evaluator, View
+from ntuple.leaves.tables.indexing import (
+    CURSOR,
+    INDEXER,
+    MAX_HAND_TUPLES,
+    index_count,
+    index_hand,
+    move_cursor,
+    start_cursor,
+)
+
+TABLES_MEMORY = record_type(
+    hand_index=(np.uint32, MAX_HAND_TUPLES),
+    indexer=np.int64,  # addresses
+    weights=np.int64,
+    base=(np.int64, MAX_SEATS),  # the sum at each cursor, over the tables that read no cards
+    cursors=(CURSOR, MAX_SEATS),
+)
+_memory_at = record_reader(TABLES_MEMORY)
+_indexer_at = record_reader(INDEXER)
+_copy_row = row_adder(MAX_HAND_TUPLES)
+_weights_at = array_reader(np.int16)
+
+
+@jit
+def start_tables(memory: Record) -> None:
+    for seat in range(MAX_SEATS):
+        start_cursor(_indexer_at(memory.indexer), memory.cursors[seat])
+        _sum_base(memory, seat)
+
+
+@jit
+def _sum_base(memory: Record, seat: int) -> None:
+    indexer, weights = _indexer_at(memory.indexer), _weights_at(memory.weights)
+    index = memory.cursors[seat].index
+    base = 0
+    for slot in range(max(indexer.hand_tuples, 0), index_count(indexer)):
+        base += weights[index[slot]]
+    memory.base[seat] = base
+
+
+@jit
+def prepare_tables(leaf: Evaluator, board: Board, state: State, seat: int, view: View) -> None:
+    memory = _memory_at(leaf.memory)
+    cursor = memory.cursors[seat]
+    if move_cursor(_indexer_at(memory.indexer), cursor, board, state, seat):
+        _sum_base(memory, seat)
+    view.base = memory.base[seat]
+    _copy_row(view.partial, cursor.index, cursor.index, ())
+
+
+@jit
+def score_tables(leaf: Evaluator, view: View, hand: Cards) -> int:
+    memory = _memory_at(leaf.memory)
+    indexer, weights = _indexer_at(memory.indexer), _weights_at(memory.weights)
+    index_hand(indexer, view.partial, hand, memory.hand_index)
+    score = view.base
+    for slot in range(indexer.hand_tuples):
+        score += weights[memory.hand_index[slot]]
+    return score

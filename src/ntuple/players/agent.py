@@ -1,0 +1,100 @@
+"""The interface between a player and the game loop."""
+
+from typing import TypeAlias
+
+import numpy as np
+
+from ntuple.belief.interface import BELIEF, EXPECTATION
+from ntuple.compiler.jit import Record, record_type
+from ntuple.compiler.pointers import Slot
+from ntuple.game.board import BOARD
+from ntuple.game.rules import MAX_SEATS
+from ntuple.game.state import STATE
+from ntuple.leaves.evaluator import EVALUATOR
+
+Agent: TypeAlias = Record
+
+MAX_PLAN = 40
+MAX_SWITCHES = 8
+MAX_FORBIDDEN = 32
+
+SETTINGS = record_type(
+    depth=np.int64,
+    worlds=np.int64,
+    scenarios=np.int64,
+    choices=np.int64,
+    margin=np.float64,
+    blend=np.float64,
+    robber_moves=np.int64,
+    roads=np.int64,
+    opening_sites=np.int64,
+    offers=np.int64,
+    usual_turns=np.int64,
+    explore=np.float64,
+    explore_noise=np.float64,
+)
+"""The numbers of SearchSettings."""
+
+MEMORY = record_type(
+    turn=np.int64,  # the turn that the offers belong to
+    offers=np.int64,
+    last_offer=np.int64,
+    # The runner-up to the last offer, which stands for as long as the hand is the same
+    next_offer=np.int64,
+    next_offer_hand=np.int64,
+    planned=np.int64,  # how many actions of the plan are left
+    plan=(np.int64, MAX_PLAN),  # last to first
+)
+"""What a player carries from one decision to the next. None of it outlasts the turn."""
+
+RELATIONS = record_type(
+    grudge=(np.float64, MAX_SEATS),  # 1 for each card that a seat has lately robbed from this one
+    named=np.int64,  # the seat that the standing call asks the table to block, or NOBODY
+)
+"""Like the belief, this follows from the moves alone, so replaying them restores a player."""
+
+# The addresses of the switches' functions for each slot below, ended by a 0.
+SWITCHES = record_type(
+    weigh=(np.int64, MAX_SWITCHES + 1),
+    robber=(np.int64, MAX_SWITCHES + 1),
+    road=(np.int64, MAX_SWITCHES + 1),
+    shun=(np.int64, MAX_SWITCHES + 1),
+)
+TERMS = record_type(
+    seat=np.int64,  # who is choosing
+    usual_turns=np.int64,
+    expected=EXPECTATION,  # every seat's cards, by the chooser's belief; for robber moves only
+    relations=RELATIONS,
+    key=np.int64,  # of a random stream for this decision
+    unpruned=np.bool_,  # whether every legal robber move is listed
+    unsearched=np.bool_,  # whether only the first is
+    # The parts of the robber's score, by rival
+    pip_scale=(np.float64, MAX_SEATS),
+    point_scale=(np.float64, MAX_SEATS),
+    hand_term=(np.float64, MAX_SEATS),
+    spared=(np.int8, MAX_SEATS),
+)
+WEIGH = Slot(None, BOARD, STATE, TERMS)
+"""(board, world, terms): change the parts of the robber's score."""
+RESCORE = Slot(float, BOARD, STATE, TERMS, int, float)
+"""(board, world, terms, action, score): a new score for one robber move or road."""
+SHUN = Slot(int, BOARD, STATE, TERMS)
+"""(board, world, terms): a mask of the seats not to trade with."""
+
+AGENT = record_type(
+    decide=np.int64,
+    workspace=np.int64,  # the address of the player's scratch record
+    planner=np.int64,  # the address of the search's planner
+    seat=np.int64,
+    key=np.int64,  # of this decision's random stream
+    memory=MEMORY,
+    belief=BELIEF,
+    relations=RELATIONS,
+    calls=np.bool_,  # whether it calls on the table to block the leader
+    leaf=EVALUATOR,
+    settings=SETTINGS,
+    switches=SWITCHES,
+    forbidden=(np.int64, MAX_FORBIDDEN + 1),  # actions that a host engine lacks, ended by a 0
+)
+DECIDE = Slot(int, AGENT, BOARD, STATE)
+"""(agent, board, seen): a legal action, from the seat's observation."""

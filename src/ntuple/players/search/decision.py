@@ -1,0 +1,154 @@
+"""The scratch records of one decision: sampled worlds, the tree of builds, and the best choices."""
+
+from typing import TypeAlias
+
+import numpy as np
+
+from ntuple.compiler.intrinsics import assign
+from ntuple.compiler.jit import Record, jit, record_type
+from ntuple.game.actions import Action
+from ntuple.game.cards import KINDS
+from ntuple.game.rules import MAX_SEATS
+from ntuple.game.state import STATE
+from ntuple.game.streams import draw, fraction
+from ntuple.leaves.evaluator import UNIT, VIEW
+from ntuple.players.agent import MAX_PLAN
+from ntuple.players.settings import MAX_CHOICES, MAX_ROBBER_MOVES, MAX_SHORTLISTED_ROADS, MAX_WORLDS
+from ntuple.players.shortlists import SHORTLIST
+
+Decision: TypeAlias = Record
+
+MAX_NODES = 384
+MAX_DRAWS = 96
+MAX_STEPS = 1024
+MET_SLOTS = 512
+BUILD_KINDS = 3
+NONE = -1
+
+NODE = record_type(
+    state=STATE,  # as if the turn had ended; the planner's hand is kept in the steps instead
+    own=VIEW,  # of the planner
+    odds=(np.float64, MAX_SEATS),  # of the rivals; 0 for the planner
+    won=np.bool_,
+    roads_built=np.int8,
+    # Children are made on first need. By kind of build: how many, or NONE before then.
+    children=(np.int8, BUILD_KINDS),
+    child=(np.int16, (BUILD_KINDS, MAX_SHORTLISTED_ROADS)),
+    child_action=(np.int16, (BUILD_KINDS, MAX_SHORTLISTED_ROADS)),
+    draw=np.int16,  # its DRAW record, or NONE
+    # The best way to end the turn here, without and with a development card, in one planning
+    planning=np.int64,
+    best_value=(np.float64, 2),
+    best_step=(np.int16, 2),
+)
+"""A set of builds made this turn."""
+
+DRAW = record_type(views=(VIEW, KINDS), chance=(np.float64, KINDS), winning=np.float64)
+"""The planner's views after buying each kind of development card."""
+
+STEP = record_type(
+    hand=np.int64,
+    # How it was reached from its parent: bank trades, and then an action or NONE
+    lots=np.int64,  # how many times each resource was given
+    taken=np.int64,
+    action=np.int64,
+    node=np.int16,
+    parent=np.int16,
+    leads=np.bool_,  # whether it was the best place for its build
+)
+"""A hand that the planner can hold at a node."""
+
+CHOICE = record_type(value=np.float64, length=np.int64, actions=(np.int64, MAX_PLAN))
+"""Actions, last to first, that go as far as the end of the turn or the next chance event."""
+
+DECISION = record_type(
+    seat=np.int64,  # whose turn is planned
+    world_count=np.int64,
+    worlds=(STATE, MAX_WORLDS),  # plans are made in the first; the others inform on rivals' cards
+    shortlist=SHORTLIST,
+    offers=SHORTLIST,  # padded with NONE
+    shunned=np.int64,  # a mask of the seats not to trade with
+    options=(np.int64, MAX_ROBBER_MOVES),  # a shortlist, kept while others are made
+    noise=np.float64,  # of an exploring decision, in log-odds
+    key=np.int64,
+    # The rivals
+    rival_views=(VIEW, MAX_SEATS),
+    rival_scores=(np.int64, (MAX_SEATS, MAX_WORLDS)),
+    level=(np.float64, MAX_SEATS),  # mean odds over the worlds, against those in the first
+    scale=(np.float64, MAX_SEATS),  # what the plan at hand multiplies their odds by
+    # The choices found so far, best first
+    choice_limit=np.int64,
+    choice_count=np.int64,
+    choices=(CHOICE, MAX_CHOICES + 1),
+    # The tree
+    node_count=np.int64,
+    draw_count=np.int64,
+    step_count=np.int64,
+    planning=np.int64,  # counts plannings, so that nothing needs clearing between them
+    reached_count=np.int64,
+    best_node=np.int64,
+    best_value=np.float64,
+    reached=(np.int16, MAX_NODES),  # the nodes where this planning may end
+    node_keys=(np.int64, MAX_NODES),
+    scratch_view=VIEW,
+    scratch_state=STATE,
+    met=(np.int64, (MET_SLOTS, 2)),  # steps, each with its planning
+    steps=(STEP, MAX_STEPS),
+    nodes=(NODE, MAX_NODES),
+    draws=(DRAW, MAX_DRAWS),
+)
+
+
+@jit
+def clear_decision(decision: Decision, seat: int, choice_limit: int) -> None:
+    decision.seat, decision.choice_limit = seat, choice_limit
+    decision.choice_count = decision.node_count = decision.draw_count = 0
+    decision.level.fill(1.0)
+    decision.scale.fill(1.0)
+
+
+@jit
+def take_options(decision: Decision) -> int:
+    """Copy the shortlist to `options`. Returns its length."""
+    for place in range(decision.shortlist.size):
+        decision.options[place] = decision.shortlist.actions[place]
+    return decision.shortlist.size
+
+
+@jit
+def is_wanted(decision: Decision, value: float) -> bool:
+    """Whether a choice of this value would be among the best."""
+    last = decision.choice_count - 1
+    return decision.choice_count < decision.choice_limit or value > decision.choices[last].value
+
+
+@jit
+def add_choice(decision: Decision, value: float) -> Record:
+    """Make room for a choice, and return it without actions."""
+    place = decision.choice_count
+    while place > 0 and decision.choices[place - 1].value < value:
+        assign(decision.choices[place], decision.choices[place - 1])
+        place -= 1
+    decision.choice_count = min(decision.choice_count + 1, decision.choice_limit)
+    choice = decision.choices[place]
+    choice.value, choice.length = value, 0
+    return choice
+
+
+@jit
+def prepend(choice: Record, earlier: Action) -> None:
+    """Put an action first. An overlong choice loses its last action, to be planned again."""
+    if choice.length == MAX_PLAN:
+        for place in range(MAX_PLAN - 1):
+            choice.actions[place] = choice.actions[place + 1]
+        choice.length -= 1
+    choice.actions[choice.length] = earlier
+    choice.length += 1
+
+
+@jit
+def misjudgement(decision: Decision, option: int) -> int:
+    """What an exploring decision adds to the score of an option."""
+    if not decision.noise:
+        return 0
+    return int((2 * fraction(draw(decision.key, option)) - 1) * decision.noise * UNIT)

@@ -1,0 +1,88 @@
+"""The search as a player: a leaf, settings and switches."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ntuple.belief.counts import COUNTS
+from ntuple.belief.engine import TRACKER
+from ntuple.compiler.pointers import address_of
+from ntuple.errors import UserError
+from ntuple.game.rules import Rules
+from ntuple.leaves.interface import Leaf
+from ntuple.players.agent import DECIDE, MAX_SWITCHES, RESCORE, SETTINGS, SHUN, WEIGH, Agent
+from ntuple.players.interface import Player, Scope
+from ntuple.players.own_scores import OwnScore
+from ntuple.players.search.decide import SEARCH_WORKSPACE, decide_search
+from ntuple.players.search.planner import PLANNER, run_planner
+from ntuple.players.settings import SearchSettings
+from ntuple.players.switches.catalogue import find_switch
+from ntuple.players.switches.published import first_late_turn
+
+BELIEFS = {"tracker": TRACKER, "counts": COUNTS}
+_SWITCH_SLOTS = {"weigh": WEIGH, "robber": RESCORE, "road": RESCORE, "shun": SHUN}
+
+
+@dataclass(frozen=True)
+class Search(Player):
+    leaf: Leaf
+    settings: SearchSettings = field(default_factory=SearchSettings)
+    switches: tuple[str, ...] = ()
+    scores: tuple[OwnScore, ...] = ()  # applied after the switches
+
+    def __post_init__(self) -> None:
+        for name in self.switches:
+            find_switch(name)
+        if len(set(self.switches)) < len(self.switches) or len(self.switches) > MAX_SWITCHES:
+            raise UserError(f"Name up to {MAX_SWITCHES} switches, each once: {self.switches}.")
+        if len(self.switches) + len(self.scores) > MAX_SWITCHES:
+            raise UserError(f"A player takes up to {MAX_SWITCHES} switches and scores together.")
+
+    def install(self, agent: Agent) -> object:
+        workspace, seat = np.zeros(1, SEARCH_WORKSPACE), int(agent["seat"])
+        agent["workspace"] = address_of(workspace)
+        agent["decide"] = DECIDE.address(decide_search)
+        agent["planner"] = PLANNER.address(run_planner)
+        agent["settings"] = tuple(getattr(self.settings, name) for name in SETTINGS.names or ())
+        agent["leaf"]["viewer"] = seat
+        for name, slot in _SWITCH_SLOTS.items():
+            functions = (getattr(find_switch(switch), name) for switch in self.switches)
+            addresses = [slot.address(function) for function in functions if function]
+            addresses += [score.address() for score in self.scores if score.shortlist == name]
+            agent["switches"][name][: len(addresses)] = addresses
+        belief = BELIEFS[self.settings.belief].install(agent["belief"], seat)
+        return workspace, belief, self.leaf.install(agent["leaf"])
+
+    def identity(self) -> str:
+        return repr((self.leaf.sha256, self.settings, self.switches, *self.scores))
+
+    def check_rules(self, rules: Rules) -> None:
+        self.leaf.check_rules(rules)
+
+    @property
+    def depth(self) -> int:
+        return self.settings.depth
+
+    @property
+    def calls(self) -> bool:
+        return any(find_switch(name).calls for name in self.switches)
+
+    @property
+    def heeds(self) -> bool:
+        return "heed" in self.switches
+
+    def scope_against(self, other: Player) -> tuple[Scope, int]:
+        """Two searches that differ in their shortlists alone part only where those are made."""
+        widest = super().scope_against(other)
+        if widest[0] != Scope.ALL or not isinstance(other, Search):
+            return widest
+        switches = [find_switch(name) for name in self.switches + other.switches]
+        alike = self.leaf.sha256 == other.leaf.sha256 and self.settings == other.settings
+        if not alike or any(switch.shun for switch in switches):
+            return widest
+        scored = {score.shortlist for score in self.scores + other.scores}
+        ranks_roads = "road" in scored or any(switch.road for switch in switches)
+        scope = Scope.OWN_TURNS if ranks_roads else Scope.ROBBER
+        # A plan is judged as if its turn had ended, so its roads are ranked one turn later.
+        late = first_late_turn(self.settings.usual_turns) - 1
+        return scope, late if not scored and all(switch.late for switch in switches) else 0

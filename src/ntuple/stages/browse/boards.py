@@ -1,0 +1,72 @@
+"""Count the boards, or draw one."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ntuple.configs.schema import Config, Reference, Whole
+from ntuple.errors import UserError
+from ntuple.game.board import Board, new_board
+from ntuple.game.orbits import Census
+from ntuple.game.rules import Rules
+from ntuple.game.symmetry import canonical_id, count_boards
+from ntuple.report.board_style import TERRAIN_NAMES, harbours
+from ntuple.stages.framework.pictures import picture_path
+from ntuple.stages.framework.session import Session
+from ntuple.store.atomic import replacing
+
+
+class BoardsConfig(Config):
+    action: Literal["count", "show"]
+    seed: Annotated[Whole, Field(ge=0, lt=2**63)]
+    out: Reference | None
+    overwrite: bool
+    rules: Rules
+
+
+@dataclass(frozen=True)
+class ShownBoard:
+    seed: int
+    token_order: str  # the setting `rules.tokens`
+    id: str  # equal for symmetric boards
+    terrain: list[str]  # by hex, in reading order
+    tokens: list[int]  # 0 on the desert
+    harbours: list[str]  # counter-clockwise from the east
+    path: Path | None
+
+    def board(self) -> Board:
+        return new_board(Rules(tokens=self.token_order), self.seed)
+
+    def title(self) -> str:
+        return f"seed {self.seed}, id {self.id}"
+
+
+def boards(config: BoardsConfig, session: Session) -> Census | ShownBoard:
+    if config.action == "show":
+        return _show(config)
+    if config.out:
+        raise UserError("out= names a picture of one board. Add action=show.")
+    if config.rules.tokens != "spiral":
+        raise UserError("Only boards with spiral tokens can be counted. Leave rules.tokens out.")
+    return count_boards()
+
+
+def _show(config: BoardsConfig) -> ShownBoard:
+    board = new_board(config.rules, config.seed)
+    shown = ShownBoard(
+        seed=config.seed,
+        token_order=config.rules.tokens,
+        id=canonical_id(board),
+        terrain=[TERRAIN_NAMES[terrain] for terrain in board.terrain],
+        tokens=board.token.tolist(),
+        harbours=[label for _, label, _, _ in harbours(board)],
+        path=picture_path(config.out, config.overwrite),
+    )
+    if path := shown.path:
+        from ntuple.report.board_figure import save_board  # Matplotlib is slow to import
+
+        with replacing(path) as draft:
+            save_board(board, shown.title(), draft)
+    return shown

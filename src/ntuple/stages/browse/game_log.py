@@ -1,0 +1,70 @@
+"""Write a stored game as an event log."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from ntuple.belief.export import game_events
+from ntuple.belief.log import format_event
+from ntuple.configs.schema import Config, Reference, Whole
+from ntuple.errors import UserError
+from ntuple.game.records import Games
+from ntuple.stages.framework.session import Session
+from ntuple.stages.learning.selfplay import SHARD_FOLDER, SHARD_GAMES
+from ntuple.store.atomic import replacing
+from ntuple.store.store import Store
+
+Index = Annotated[Whole, Field(ge=0)]
+
+
+class GameLogConfig(Config):
+    data: Reference
+    game: Index
+    seat: Index | None
+    out: Reference | None
+    overwrite: bool
+
+
+@dataclass(frozen=True)
+class GameLog:
+    seed: int
+    events: int
+    path: Path | None
+    lines: list[str]  # the log itself, unless it was written to `path`
+
+
+def game_log(config: GameLogConfig, session: Session) -> GameLog:
+    path = Path(config.out).expanduser() if config.out not in (None, "-") else None
+    if path and path.exists() and not (config.overwrite and path.is_file()):
+        raise UserError(f"{path} exists. Name another file, or add overwrite=true.")
+    games, index = find_game(session.store, config.data, config.game)
+    players = games.rules.players
+    if config.seat is not None and config.seat >= players:
+        raise UserError(f"seat is {config.seat}; this game has seats 0 to {players - 1}.")
+    lines = [format_event(event) for event in game_events(games, index, config.seat)]
+    if path:
+        with replacing(path) as draft:
+            draft.write_text("\n".join([*lines, ""]), encoding="utf-8")
+    return GameLog(int(games.seed[index]), len(lines), path, [] if path else lines)
+
+
+def find_game(store: Store, data: str, number: int) -> tuple[Games, int]:
+    """The batch that holds a game, and the game's place in it."""
+    file = Path(data).expanduser()
+    if file.is_file() or file.suffix == ".parquet":
+        games = Games.read(file)
+        _check_number(number, len(games))
+        return games, number
+    run = store.finished(data)
+    if run.stage != "selfplay":
+        raise UserError(f"Run {run.id} is a `{run.stage}` run. data= takes a selfplay run.")
+    _check_number(number, store.result(run)["games"])
+    artifacts, (shard, index) = store.artifacts(run), divmod(number, SHARD_GAMES)
+    return Games.read(artifacts.path(artifacts.names(SHARD_FOLDER)[shard])), index
+
+
+def _check_number(number: int, games: int) -> None:
+    if not 0 <= number < games:
+        raise UserError(f"game is {number}; the data has games 0 to {games - 1}.")

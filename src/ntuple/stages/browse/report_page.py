@@ -1,0 +1,212 @@
+"""Gather a report's page from a finished run and the runs behind it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from pathlib import PurePath
+from typing import Any
+
+import yaml
+
+from ntuple.arena.pairs import HALVES, UNCHANGED
+from ntuple.errors import UserError
+from ntuple.game.records import Games
+from ntuple.leaves.interface import Leaf
+from ntuple.report.forest import forest
+from ntuple.report.game_figure import game_figure
+from ntuple.report.page import ExampleGame, LeafTraining, Page, StoredProtocol
+from ntuple.report.provenance import lineage_table, stage_table
+from ntuple.report.result_tables import agreement_table, page_caveats, result_tables
+from ntuple.report.table import Column, Row, Table
+from ntuple.report.timeline import timeline
+from ntuple.report.training_figure import training_curves, training_table
+from ntuple.stages.browse.leaf_history import (
+    generations,
+    leaf_that_played,
+    origin_steps,
+    within_training,
+)
+from ntuple.stages.evaluation.evaluate import EXAMPLE_FILE, load_evaluation
+from ntuple.stages.study.study import PROTOCOL_FILE
+from ntuple.store.lineage import Lineage
+from ntuple.store.record import Run, Tag
+from ntuple.store.store import Store
+
+_STAGES = ("study", "run", "evaluate", "train", "neural")
+
+
+@dataclass(frozen=True)
+class _NamedLeaf:
+    name: str  # for people; a page is sent to others, so it names no folder
+    sha256: str
+    leaf: Leaf | None  # None: it is no longer at hand
+
+
+def gather_page(store: Store, run: Run) -> Page:
+    if run.stage not in _STAGES:
+        raise UserError(
+            f"Run {run.id} is a `{run.stage}` run, which has no report. "
+            f"Name one of these: {', '.join(_STAGES)}."
+        )
+    result, config = store.result(run), store.config(run)
+    evaluations = [_evaluation(store, each) for each in _evaluations_of(run, result)]
+    leaves = _leaves(store, _leaves_of(run, result, evaluations))
+    rows = _rows(result, evaluations, leaves)
+    training, generation_rows = _training(store, leaves)
+    game = _example(store, evaluations, leaves) if evaluations else None
+
+    tables = result_tables(rows) if rows else []
+    protocol, gain = None, result.get("until_decided")
+    if run.stage == "study":
+        text = store.artifacts(run).read_text(PROTOCOL_FILE)
+        protocol = StoredProtocol(result["protocol_sha256"], text, yaml.safe_load(text))
+        gain = protocol.rules["adoption"]["gain"]
+        tables += [*_agreement(result["agreement"], leaves), stage_table(protocol.rules)]
+    tables += game.figure.tables if game else []
+    tables += [training_table(generation_rows)] if generation_rows else []
+    # The tables' lead over the hand leaf would dwarf the arms on a shared axis.
+    apart = 1 if result.get("against_hand") else 0
+    return Page(
+        title=run.name[:1].upper() + run.name[1:],
+        run=run.id,
+        facts=_facts(run, config, rows),
+        leaves=training,
+        tables=[*tables, _lineage(store, run, leaves)],
+        rows=rows,
+        forests=[forest(part, gain) for part in (rows[:apart], rows[apart:]) if part],
+        warnings=result.get("warnings", []),
+        caveats=page_caveats(rows),
+        protocol=protocol,
+        game=game,
+    )
+
+
+def _evaluations_of(run: Run, result: Row) -> list[str]:
+    if run.stage == "study":
+        return [each for row in result["rows"] for each in row["runs"]]
+    if run.stage == "run":
+        between_leaves = (result["against_hand"], result.get("net_against_tables"))
+        return [each for each in (*between_leaves, *result["comparisons"]) if each]
+    return [run.id] if run.stage == "evaluate" else []
+
+
+def _evaluation(store: Store, reference: str) -> Row:
+    run = store.finished(reference)
+    config = store.config(run)
+    return {**asdict(load_evaluation(store, run)), "leaf": config["leaf"], "config": config}
+
+
+def _leaves_of(run: Run, result: Row, evaluations: list[Row]) -> dict[str, str]:
+    """The checksum of each, by reference."""
+    if run.stage in ("run", "train", "neural"):
+        played = {each["leaf"]: each["setup"]["leaf"] for each in evaluations}
+        return {result.get("leaf", run.id): result["sha256"], **played}
+    roles = {"leaf": "leaf", "control_leaf": "control leaf"}
+    return {e["config"][key]: e["setup"][role] for e in evaluations for key, role in roles.items()}
+
+
+def _leaves(store: Store, checksums: dict[str, str]) -> dict[str, _NamedLeaf]:
+    # A reference is a built-in name, a UUID or an absolute path.
+    names = {
+        each: PurePath(each).name if PurePath(each).name != each else each[:8] for each in checksums
+    }
+    leaves = {}
+    for reference, sha256 in checksums.items():
+        name = names[reference]
+        if list(names.values()).count(name) > 1:
+            name += f" ({sha256[:8]})"
+        leaves[reference] = _NamedLeaf(name, sha256, leaf_that_played(store, reference, sha256))
+    return leaves
+
+
+def _rows(result: Row, evaluations: list[Row], leaves: dict[str, _NamedLeaf]) -> list[Row]:
+    """Those of one leaf and lineup together, and otherwise in the order given."""
+    by_run = {each["run"]: each for each in evaluations}
+    groups: dict[tuple[str, str], list[Row]] = defaultdict(list)
+    for row in result.get("rows", evaluations):
+        config = (by_run[row["runs"][0]] if "runs" in row else row)["config"]
+        about = {
+            "leaf": leaves[row["leaf"]].name,
+            "others": config["lineup"]["others"][: config["rules"]["players"] - len(HALVES)],
+            "luck_subtracted": config["luck"],
+        }
+        groups[row["leaf"], row["lineup"]].append({**row, **about})
+    return [row for group in groups.values() for row in group]
+
+
+def _agreement(agreement: list[Row], leaves: dict[str, _NamedLeaf]) -> Iterator[Table]:
+    if agreement:
+        rows = [
+            {**row, "verdicts": {leaves[key].name: each for key, each in row["verdicts"].items()}}
+            for row in agreement
+        ]
+        yield agreement_table(rows, [leaf.name for leaf in leaves.values()])
+
+
+def _training(store: Store, leaves: dict[str, _NamedLeaf]) -> tuple[list[LeafTraining], list[Row]]:
+    """Each leaf's curves, and the generations of all."""
+    shown: list[LeafTraining] = []
+    all_rows: list[Row] = []
+    for reference, named in leaves.items():
+        rows, along = (
+            generations(store, origin_steps(named.leaf)),
+            Column("generation", "Generation"),
+        )
+        all_rows += [{**row, "leaf": named.name} for row in rows]
+        if len(rows) == 1 and (shards := list(within_training(store, rows[0]["run"]))):
+            rows, along = shards, Column("shards", "Shards learned")
+        rules = getattr(named.leaf, "rules", None)
+        curves = training_curves(rows, along, rules.players) if rules else []
+        note = "Its file carries no figures of its training, and the store has none."
+        if reference == "hand":
+            note = "The hand leaf is a formula, and was not trained."
+        elif named.leaf is None:
+            note = "It has been moved, changed or deleted since it played."
+        shown.append(LeafTraining(named.name, named.sha256, curves, note))
+    return shown, all_rows
+
+
+def _example(store: Store, evaluations: list[Row], leaves: dict[str, _NamedLeaf]) -> ExampleGame:
+    """Of the first evaluation in which a switch changed a move, whatever came of it."""
+    chosen = min(
+        evaluations,
+        key=lambda each: (each["example"]["changed_turn"] == UNCHANGED, each["arm"] == "baseline"),
+    )
+    games = Games.read(store.artifacts(store.find(chosen["run"])).path(EXAMPLE_FILE))
+    example, named, seats = chosen["example"], leaves[chosen["leaf"]], games.rules.players
+    pair = ["the arm" if half == example["half"] else "the control" for half in HALVES]
+    slots = [*pair, *chosen["config"]["lineup"]["others"]]
+    players = [slots[(seat - example["rotation"]) % seats] for seat in range(seats)]
+    figure = game_figure(timeline(games, 0, named.leaf), players)
+    return ExampleGame(figure, {**chosen, "leaf": named.name}, chosen["leaf"] != "hand")
+
+
+def _lineage(store: Store, run: Run, leaves: dict[str, _NamedLeaf]) -> Table:
+    runs = [run, *sorted(Lineage(store.runs()).ancestors(run), key=lambda each: -each.started_ms)]
+    carried = [
+        {**asdict(step), "leaf": named.name}
+        for named in leaves.values()
+        for step in reversed(origin_steps(named.leaf))
+    ]
+    return lineage_table(runs, carried, {each.id: _lineup(store, each) for each in runs})
+
+
+def _lineup(store: Store, run: Run) -> str:
+    return store.config(run)["lineup"]["name"] if run.stage == "evaluate" else ""
+
+
+def _facts(run: Run, config: dict[str, Any], rows: list[Row]) -> dict[str, str]:
+    facts = {"Started": f"{datetime.fromtimestamp(run.started_ms // 1000, UTC):%Y-%m-%d %H:%M} UTC"}
+    if rows:
+        rules = config["rules"]
+        table = "{players} players, {points_to_win} points".format_map(rules)
+        facts |= {
+            "Games counted": f"{sum(row['games'] for row in rows):,}",
+            "Leaf": ", ".join(dict.fromkeys(row["leaf"] for row in rows)),
+            "Search depth": str(config["depth"]),
+            "Rules": f"{table}, trades {'on' if rules['trading'] else 'off'}",
+        }
+    commit = run.tags.get("mlflow.source.git.commit", "")
+    code = [run.tags.get("ntuple.version"), commit[:8] + commit[40:]]
+    return {**facts, "Engine": run.tags[Tag.ENGINE], "Version": ", ".join(filter(None, code))}

@@ -1,0 +1,70 @@
+"""Finished runs side by side, and evaluations of one arm pooled."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from ntuple.configs.schema import Config, OneOrMore, Reference
+from ntuple.errors import UserError
+from ntuple.stages.evaluation.pooling import Pooled, pool, stale_seeds
+from ntuple.stages.framework.session import Session
+from ntuple.store.active import flatten
+from ntuple.store.record import Run, Tag
+from ntuple.store.store import Store
+
+
+class CompareConfig(Config):
+    runs: OneOrMore[Reference]
+    pool: bool | None
+
+
+@dataclass(frozen=True)
+class CompareResult:
+    rows: list[dict[str, Any]]  # for each run: `run`, `stage`, and its stored result
+    differences: dict[str, list[Any]]  # for each key on which the configs differ, a value a run
+    pooled: list[Pooled]
+    warnings: list[str]  # what was not pooled and why, and seeds that were not fresh
+
+    def frame(self) -> pd.DataFrame:
+        return pd.DataFrame([flatten(row) for row in self.rows])
+
+
+def compare(config: CompareConfig, session: Session) -> CompareResult:
+    store = session.store
+    runs = [store.finished(reference) for reference in config.runs]
+    ids = [run.id for run in runs]
+    for id in ids:
+        if ids.count(id) > 1:
+            raise UserError(f"runs= names run {id} twice. Name each run once.")
+    rows = [{"run": run.id, "stage": run.stage, **store.result(run)} for run in runs]
+    evaluations = [run for run in runs if run.stage == "evaluate"]
+    if config.pool is None:
+        pooled, warnings = _pool_each_arm(store, evaluations)
+    else:
+        pooled, warnings = [pool(store, runs)] if config.pool else [], []
+    known = store.of_stage("evaluate")
+    warnings += filter(None, (stale_seeds(run, known) for run in evaluations))
+    return CompareResult(rows, _differences(store, runs), pooled, warnings)
+
+
+def _pool_each_arm(store: Store, evaluations: Sequence[Run]) -> tuple[list[Pooled], list[str]]:
+    pooled, refusals = [], []
+    for arm in dict.fromkeys(run.tags[Tag.ARM] for run in evaluations):
+        runs = [run for run in evaluations if run.tags[Tag.ARM] == arm]
+        try:
+            pooled += [pool(store, runs)] if len(runs) > 1 else []
+        except UserError as refusal:
+            refusals.append(str(refusal))
+    return pooled, refusals
+
+
+def _differences(store: Store, runs: Sequence[Run]) -> dict[str, list[Any]]:
+    configs = [flatten({**store.config(run), "engine": run.tags.get(Tag.ENGINE)}) for run in runs]
+    differences = {}
+    for key in dict.fromkeys(key for each in configs for key in each):
+        values = [each.get(key) for each in configs]
+        if any(value != values[0] for value in values):
+            differences[key] = values
+    return differences

@@ -1,0 +1,82 @@
+"""Evaluations pooled by seed, and the reasons not to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from ntuple.arena.seeds import format_seeds, parse_seeds
+from ntuple.errors import UserError
+from ntuple.stages.evaluation.evaluate import EvaluateResult, load_evaluation
+from ntuple.statistics.estimates import Estimates, estimate
+from ntuple.store.record import Run, Tag
+from ntuple.store.store import Store
+
+
+@dataclass(frozen=True)
+class Pooled(Estimates):
+    runs: list[str]
+    arm: str
+    lineup: str
+    label: str
+    seeds: str  # the ranges, with commas between them
+    cost_ratio: float
+    time_ratio: float
+
+
+def pool(store: Store, runs: Sequence[Run]) -> Pooled:
+    """Every seed weighs the same. The runs must have finished."""
+    for run in runs:
+        if run.stage != "evaluate":
+            raise UserError(f"Cannot pool run {run.id}: it is a `{run.stage}` run, no evaluation.")
+    parts = [load_evaluation(store, run) for run in runs]
+    for (run, part), (other_run, other) in combinations(zip(runs, parts, strict=True), 2):
+        same_engine = run.tags[Tag.ENGINE] == other_run.tags[Tag.ENGINE]
+        if reason := _obstacle(part, other) if same_engine else "their engine versions differ":
+            raise UserError(f"Cannot pool runs {run.id} and {other_run.id}: {reason}.")
+    first, games = parts[0], pd.concat([part.games_frame() for part in parts], ignore_index=True)
+    identical = first.setup["arm"] == first.setup["control"]
+    return Pooled(
+        **vars(estimate(games, identical, first.until_decided is not None)),
+        runs=[part.run for part in parts],
+        arm=first.arm,
+        lineup=first.lineup,
+        label=first.label,
+        seeds=",".join(part.seeds for part in parts),
+        cost_ratio=float(np.mean([part.cost_ratio for part in parts])),
+        time_ratio=float(np.mean([part.time_ratio for part in parts])),
+    )
+
+
+def stale_seeds(run: Run, evaluations: Sequence[Run]) -> str | None:
+    """A warning, if an earlier evaluation outside its study played this arm on any of its seeds."""
+    for earlier in evaluations:
+        siblings = run.parent is not None and earlier.parent == run.parent
+        same_arm = earlier.tags[Tag.ARM] == run.tags[Tag.ARM]
+        if not same_arm or siblings or earlier.started_ms >= run.started_ms:
+            continue
+        if shared := _overlap(earlier.tags[Tag.SEEDS], run.tags[Tag.SEEDS]):
+            return (
+                f"Run {run.id} is no fresh confirmation of {run.tags[Tag.ARM]}: "
+                f"seeds {shared} were already used for it in run {earlier.id}."
+            )
+    return None
+
+
+def _obstacle(first: EvaluateResult, second: EvaluateResult) -> str | None:
+    for key, checksum in first.setup.items():
+        if checksum != second.setup[key]:
+            return f"they differ in the {key}"
+    if shared := _overlap(first.seeds, second.seeds):
+        return f"seeds {shared} would count twice"
+    if first.until_decided is not None or second.until_decided is not None:
+        return "a run that played until decided chose its own length, which biases a pooled mean"
+    return None
+
+
+def _overlap(first: str, second: str) -> str | None:
+    one, other = parse_seeds(first), parse_seeds(second)
+    shared = range(max(one.start, other.start), min(one.stop, other.stop))
+    return format_seeds(shared) if shared else None

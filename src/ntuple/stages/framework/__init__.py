@@ -1,0 +1,1 @@
+"""What all stages share: the session, reuse and resuming, and finding leaves and players."""

@@ -1,0 +1,97 @@
+"""Arms: what sets the player under test apart from its control."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
+
+from ntuple.configs.schema import Config, override
+from ntuple.errors import UserError
+from ntuple.game.rules import Rules
+from ntuple.leaves.hand import HandLeaf
+from ntuple.leaves.interface import Leaf
+from ntuple.players.interface import Player
+from ntuple.players.own_scores import SHORTLISTS, OwnScore
+from ntuple.players.search.player import Search
+from ntuple.players.settings import SearchSettings
+from ntuple.players.switches.catalogue import find_switch
+from ntuple.stages.framework.score_source import Score
+
+
+class Changes(Config):
+    switches: tuple[str, ...] = ()
+    search: dict[str, Any] = Field(default_factory=dict)  # changes to the search settings
+    hand: dict[str, Any] = Field(default_factory=dict)  # changes to the hand leaf
+    robber_score: Score | None = None
+    road_score: Score | None = None
+
+    @model_serializer(mode="wrap")
+    def _without_absent_scores(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        return {key: value for key, value in dump(self).items() if value is not None}
+
+    def scores(self) -> list[OwnScore]:
+        return [
+            OwnScore(shortlist, **score.model_dump())
+            for shortlist, score in zip(
+                SHORTLISTS, (self.robber_score, self.road_score), strict=True
+            )
+            if score
+        ]
+
+
+class Arm(Changes):
+    control: Changes = Changes()  # for an arm that is not measured against the plain search
+
+
+# By name, so that Hydra merges the files of `arm=[need,block_leader]` into one mapping.
+Arms = Annotated[dict[str, Arm], Field(min_length=1)]
+
+
+def arm_name(arms: Mapping[str, Changes]) -> str:
+    return "+".join(arms)
+
+
+def search_settings(search: Mapping[str, Any], depth: int) -> SearchSettings:
+    """From a config's `search` node and its `depth`."""
+    return override(SearchSettings(), {**search, "depth": depth}, "search")
+
+
+def armed_search(arms: Mapping[str, Changes], leaf: Leaf, settings: SearchSettings) -> Search:
+    """The search with all of `arms` on at once."""
+    name = arm_name(arms)
+    search = _merged({key: arm.search for key, arm in arms.items()})
+    if hand := _merged({key: arm.hand for key, arm in arms.items()}):
+        if not isinstance(leaf, HandLeaf):
+            raise UserError(
+                f"Arm {name} would have no effect: it changes only the hand leaf. Use leaf=hand."
+            )
+        leaf = override(leaf, hand, f"arm.{name}.hand")
+    switches = dict.fromkeys(switch for arm in arms.values() for switch in arm.switches)
+    scores = dict.fromkeys(score for arm in arms.values() for score in arm.scores())
+    for score in scores:
+        score.address()  # so that one which does not compile is refused before any game
+    settings = override(settings, search, f"arm.{name}.search")
+    return Search(leaf, settings, tuple(switches), tuple(scores))
+
+
+def check_matters(name: str, arm: Search, others: Sequence[Player], rules: Rules) -> None:
+    """Refuse a switch that can change no move at this table."""
+    heeded = any(other.heeds for other in others)
+    for key in arm.switches:
+        switch = find_switch(key)
+        if switch.shun and not (switch.weigh or rules.trading):
+            reason = "it refuses trades, and player trades are off"
+        elif switch.calls and not heeded:
+            reason = "nobody at this table heeds a call. Use lineup=retaliators"
+        else:
+            continue
+        raise UserError(f"Arm {name} would have no effect: {reason}.")
+
+
+def _merged(changes_by_arm: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:
+    merged: dict[str, Any] = {}
+    for name, changes in changes_by_arm.items():
+        for key, value in changes.items():
+            if merged.setdefault(key, value) != value:
+                raise UserError(f"Arm {name} and an arm before it both set {key}. Drop one.")
+    return merged

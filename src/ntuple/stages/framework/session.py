@@ -1,0 +1,53 @@
+"""Where and how a command works. Nothing here changes a result."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from ntuple.configs.schema import Config, Reference, Whole
+from ntuple.errors import UserError
+from ntuple.executors.threads import Executor, ThreadExecutor
+from ntuple.report.progress import Progress
+from ntuple.store.record import Run
+from ntuple.store.store import Store
+
+_MAX_WORKERS = 1024
+
+
+class SessionConfig(Config):
+    """The keys of `conf/_*.yaml`. A command that has no use for one leaves it out."""
+
+    format: Literal["text", "json"]
+    store: str = ""
+    workers: Annotated[Whole, Field(ge=1, le=_MAX_WORKERS)] | None = None
+    executor: Literal["threads", "ray"] = "threads"
+    ray_address: Reference | None = None
+    reuse: bool = True
+
+
+@dataclass(frozen=True)
+class Session:
+    store: Store
+    executor: Executor
+    progress: Progress
+    reuse: bool = True
+    parent: str | None = None  # the run that new runs are nested in
+    resuming: Run | None = None  # the run that the next stage continues
+
+    @staticmethod
+    def open(config: SessionConfig, quiet: bool = False) -> Session:
+        """Cheap: the store is not touched, nor Ray started, until it is used."""
+        return Session(Store(config.store), _executor(config), Progress(quiet), config.reuse)
+
+
+def _executor(config: SessionConfig) -> Executor:
+    if config.executor == "ray":
+        from ntuple.executors.ray_executor import RayExecutor
+
+        return RayExecutor(config.ray_address, config.workers)
+    if config.ray_address:
+        raise UserError("ray_address= has no effect on threads. Add executor=ray.")
+    return ThreadExecutor(config.workers)

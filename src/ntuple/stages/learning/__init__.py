@@ -1,0 +1,1 @@
+"""Stages that make leaves, and the games that they learn from."""

@@ -1,0 +1,54 @@
+"""Write a run's leaf to a file, with a card beside it."""
+
+import shutil
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from ntuple.configs.schema import Config, Reference
+from ntuple.errors import UserError
+from ntuple.leaves.file import load_leaf
+from ntuple.report.leaf_card import leaf_card
+from ntuple.stages.framework.leaf_source import LEAF_FILE, leaf_run
+from ntuple.stages.framework.session import Session
+from ntuple.store.atomic import replacing
+
+
+class ExportConfig(Config):
+    run: Reference
+    out: Reference
+    overwrite: bool
+
+
+@dataclass(frozen=True)
+class ExportResult:
+    run: str
+    sha256: str  # of the weights
+    path: Path
+    card: Path
+
+
+def export(config: ExportConfig, session: Session) -> ExportResult:
+    store = session.store
+    run = leaf_run(store, store.finished(config.run))
+    stored = store.artifacts(run).path(LEAF_FILE)
+    leaf = load_leaf(stored)
+
+    path = Path(config.out).expanduser().resolve()
+    if path.is_dir():
+        path /= f"{run.id}.safetensors"
+    card = path.with_suffix(".md")
+    if card == path:
+        raise UserError(f"out={config.out} is the name of the card. End it in .safetensors.")
+    for target in (path, card):
+        if target.exists() and not config.overwrite:
+            raise UserError(f"{target} exists. Choose another out=, or set overwrite=true.")
+
+    facts = {**store.result(run), "rules": asdict(leaf.rules)}
+    try:
+        with replacing(path) as draft:
+            shutil.copyfile(stored, draft)
+        with replacing(card) as draft:
+            draft.write_text(leaf_card(path.name, facts, leaf.origin), encoding="utf-8")
+    except OSError as error:
+        raise UserError(f"Cannot write {path}: {error.strerror}. Choose another out=.") from error
+    return ExportResult(run.id, leaf.sha256, path, card)

@@ -1,0 +1,57 @@
+"""The games that a net's training sets aside for validation."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ntuple.errors import UserError
+from ntuple.game.records import Games
+from ntuple.leaves.net.leaf import NetLeaf
+from ntuple.stages.learning.training_data import TrainingData
+from ntuple.training.net.labelling import label, parts_of
+from ntuple.training.net.samples import Samples
+from ntuple.training.net.settings import Target
+
+EVERY = 5  # one game in so many may be held out
+_RESULTS = Target(
+    keep=0.25,
+    keep_setup=0.25,
+    lam=1,
+    subtract_luck=True,
+    branches=0,
+    siblings=2,
+    rollouts=1,
+    horizon=1,
+    contrast=0,
+)
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """Games go by seed, since two runs with one seed play on the same boards and dice."""
+
+    seeds: np.ndarray
+    samples: Samples  # labelled with results, less luck
+
+    def others(self, games: Games) -> np.ndarray:
+        """The indexes of the games that training may see."""
+        return np.flatnonzero(~np.isin(games.seed, self.seeds))
+
+
+def hold_out(data: TrainingData, most: int, net: NetLeaf) -> HeldOut:
+    """Take games from the last shards, which are usually the strongest play."""
+    seeds: list[int] = []
+    parts = []
+    for index in reversed(range(len(data))):
+        if len(seeds) == most:
+            break
+        games = data.shard(index)
+        chosen = np.flatnonzero(games.seed % EVERY == 0)[: most - len(seeds)]
+        seeds += games.seed[chosen].tolist()
+        for part in parts_of(games, chosen, _RESULTS):
+            samples = label(net, games, part, _RESULTS, index)
+            parts.append([array.copy() for array in samples[:3]])
+    if not sum(len(inputs) for inputs, *_ in parts):
+        raise UserError("The data has too few games to hold some out. Play more.")
+    inputs, tables, target = map(np.concatenate, zip(*parts, strict=True))
+    return HeldOut(np.array(seeds), Samples(inputs, tables, target, np.arange(len(target))))

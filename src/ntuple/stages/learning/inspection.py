@@ -1,0 +1,155 @@
+"""What a leaf learned, seen in games that it plays against itself. Makes no run."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+
+from ntuple.arena.play import play_games
+from ntuple.arena.seeds import split, validation_seeds
+from ntuple.configs.schema import Config, Reference, Whole
+from ntuple.errors import UserError
+from ntuple.executors.threads import interruptibly
+from ntuple.game.records import Games
+from ntuple.leaves.evaluator import UNIT
+from ntuple.leaves.features.catalogue import FEATURES
+from ntuple.leaves.net.leaf import NetLeaf
+from ntuple.leaves.tables.layout import WINDOWS
+from ntuple.leaves.tables.leaf import TablesLeaf
+from ntuple.players.search.player import Search
+from ntuple.players.settings import SearchSettings
+from ntuple.report.leaf_figure import CalibrationBin, HeatMap, save_leaf_figure
+from ntuple.stages.framework.leaf_source import find_leaf
+from ntuple.stages.framework.lifecycle import COMPILING
+from ntuple.stages.framework.pictures import picture_path
+from ntuple.stages.framework.session import Session
+from ntuple.store.atomic import replacing
+from ntuple.training.tables.survey import Survey, survey
+
+_BATCH_GAMES = 20
+_BINS = 10
+_DEFAULT_MAPS = 6
+
+
+class InspectConfig(Config):
+    leaf: Reference
+    games: Annotated[Whole, Field(ge=2, le=20_000)]
+    trading: bool
+    tuples: Annotated[list[list[str]], Field(max_length=24)] | None
+    out: Reference | None
+    overwrite: bool
+
+
+@dataclass(frozen=True)
+class TableUse:
+    features: list[str]
+    weights: int
+    trained: float  # the share of its weights that are not 0
+    visited: float  # the share that these games read
+    blank_reads: float  # the share of reads that found a 0
+    spread: float  # the standard deviation of what it adds to a score, in log-odds
+
+
+@dataclass(frozen=True)
+class Inspection:
+    sha256: str
+    games: int
+    tables: list[TableUse]
+    calibration: list[CalibrationBin]
+    heat_maps: list[HeatMap]
+    path: str | None
+
+
+def inspect_leaf(config: InspectConfig, session: Session) -> Inspection:
+    leaf = find_leaf(session.store, config.leaf).leaf
+    if not isinstance(leaf, (TablesLeaf, NetLeaf)):
+        raise UserError(f"leaf={config.leaf} has no tables. Name default, a train run or its file.")
+    tables = leaf.tables if isinstance(leaf, NetLeaf) else leaf
+    spans = tables.layout.spans()
+    for names in config.tuples or ():
+        if tuple(names) not in tables.layout.tuples:
+            raise UserError(f"The leaf has no tuple {names}. `ntuple inspect` lists those it has.")
+    path = picture_path(config.out, config.overwrite)
+
+    games = _play(leaf, config, session)
+    seen = interruptibly(lambda: survey(leaf, tables.layout, games))
+    uses = [_use(names, tables.weights[span], seen.visits[span]) for names, span in spans.items()]
+    telling = sorted((use for use in uses if len(use.features) > 1), key=lambda use: -use.spread)
+    chosen = config.tuples or [use.features for use in telling[:_DEFAULT_MAPS]]
+    maps = [_heat_map(tables, seen, tuple(names)) for names in chosen if tuple(names) != WINDOWS]
+    bins = calibration(seen)
+    if path:
+        with replacing(path) as draft:
+            save_leaf_figure(bins, maps, draft)
+    return Inspection(leaf.sha256, len(games), uses, bins, maps, str(path) if path else None)
+
+
+def calibration(seen: Survey) -> list[CalibrationBin]:
+    """Predicted against actual wins, by tenths of the prediction.
+
+    Positions of one game share its result, so the error is that of a ratio over games.
+    """
+    frame = pd.DataFrame(
+        {
+            "game": np.repeat(seen.game, seen.chances.shape[1]),
+            "chance": seen.chances.ravel(),
+            "won": seen.won.ravel(),
+        }
+    )
+    bins = []
+    for _, rows in frame.groupby(np.minimum(frame["chance"] * _BINS // 1, _BINS - 1)):
+        won = float(rows["won"].mean())
+        surplus = (rows["won"] - won).groupby(rows["game"]).sum()
+        margin = 1.96 * float(np.sqrt((surplus**2).sum())) / len(rows)
+        bins.append(CalibrationBin(float(rows["chance"].mean()), won, margin, len(rows)))
+    return bins
+
+
+def _play(leaf: TablesLeaf | NetLeaf, config: InspectConfig, session: Session) -> Games:
+    batches = split(validation_seeds(range(config.games)), _BATCH_GAMES)
+    with session.progress.if_slow(COMPILING):
+        interruptibly(lambda: _play_batch((leaf, config.trading), range(1)))
+    played = []
+    with session.progress.task("inspect", config.games, "games") as advance:
+        for batch in session.executor.map(_play_batch, (leaf, config.trading), batches):
+            played.append(batch)
+            advance(len(batch))
+    return Games.concat(played)
+
+
+def _play_batch(shared: tuple[TablesLeaf | NetLeaf, bool], seeds: range) -> Games:
+    leaf, trading = shared
+    players = [Search(leaf, SearchSettings(depth=1))] * leaf.rules.players
+    return play_games(replace(leaf.rules, trading=trading), players, seeds)
+
+
+def _use(names: tuple[str, ...], weights: np.ndarray, visits: np.ndarray) -> TableUse:
+    mean = np.average(weights, weights=visits)
+    return TableUse(
+        features=list(names),
+        weights=len(weights),
+        trained=float((weights != 0).mean()),
+        visited=float((visits > 0).mean()),
+        blank_reads=float(np.average(weights == 0, weights=visits)),
+        spread=float(np.sqrt(np.average((weights - mean) ** 2, weights=visits)) / UNIT),
+    )
+
+
+def _heat_map(leaf: TablesLeaf, seen: Survey, names: tuple[str, ...]) -> HeatMap:
+    span, shown = leaf.layout.spans()[names], [FEATURES[name] for name in names[:2]]
+    shape = (shown[0].size, shown[1].size if len(shown) > 1 else 1, -1)
+    visits = seen.visits[span].reshape(shape)
+    sums = (leaf.weights[span].reshape(shape) * visits).sum(axis=2) / UNIT
+    # Adding one number to a whole table changes no win chance, so only differences mean anything.
+    centre = sums.sum() / visits.sum()
+    values = [
+        [
+            float(summed / reads - centre) if reads else None
+            for summed, reads in zip(*row, strict=True)
+        ]
+        for row in zip(sums, visits.sum(axis=2), strict=True)
+    ]
+    labels = [feature.labels() for feature in shown]
+    return HeatMap(list(names), labels[0], labels[1] if len(labels) > 1 else [""], values)

@@ -1,0 +1,121 @@
+"""The `run` stage: generations of self-play and training, then the comparisons."""
+
+import time
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from ntuple.report.progress import duration
+from ntuple.stages.evaluation.comparison import EvaluateConfig
+from ntuple.stages.evaluation.evaluate import EvaluateResult, Series, load_evaluation
+from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
+from ntuple.stages.framework.session import Session
+from ntuple.stages.learning.neural import net_trainer_version, neural, require_torch
+from ntuple.stages.learning.recipe import PipelineConfig, Recipe
+from ntuple.stages.learning.selfplay import selfplay
+from ntuple.stages.learning.strength import strength_metrics
+from ntuple.stages.learning.train import TrainResult, train, trainer_version
+from ntuple.store.active import ActiveRun, flatten
+
+
+@dataclass(frozen=True)
+class PipelineResult(StageResult):
+    leaf: str  # the UUID of the last training
+    sha256: str  # of its weights
+    against_hand: EvaluateResult | None
+    comparisons: list[EvaluateResult]  # each arm against the tables baseline, then the net's
+    net: str | None  # the UUID of the neural run
+    net_against_tables: EvaluateResult | None
+
+    def frame(self) -> pd.DataFrame:
+        """One row for each comparison."""
+        return pd.DataFrame([flatten(asdict(row)) for row in self.comparisons])
+
+
+def pipeline(config: PipelineConfig, session: Session) -> PipelineResult:
+    recipe = Recipe(config)
+    store = session.store
+    # The order of the arms is the order of the rows, and a fingerprint sorts mappings.
+    contents = {"trainer": trainer_version(), "arms": ",".join(config.arms)}
+    if config.neural:
+        contents |= {"device": require_torch(config.device), "net_trainer": net_trainer_version()}
+
+    def work(active: ActiveRun) -> dict[str, Any]:
+        started = time.monotonic()
+        nested = replace(session, parent=active.id, resuming=None)
+        series = Series(nested)
+
+        def compare(comparisons: list[EvaluateConfig]) -> list[str]:
+            runs = []
+            for comparison in comparisons:
+                runs.append(series.evaluate(comparison).run)
+                active.add_input(runs[-1], "comparison")
+            return runs
+
+        trained, data = _generations(recipe, active, nested)
+        compared = compare(recipe.comparisons(trained.run))
+        against_hand = None if config.hand_seeds is None else compared.pop(0)
+        result = {"leaf": trained.run, "sha256": trained.sha256, "against_hand": against_hand}
+        if config.neural:
+            net = neural(recipe.neural(data, trained.run), nested).run
+            active.add_input(net, "net")
+            against_tables, *arms = compare(recipe.net_comparisons(net, trained.run))
+            result |= {"net": net, "net_against_tables": against_tables}
+            compared += arms
+        active.log_metrics({"seconds": time.monotonic() - started})
+        return {**result, "comparisons": compared}
+
+    run, reused = run_stage(session, Plan("run", f"run {config.name}", config, {}, contents), work)
+    result = store.result(run)
+
+    def load(comparison: str) -> EvaluateResult:
+        found = store.finished(comparison)
+        return load_evaluation(store, found, reused or found.parent != run.id)
+
+    against_hand = load(result["against_hand"]) if result["against_hand"] else None
+    comparisons = [load(comparison) for comparison in result["comparisons"]]
+    leaf = store.finished(result["leaf"]).id
+    net = result.get("net")
+    against_tables = load(result["net_against_tables"]) if net else None
+    return PipelineResult(
+        run.id,
+        run.stage,
+        reused,
+        leaf,
+        result["sha256"],
+        against_hand,
+        comparisons,
+        net,
+        against_tables,
+    )
+
+
+def _generations(
+    recipe: Recipe, active: ActiveRun, session: Session
+) -> tuple[TrainResult, list[str]]:
+    """Play and train each generation in turn. Returns the last training, and the selfplay runs."""
+    data: list[str] = []
+    leaf = None
+    last = len(recipe.generations) - 1
+    for number, generation in enumerate(recipe.generations):
+        started = time.monotonic()
+        suffix = str(number) if number else "builders"
+        played = selfplay(recipe.selfplay(number, leaf), session, f"selfplay {suffix}")
+        data.append(played.run)
+        trained = train(recipe.train(number, data, leaf), session, f"train {suffix}")
+        leaf = trained.run
+
+        active.log_metrics({"loss": trained.cross_entropy, "mean_turns": played.mean_turns}, number)
+        news = [f"Generation {number} of {last}: loss {trained.cross_entropy:.4f}"]
+        if strength := trained.win_rate_vs_hand:
+            active.log_metrics(strength_metrics(strength), number)
+            news.append(f"wins {strength.mean:.0%} against the hand leaf")
+        if 0 < number < last and not played.reused:
+            games_left = sum(later.games for later in recipe.generations[number + 1 :])
+            seconds = (time.monotonic() - started) * games_left / generation.games
+            news.append(f"about {duration(seconds)} of training left at this pace")
+        active.flush()
+        session.progress.say(", ".join(news))
+    active.add_input(trained.run, "leaf")
+    return trained, data

@@ -1,0 +1,128 @@
+"""Play training games, and store them in shards."""
+
+import hashlib
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from ntuple.arena.play import play_games
+from ntuple.arena.seeds import TRAINING_STREAMS, split, training_seeds
+from ntuple.configs.schema import Config, Depth, Reference, Whole
+from ntuple.game.records import Games
+from ntuple.game.rules import Rules
+from ntuple.players.builders import Builder
+from ntuple.players.interface import Player
+from ntuple.players.search.player import Search
+from ntuple.stages.framework.arms import search_settings
+from ntuple.stages.framework.leaf_source import find_leaf
+from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
+from ntuple.stages.framework.session import Session
+from ntuple.store.active import ActiveRun
+
+SHARD_FOLDER = "games"
+SHARD_GAMES = 2000
+MAX_GAMES = 100_000_000
+# Games in a batch, by search depth (0: builders), for about a tenth of a second of work.
+BATCH_GAMES = {0: 250, 1: 20, 2: 2}
+
+GameCount = Annotated[Whole, Field(ge=1, le=MAX_GAMES)]
+
+
+class SelfplayConfig(Config):
+    games: GameCount
+    leaf: Reference | None
+    seed: Annotated[Whole, Field(ge=0, lt=TRAINING_STREAMS)]
+    depth: Depth
+    rules: Rules
+    search: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class SelfplayResult(StageResult):
+    games: int
+    sha256: str  # of the games, not of their file layout
+    capped: int  # games that reached the turn cap
+    mean_turns: float
+
+
+@dataclass(frozen=True)
+class _Table:
+    rules: Rules
+    players: tuple[Player, ...]
+
+
+def selfplay(config: SelfplayConfig, session: Session, name: str = "") -> SelfplayResult:
+    settings = search_settings(config.search, config.depth)
+    seats = range(config.rules.players)
+    players: tuple[Player, ...]
+    if config.leaf is None:
+        players = tuple(Builder("eta" if seat % 2 else "fast") for seat in seats)
+        plan = Plan("selfplay", name or "selfplay of the builders", config)
+    else:
+        source = find_leaf(session.store, config.leaf)
+        source.leaf.check_rules(config.rules)
+        players = (Search(source.leaf, settings),) * len(seats)
+        plan = Plan(
+            "selfplay",
+            name or f"selfplay of {source.label}",
+            config.model_copy(update={"leaf": source.reference}),
+            source.as_input("leaf"),
+            {"leaf": source.leaf.sha256},
+        )
+    table = _Table(config.rules, players)
+
+    def work(active: ActiveRun) -> dict[str, Any]:
+        started = time.monotonic()
+        digest, games, capped, turns = hashlib.sha256(), 0, 0, 0
+        for shard in _shards(config, table, active, session, plan.name):
+            shard.update_digest(digest)
+            games += len(shard)
+            capped += int((shard.winner < 0).sum())
+            turns += int(shard.turns.sum())
+            active.log_metrics({"mean_turns": turns / games, "capped_share": capped / games}, games)
+        active.log_metrics({"games": games, "seconds": time.monotonic() - started}, games)
+        sha256 = digest.hexdigest()
+        return {"games": games, "sha256": sha256, "capped": capped, "mean_turns": turns / games}
+
+    run, reused = run_stage(session, plan, work)
+    return SelfplayResult(run.id, run.stage, reused, **session.store.result(run))
+
+
+def _shards(
+    config: SelfplayConfig, table: _Table, active: ActiveRun, session: Session, label: str
+) -> Iterator[Games]:
+    """Every shard in order: read if the run already has it, else played and stored."""
+    artifacts = active.artifacts
+    shards = {
+        f"{SHARD_FOLDER}/{index:05d}.parquet": seeds
+        for index, seeds in enumerate(split(training_seeds(config.seed, config.games), SHARD_GAMES))
+    }
+    missing = {name: seeds for name, seeds in shards.items() if not artifacts.intact(name)}
+    size = BATCH_GAMES[0 if config.leaf is None else config.depth]
+    batches = (batch for seeds in missing.values() for batch in split(seeds, size))
+    done = config.games - sum(map(len, missing.values()))
+    with (
+        closing(session.executor.map(_play, table, batches)) as played,
+        session.progress.task(label, config.games, "games", done) as advance,
+    ):
+        for name, seeds in shards.items():
+            if name not in missing:
+                yield Games.read(artifacts.path(name))
+                continue
+            parts = []
+            for part in islice(played, len(split(seeds, size))):
+                parts.append(part)
+                advance(len(part))
+            shard = Games.concat(parts)
+            with artifacts.writing(name) as draft:
+                shard.write(draft)
+            yield shard
+
+
+def _play(table: _Table, seeds: range) -> Games:
+    return play_games(table.rules, table.players, seeds)

@@ -1,0 +1,1 @@
+"""Protocols that are fixed beforehand, and their verdicts."""

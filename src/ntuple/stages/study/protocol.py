@@ -1,0 +1,130 @@
+"""A study's protocol: what will be played, and the rules that turn results into verdicts."""
+
+import hashlib
+from collections.abc import Mapping
+from enum import StrEnum
+from itertools import combinations
+from typing import Annotated
+
+import yaml
+from pydantic import Field
+
+from ntuple.arena.lineups import Lineup
+from ntuple.arena.seeds import parse_seeds
+from ntuple.configs.schema import Config, OneOrMore, Reference, Seeds
+from ntuple.errors import UserError
+from ntuple.stages.evaluation.power import HalfWidth
+from ntuple.stages.framework.arms import Arms
+from ntuple.statistics.intervals import Interval
+
+PROTOCOL_FORMAT = 1
+LEAST_PILOT = 2
+
+
+class Verdict(StrEnum):
+    ADOPT = "adopt"
+    HARMFUL = "harmful"
+    RULED_OUT = "ruled out"
+    INCONCLUSIVE = "inconclusive"
+
+
+class Sizing(Config):
+    pilot: Seeds  # played for their spread alone, and never pooled
+    half_width: HalfWidth
+
+
+class Stage(Config):
+    name: str
+    seeds: Seeds  # with `size`, each arm plays as many of them as it needs
+    lineups: OneOrMore[str] | None = None  # None: all
+    confirms: bool = False  # its seeds should be new to each arm
+    size: Sizing | None = None
+
+
+class Extension(Config):
+    lineup: str  # whose pooled effect decides
+    reach: Annotated[float, Field(ge=0)]
+    seeds: Seeds
+
+    def takes(self, effect: Interval) -> bool:
+        return effect.mean > 0 and effect.low >= -self.reach
+
+
+class Combination(Config):
+    seeds: Seeds  # for the extended arms together, if there are two or more
+
+
+class Adoption(Config):
+    gain: Annotated[float, Field(gt=0, le=1)]  # in wins per game
+    cost: Annotated[float, Field(gt=0)]  # in leaf evaluations, against the control
+
+    def verdicts(self, results: Mapping[str, tuple[Interval, float]]) -> dict[str, Verdict]:
+        """From one arm's effect and cost ratio in each lineup."""
+        adopted = all(
+            effect.mean >= self.gain and effect.low > 0 and cost <= self.cost
+            for effect, cost in results.values()
+        )
+        return {
+            lineup: Verdict.ADOPT if adopted else self._short_of_adoption(effect)
+            for lineup, (effect, _) in results.items()
+        }
+
+    def _short_of_adoption(self, effect: Interval) -> Verdict:
+        if effect.high < 0:
+            return Verdict.HARMFUL
+        return Verdict.RULED_OUT if effect.high < self.gain else Verdict.INCONCLUSIVE
+
+
+class Protocol(Config):
+    name: str
+    format: int = PROTOCOL_FORMAT
+    leaf: OneOrMore[Reference] | None = None  # for a study that names none; None: `default`
+    arms: Arms
+    lineups: Annotated[dict[str, Lineup], Field(min_length=1)]
+    stages: Annotated[list[Stage], Field(min_length=1)]
+    extension: Extension | None = None
+    combination: Combination | None = None
+    adoption: Adoption
+
+    def lineups_of(self, stage: Stage) -> list[str]:
+        return list(self.lineups) if stage.lineups is None else stage.lineups
+
+    def text(self) -> str:
+        return yaml.safe_dump(self.model_dump(mode="json"), sort_keys=False, allow_unicode=True)
+
+    def sha256(self) -> str:
+        return hashlib.sha256(self.text().encode()).hexdigest()
+
+    def check(self) -> None:
+        """Refuse now whatever would stop the study after it has begun."""
+        if self.format > PROTOCOL_FORMAT:
+            raise UserError(f"Protocol {self.name} is for a newer version of ntuple. Upgrade.")
+        played = [name for stage in self.stages for name in self.lineups_of(stage)]
+        for name in played + ([self.extension.lineup] if self.extension else []):
+            if name not in self.lineups:
+                known = ", ".join(self.lineups)
+                raise UserError(f"Protocol {self.name} has no lineup '{name}', only: {known}.")
+        for name in self.lineups:
+            if name not in played:
+                raise UserError(f"No stage of protocol {self.name} plays its lineup {name}.")
+            self._check_seeds(name)
+        if self.combination and not self.extension:
+            raise UserError(f"Protocol {self.name} combines the extended arms, but extends none.")
+
+    def _check_seeds(self, lineup: str) -> None:
+        ranges = []
+        for stage in self.stages:
+            for _ in range(self.lineups_of(stage).count(lineup)):
+                ranges.append((stage.name, parse_seeds(stage.seeds)))
+                if stage.size:
+                    ranges.append((f"the pilot of {stage.name}", parse_seeds(stage.size.pilot)))
+                    if len(ranges[-1][1]) < LEAST_PILOT:
+                        raise UserError(f"The pilot of {stage.name} needs {LEAST_PILOT} seeds.")
+        for name, later in (("extension", self.extension), ("combination", self.combination)):
+            ranges += [(f"the {name}", parse_seeds(later.seeds))] if later else []
+        for (name, seeds), (other, others) in combinations(ranges, 2):
+            if seeds.start < others.stop and others.start < seeds.stop:
+                raise UserError(
+                    f"In protocol {self.name}, {name} and {other} share seeds in lineup {lineup}. "
+                    "Give each its own."
+                )

@@ -1,0 +1,223 @@
+"""Run a protocol under one or more leaves, and give the verdicts that follow from its rules."""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from ntuple.arena.seeds import format_seeds, parse_seeds
+from ntuple.configs.schema import Config, Depth, OneOrMore, Reference, parse
+from ntuple.errors import UserError
+from ntuple.game.rules import Rules
+from ntuple.stages.evaluation.comparison import Comparison, EvaluateConfig
+from ntuple.stages.evaluation.evaluate import EvaluateResult, Series
+from ntuple.stages.evaluation.pooling import Pooled, pool, stale_seeds
+from ntuple.stages.framework.leaf_source import LeafSource, find_leaf
+from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
+from ntuple.stages.framework.session import Session
+from ntuple.stages.study.protocol import Protocol, Stage, Verdict
+from ntuple.statistics.estimates import seeds_needed
+from ntuple.statistics.intervals import holm
+from ntuple.store.active import ActiveRun, flatten
+from ntuple.store.record import Tag
+
+PROTOCOL_FILE = "protocol.yaml"
+
+
+class StudyConfig(Config):
+    protocol: Protocol
+    leaf: OneOrMore[Reference] | None
+    depth: Depth
+    rules: Rules
+    search: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class StudyRow(Pooled):
+    leaf: str
+    verdict: Verdict
+    p_holm: float  # corrected for the arms of this lineup and leaf
+    nominal: bool  # it pools the data that triggered its extension
+
+
+@dataclass(frozen=True)
+class Agreement:
+    arm: str
+    lineup: str
+    verdicts: dict[str, Verdict]  # by leaf; a leaf under which the arm was not played is absent
+    holds: bool  # every leaf gives the same one
+
+
+@dataclass(frozen=True)
+class StudyResult(StageResult):
+    protocol: str
+    protocol_sha256: str
+    rows: list[StudyRow]
+    agreement: list[Agreement]  # empty under one leaf
+    warnings: list[str]
+
+    def frame(self) -> pd.DataFrame:
+        """One row for each leaf, arm and lineup."""
+        return pd.DataFrame([flatten(asdict(row)) for row in self.rows])
+
+
+def study(config: StudyConfig, session: Session) -> StudyResult:
+    store, protocol = session.store, config.protocol
+    protocol.check()
+    sources = [find_leaf(store, leaf) for leaf in config.leaf or protocol.leaf or ["default"]]
+    if len({source.leaf.sha256 for source in sources}) < len(sources):
+        raise UserError("leaf= names one leaf twice. Name each once.")
+    contents = {"protocol": protocol.sha256()}
+    for source in sources:
+        together = [list(protocol.arms)] if protocol.combination else []
+        for arms in [[name] for name in protocol.arms] + together:
+            for lineup in protocol.lineups:
+                comparison = Comparison(_evaluation(config, source, arms, lineup, "0"), store)
+                contents[f"{source.reference} {comparison.name} {lineup}"] = str(comparison.setup)
+
+    def work(active: ActiveRun) -> dict[str, Any]:
+        started = time.monotonic()
+        active.artifacts.write_text(PROTOCOL_FILE, protocol.text())
+        session.progress.say(f"Protocol {protocol.name} is stored, with sha256 {protocol.sha256()}")
+        nested = replace(session, parent=active.id, resuming=None)
+        trials = [_Trial(config, source, active, nested) for source in sources]
+        rows = [row for trial in trials for row in trial.run()]
+        active.log_metrics({"seconds": time.monotonic() - started})
+        return {
+            "protocol": protocol.name,
+            "protocol_sha256": protocol.sha256(),
+            "rows": [asdict(row) for row in rows],
+            "agreement": [asdict(each) for each in _agreement(rows, len(sources))],
+            "warnings": [warning for trial in trials for warning in trial.warnings],
+        }
+
+    plan = Plan(
+        "study",
+        f"study {protocol.name}",
+        config.model_copy(update={"leaf": [source.reference for source in sources]}),
+        {source.run: "leaf" for source in sources if source.run},
+        contents,
+        {Tag.PROTOCOL: protocol.sha256()},
+    )
+    run, reused = run_stage(session, plan, work)
+    located = {"run": run.id, "stage": run.stage, "reused": reused}
+    return parse(StudyResult, {**store.result(run), **located})
+
+
+def _evaluation(
+    config: StudyConfig, source: LeafSource, arms: Sequence[str], lineup: str, seeds: str
+) -> EvaluateConfig:
+    return EvaluateConfig(
+        leaf=source.reference,
+        arm={name: config.protocol.arms[name] for name in arms},
+        lineup=config.protocol.lineups[lineup],
+        seeds=seeds,
+        depth=config.depth,
+        control_leaf=None,
+        control_depth=None,
+        rules=config.rules,
+        search=config.search,
+    )
+
+
+class _Trial:
+    """The protocol under one leaf."""
+
+    def __init__(
+        self, config: StudyConfig, source: LeafSource, active: ActiveRun, session: Session
+    ) -> None:
+        self._config, self._source, self._active = config, source, active
+        self._session, self._series = session, Series(session)
+        self._counted: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        self.warnings: list[str] = []
+
+    def run(self) -> list[StudyRow]:
+        protocol, extended = self._config.protocol, []
+        for stage in protocol.stages:
+            for lineup in protocol.lineups_of(stage):
+                for arm, seeds in self._seeds_by_arm(stage, lineup).items():
+                    self._count([arm], lineup, seeds, stage.name, stage.confirms)
+        if rule := protocol.extension:
+            extended = [a for a in protocol.arms if rule.takes(self._pool(a, rule.lineup).effect)]
+            for lineup in protocol.lineups:
+                for arm in extended:
+                    self._count([arm], lineup, rule.seeds, "extension", True)
+        if protocol.combination and len(extended) > 1:
+            for lineup in protocol.lineups:
+                self._count(extended, lineup, protocol.combination.seeds, "combination", True)
+        return self._rows({(arm, rule.lineup) for arm in extended} if rule else set())
+
+    def _seeds_by_arm(self, stage: Stage, lineup: str) -> dict[str, str]:
+        """The arm with the most seeds comes first, since it lends its baseline to the others."""
+        seeds, arms = parse_seeds(stage.seeds), self._config.protocol.arms
+        if stage.size is None:
+            return dict.fromkeys(arms, stage.seeds)
+        sizes = {}
+        for arm in arms:
+            pilot = self._play([arm], lineup, stage.size.pilot, "pilot").games_frame()
+            sizes[arm] = max(seeds_needed(pilot, stage.size.half_width), pilot["seed"].nunique())
+            if sizes[arm] > len(seeds):
+                self._warn(
+                    f"{arm} in {lineup} needs {sizes[arm]:,} seeds for +-{stage.size.half_width}, "
+                    f"and stage {stage.name} has {len(seeds):,}."
+                )
+        largest_first = sorted(arms, key=lambda arm: -sizes[arm])
+        return {arm: format_seeds(seeds[: sizes[arm]]) for arm in largest_first}
+
+    def _play(self, arms: Sequence[str], lineup: str, seeds: str, role: str) -> EvaluateResult:
+        self._session.progress.say(f"{role}: {'+'.join(arms)} in {lineup}, seeds {seeds}")
+        result = self._series.evaluate(_evaluation(self._config, self._source, arms, lineup, seeds))
+        self._active.add_input(result.run, role)
+        return result
+
+    def _count(self, arms: Sequence[str], lineup: str, seeds: str, role: str, fresh: bool) -> None:
+        store, result = self._session.store, self._play(arms, lineup, seeds, role)
+        self._counted[result.arm][lineup].append(result.run)
+        run = store.finished(result.run)
+        if fresh and run.parent != self._active.id:
+            self._warn(f"Seeds {seeds} are not fresh for {result.arm}: run {run.id} is reused.")
+        elif fresh and (warning := stale_seeds(run, store.of_stage("evaluate"))):
+            self._warn(warning)
+
+    def _warn(self, warning: str) -> None:
+        self.warnings.append(warning)
+        self._session.progress.say(warning)
+
+    def _pool(self, arm: str, lineup: str) -> Pooled:
+        store = self._session.store
+        return pool(store, [store.finished(run) for run in self._counted[arm][lineup]])
+
+    def _rows(self, nominal: set[tuple[str, str]]) -> list[StudyRow]:
+        protocol = self._config.protocol
+        arms = list(dict.fromkeys([*protocol.arms, *self._counted]))
+        pooled = {arm: {name: self._pool(arm, name) for name in protocol.lineups} for arm in arms}
+        corrected = {
+            lineup: holm([pooled[arm][lineup].p_value or 0.0 for arm in arms])
+            for lineup in protocol.lineups
+        }
+        rows = []
+        for index, (arm, found) in enumerate(pooled.items()):
+            results = {lineup: (each.effect, each.cost_ratio) for lineup, each in found.items()}
+            for lineup, verdict in protocol.adoption.verdicts(results).items():
+                row = StudyRow(
+                    **{**vars(found[lineup]), "lineup": lineup},
+                    leaf=self._source.reference,
+                    verdict=verdict,
+                    p_holm=corrected[lineup][index],
+                    nominal=(arm, lineup) in nominal,
+                )
+                rows.append(row)
+        return rows
+
+
+def _agreement(rows: Sequence[StudyRow], leaves: int) -> list[Agreement]:
+    verdicts: dict[tuple[str, str], dict[str, Verdict]] = defaultdict(dict)
+    for row in rows if leaves > 1 else ():
+        verdicts[row.arm, row.lineup][row.leaf] = row.verdict
+    return [
+        Agreement(*key, by_leaf, len(by_leaf) == leaves and len(set(by_leaf.values())) == 1)
+        for key, by_leaf in verdicts.items()
+    ]

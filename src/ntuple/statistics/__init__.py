@@ -1,0 +1,1 @@
+"""Internal: intervals and estimates, as pure functions of numbers."""

@@ -1,0 +1,1 @@
+"""From stored games to the weights of n-tuple tables."""

@@ -1,0 +1,34 @@
+import multiprocessing
+import os
+import signal
+import time
+from functools import partial
+
+from ntuple.engines.catanatron.workers import Crash, play_seeds
+
+
+def test_an_error_loses_only_its_own_seed():
+    results = dict(play_seeds(partial(divmod, 6), [2, 0, 3, 6], workers=2))
+    assert "ZeroDivisionError" in results.pop(0).reason
+    assert results == {2: (3, 0), 3: (2, 0), 6: (1, 0)}
+
+
+def test_a_dead_process_loses_only_its_own_seed():
+    harmless = signal.SIGCONT
+    results = dict(play_seeds(signal.raise_signal, [signal.SIGKILL, harmless], workers=1))
+    died = Crash("The worker process died with exit code -9.")
+    assert results == {signal.SIGKILL: died, harmless: None}
+
+
+def test_workers_hash_alike_and_leave_our_environment_alone(monkeypatch):
+    monkeypatch.setenv("PYTHONHASHSEED", "random")
+    read = partial(os.getenv, "PYTHONHASHSEED")
+    assert dict(play_seeds(read, [1], workers=1)) == {1: "0"}
+    assert read() == "random"
+
+
+def test_leaving_early_ends_the_games_in_progress():
+    played = play_seeds(time.sleep, [0, 600, 600], workers=2)
+    assert next(played) == (0, None)
+    played.close()
+    assert multiprocessing.active_children() == []

@@ -1,0 +1,118 @@
+import hashlib
+
+import pytest
+
+import ntuple
+from ntuple import UserError
+from ntuple.cli.help import CONFIG_FOLDER
+from ntuple.configs.composition import compose
+from ntuple.configs.schema import parse
+from ntuple.stages.study.protocol import Adoption, Extension, Protocol
+from ntuple.statistics.intervals import Interval, holm
+from ntuple.store.store import Store
+
+PROTOCOL = """
+defaults:
+  - /arm@arms: [leader, need]
+  - /lineup@lineups.builders: builders
+  - _self_
+name: tiny
+stages:
+  - {name: first, seeds: 0-1}
+  - {name: second, seeds: 10-11, confirms: true}
+adoption: {gain: 0.03, cost: 1.25}
+"""
+
+
+@pytest.fixture
+def study(store, tmp_path):
+    def run(text=PROTOCOL, **keys):
+        (tmp_path / "protocol").mkdir(exist_ok=True)
+        (tmp_path / "protocol" / "tiny.yaml").write_text(text)
+        quick = {"depth": 1, "rules": {"trading": False}, "quiet": True}
+        return ntuple.study("tiny", config_dir=tmp_path, store=store, **quick, **keys)
+
+    return run
+
+
+@pytest.mark.parametrize("path", sorted((CONFIG_FOLDER / "protocol").glob("*.yaml")))
+def test_every_shipped_protocol_is_sound(path):
+    protocol = parse(Protocol, compose("study", [f"protocol={path.stem}"])["protocol"])
+    protocol.check()
+    assert protocol.name == path.stem
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "cost", "verdicts"),
+    [
+        ((0.04, 0.01, 0.07), (0.03, 0.01, 0.05), 1.25, ["adopt", "adopt"]),
+        ((0.04, 0.01, 0.07), (0.03, 0.01, 0.05), 1.26, ["inconclusive", "inconclusive"]),
+        ((0.04, 0.01, 0.07), (0.015, 0.005, 0.025), 1, ["inconclusive", "ruled out"]),
+        ((-0.02, -0.03, -0.01), (0.04, -0.01, 0.09), 1, ["harmful", "inconclusive"]),
+    ],
+)
+def test_verdicts_follow_the_rule(first, second, cost, verdicts):
+    results = {"a": (Interval(*first), cost), "b": (Interval(*second), 1.0)}
+    assert list(Adoption(gain=0.03, cost=1.25).verdicts(results).values()) == verdicts
+
+
+def test_the_extension_rule_on_the_published_figures():
+    rule = Extension(lineup="builders", reach=0.03, seeds="0")
+    effects = [(0.007, -0.035, 0.049), (0.016, -0.008, 0.041), (-0.005, -0.02, 0.01)]
+    assert [rule.takes(Interval(*effect)) for effect in effects] == [False, True, False]
+
+
+def test_a_study_extends_combines_and_pools(study, store, monkeypatch):
+    monkeypatch.setattr(Extension, "takes", lambda rule, effect: True)
+    later = "extension: {lineup: builders, reach: 1, seeds: 20-21}\ncombination: {seeds: 30-31}"
+    result = study(PROTOCOL + later)
+    assert [(row.arm, row.seeds, row.nominal) for row in result.rows] == [
+        ("leader", "0-1,10-11,20-21", True),
+        ("need", "0-1,10-11,20-21", True),
+        ("leader+need", "30-31", False),
+    ]
+    assert [row.p_holm for row in result.rows] == holm([row.p_value for row in result.rows])
+    assert (
+        ntuple.compare(result.rows[1].runs, store=store).pooled[0].effect == result.rows[1].effect
+    )
+    opened = Store(str(store))
+    stored = opened.artifacts(opened.find(result.run)).path("protocol.yaml").read_bytes()
+    assert hashlib.sha256(stored).hexdigest() == result.protocol_sha256
+    children = [run for run in opened.runs() if run.parent == result.run]
+    assert len(children) == 7
+    assert sum("baseline" in run.inputs.values() for run in children) == 3
+    assert not result.warnings
+
+
+def test_under_two_leaves_it_says_whether_each_verdict_holds(study, cli, store):
+    earlier = ntuple.evaluate(arm="need", seeds="11-12", depth=1, store=store)
+    result = study(leaf=["hand", "default"])
+    assert len(result.rows) == 4
+    for each in result.agreement:
+        verdicts = {row.leaf: row.verdict for row in result.rows if row.arm == each.arm}
+        assert (each.verdicts, each.holds) == (verdicts, verdicts["hand"] == verdicts["default"])
+    assert [earlier.run in warning for warning in result.warnings] == [True, True]
+    assert "holds under each" in cli("resume", f"run={result.run}", f"store={store}").out
+
+
+def test_a_pilot_sizes_each_arm_and_is_not_pooled(study):
+    sized = "seeds: 10-49, size: {pilot: 100-107, half_width: 0.2}"
+    result = study(PROTOCOL.replace("seeds: 10-11", sized))
+    for row in result.rows:
+        assert row.seeds.startswith("0-1,10-")
+        assert 8 * 10 <= row.games < 8 * 42
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("10-11", "1-2", "share seeds"),
+        ("seeds: 0-1", "seeds: 0-1, lineups: [mirror]", "no lineup 'mirror'"),
+        ("[leader, need]", "[leader, race]", "no effect"),
+        ("name: tiny", "name: tiny\nformat: 99", "newer version"),
+    ],
+)
+def test_a_bad_protocol_is_refused_before_any_game(study, store, old, new, reason):
+    with pytest.raises(UserError, match=reason):
+        study(PROTOCOL.replace(old, new))
+    assert not ntuple.runs(store=store).runs
