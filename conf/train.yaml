@@ -7,7 +7,9 @@ defaults:
 data: ???   # a selfplay run, or a list of them
 init: null  # the tables to start from: default, a run or a leaf file; null starts from zero
 seed: 0     # orders the shards, and the games within each
-steps: [0.002, 0.001, 0.0005]  # one pass over the data for each step size
+# One pass over the data for each step size: how far a position moves each weight that it reads,
+# for an error of one win.
+steps: [0.002, 0.001, 0.0005]
 
 # The strength curve: one seat with the tables against hand-leaf seats, at depth 1, on validation seeds.
 curve:

@@ -2,19 +2,20 @@
 
 from dataclasses import dataclass
 
+from ntuple.defaults import shipped_config
 from ntuple.game.rules import check_range
+
+_DEFAULTS = shipped_config("td")
 
 
 @dataclass(frozen=True)
 class TDSettings:
-    # Lambda: 0 learns from the next position alone, 1 from the game's result alone.
-    lam: float = 0.6
-    # How far one position moves each weight that it reads, for an error of one win.
-    step: float = 0.002
-    # Temporal coherence: scale each weight's step by how much its errors have agreed in sign.
-    coherence: bool = False
-    # Take the luck of dice, draws and steals out of the targets, as valued by the starting leaf.
-    subtract_luck: bool = True
+    """Those of one pass. conf/td/default.yaml explains each, and conf/train.yaml the step."""
+
+    lam: float = _DEFAULTS["lam"]
+    step: float = shipped_config(".", "train")["steps"][0]
+    coherence: bool = _DEFAULTS["coherence"]
+    subtract_luck: bool = _DEFAULTS["subtract_luck"]
 
     def __post_init__(self) -> None:
         check_range("lam", self.lam, 0, 1)
