@@ -20,7 +20,8 @@ View: TypeAlias = Record
 
 UNIT = 2048
 """Scores are integers, this many to one unit of log-odds, so play is the same on any processor."""
-VIEW_WORDS = 96
+VIEW_WORDS = 560
+"""Room for the widest net. A leaf pays only for the words that it touches."""
 
 EVALUATOR = record_type(
     memory=np.int64,  # the address of the leaf's own working record
@@ -32,6 +33,10 @@ EVALUATOR = record_type(
 VIEW = record_type(
     base=np.int64,  # the part of the score that no resource card changes
     partial=(np.int32, VIEW_WORDS),  # whatever else the leaf needs in order to score a hand
+    # The position itself, which a leaf keeps only if a function of it reads the hand
+    board=np.int64,  # an address
+    seat=np.int64,
+    state=STATE,
 )
 
 PREPARE = Slot(None, EVALUATOR, BOARD, STATE, int, VIEW)

@@ -21,7 +21,7 @@ from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.leaf import TablesLeaf
 from ntuple.leaves.tables.windows import window_index
 
-LAYOUTS = Path(__file__).parents[2] / "conf" / "layout"
+LAYOUTS = Path(__file__).parents[3] / "conf" / "layout"
 
 
 def random_leaf(layout):
