@@ -16,14 +16,3 @@ hydra:
     subdir: .
   job:
     chdir: false
-  help:
-    template: |
-      ${ntuple.usage:}
-
-      Config groups (group=option):
-
-      $APP_CONFIG_GROUPS
-      Keys and their defaults (key=value):
-
-      $CONFIG
-      Hydra's flags work too: --cfg job, -m for sweeps, --config-dir DIR, --hydra-help.

@@ -1,3 +1,5 @@
+# Print the engine's signature and speed.
+# @stage evaluation.bench
 defaults:
   - _store
   - _self_

@@ -1,3 +1,5 @@
+# Count the boards, or draw one.
+# @stage browse.boards
 defaults:
   - _command
   - rules: default  # only rules.tokens changes a board

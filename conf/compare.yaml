@@ -1,3 +1,6 @@
+# Show runs side by side, pool evaluations, and show how the configs differ.
+# @stage evaluation.compare
+# @python compare(runs)
 defaults:
   - _store
   - _self_

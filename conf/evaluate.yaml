@@ -1,3 +1,6 @@
+# Measure an arm against its control in swapped pairs.
+# @stage evaluation.evaluate
+# @python evaluate()
 defaults:
   - _stage
   - arm: baseline  # several combine: arm=[need,block_leader]

@@ -1,3 +1,6 @@
+# Write a run's leaf to a file, with a card that tells how it was made.
+# @stage learning.export
+# @python export(run, out)
 defaults:
   - _store
   - _self_

@@ -1,3 +1,6 @@
+# Show what a run was made from, and what was made from it.
+# @stage browse.lineage
+# @python lineage(run)
 defaults:
   - _store
   - _self_

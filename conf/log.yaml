@@ -1,3 +1,5 @@
+# Write a stored game as an event log, from one seat's view.
+# @stage browse.game_log
 defaults:
   - _store
   - _self_

@@ -1,3 +1,6 @@
+# Say how many seeds and how long a wanted interval takes, from a pilot.
+# @stage evaluation.power
+# @python power(run)
 defaults:
   - _store
   - _self_

@@ -1,3 +1,6 @@
+# Give a run an alias.
+# @stage browse.promote
+# @python promote(run, alias)
 defaults:
   - _store
   - _self_

@@ -1,3 +1,6 @@
+# Continue a run that was stopped.
+# @stage browse.resume
+# @python resume(run)
 defaults:
   - _store
   - _workers

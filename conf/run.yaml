@@ -1,3 +1,6 @@
+# Train tables over generations of self-play, then compare the arms.
+# @stage learning.pipeline
+# @python run()
 defaults:
   - _stage
   - _net

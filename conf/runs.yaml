@@ -1,3 +1,6 @@
+# List the runs in the store.
+# @stage browse.runs
+# @python runs()
 defaults:
   - _store
   - _self_

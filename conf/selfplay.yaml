@@ -1,3 +1,6 @@
+# Play and store training games.
+# @stage learning.selfplay
+# @python selfplay()
 defaults:
   - _stage
   - rules: default

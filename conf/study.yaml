@@ -1,3 +1,6 @@
+# Run a protocol that was fixed beforehand, and give its verdicts.
+# @stage study.study
+# @python study(protocol)
 defaults:
   - _stage
   - protocol: published

@@ -1,3 +1,5 @@
+# Count cards through an event log: who holds what, and with what chance.
+# @stage browse.track
 defaults:
   - _command
   - _self_

@@ -1,3 +1,5 @@
+# Start MLflow's UI for the store.
+# @stage browse.ui
 defaults:
   - _store
   - _self_

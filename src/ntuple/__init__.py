@@ -4,63 +4,21 @@ The names here and in `ntuple.scores` are the public API; every other module is 
 """
 
 import importlib
-from typing import TYPE_CHECKING
 
-from ntuple.errors import UserError
+from ntuple.configs.commands import COMMANDS
+from ntuple.errors import UserError as UserError
 
-if TYPE_CHECKING:
-    from ntuple.api import (
-        Action,
-        Game,
-        catanatron_player,
-        compare,
-        evaluate,
-        export,
-        lineage,
-        load_game,
-        load_leaf,
-        neural,
-        new_game,
-        power,
-        promote,
-        resume,
-        run,
-        runs,
-        selfplay,
-        study,
-        train,
-        write_report,
-    )
-
-__all__ = [
-    "Action",
-    "Game",
-    "UserError",
-    "catanatron_player",
-    "compare",
-    "evaluate",
-    "export",
-    "lineage",
-    "load_game",
-    "load_leaf",
-    "neural",
-    "new_game",
-    "power",
-    "promote",
-    "resume",
-    "run",
-    "runs",
-    "selfplay",
-    "study",
-    "train",
-    "write_report",
-]
+_OBJECTS = ["Action", "Game", "catanatron_player", "load_game", "load_leaf", "new_game"]
+_FUNCTIONS = {header.function: name for name, header in COMMANDS.items() if header.function}
+__all__ = sorted(["UserError", *_OBJECTS, *_FUNCTIONS])
 
 
 def __getattr__(name: str) -> object:
-    # Loaded on first use: the API imports Numba and pandas, and `ntuple --help` must not.
-    if name in __all__:
+    # Loaded on first use: these import Numba and pandas, and `ntuple --help` must not.
+    if name in _OBJECTS:
         return getattr(importlib.import_module("ntuple.api"), name)
+    if name in _FUNCTIONS:
+        return importlib.import_module("ntuple.configs.functions").as_function(_FUNCTIONS[name])
     raise AttributeError(f"module 'ntuple' has no attribute {name!r}")
 
 

@@ -3,11 +3,12 @@ import sys
 
 import pytest
 
-from ntuple.cli.help import CONFIG_FOLDER
 from ntuple.configs.commands import COMMANDS, load_command
 from ntuple.configs.composition import compose
+from ntuple.defaults import CONFIG_FOLDER
 from ntuple.leaves.hand import HandLeaf
 from ntuple.stages.framework.arms import armed_search, search_settings
+from ntuple.stages.framework.command import split
 from ntuple.stages.learning.recipe import Recipe
 
 
@@ -16,31 +17,42 @@ def options(group):
 
 
 def checked(command, *overrides, folder=None):
-    return load_command(command).split(compose(command, overrides, folder))[0]
+    return split(load_command(command).config, compose(command, overrides, folder))[0]
 
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_has_help_and_a_config(cli, command):
     assert command in cli("--help").out
     shown = cli(command, "--help").out
-    assert COMMANDS[command] in shown
+    assert COMMANDS[command].summary in shown
     assert "format: text" in shown
     assert "hydra:" not in shown
     assert "format: json" in cli(command, "--cfg", "job", "format=json").out
     assert load_command(command).config.model_config["extra"] == "forbid"
 
 
-def test_help_after_an_override_shows_its_effect(cli):
-    assert "games: 77" in cli("selfplay", "games=77", "--help").out
+def test_there_is_one_help(cli):
+    assert cli("selfplay", "games=77", "--help").out == cli("selfplay", "-h").out
 
 
-def test_help_imports_nothing_slow():
+def test_help_and_the_refusal_of_a_typo_import_nothing_slow():
+    typos = [
+        "evaluate seds=0",
+        "evaluate +typo=1",
+        "evaluate ++rules.seats=5",
+        "evaluate search.wrlds=8",
+        "evaluate arm=[need,leeder]",
+        "run curve.gaems=5",
+        "run generation.search.wrlds=2",
+    ]
     script = (
-        "import sys; from ntuple.cli.main import dispatch; dispatch(['run', '--help']); "
-        "sys.exit(', '.join({'hydra', 'mlflow', 'numba', 'pandas'} & set(sys.modules)) or 0)"
+        "import sys; from ntuple.cli.main import dispatch; "
+        f"print([dispatch(line.split()) for line in ['run --help', *{typos}]]); "
+        "print({'hydra', 'mlflow', 'numba', 'pandas'} & set(sys.modules))"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+    assert done.stdout.splitlines()[-2:] == [str([0] + [2] * len(typos)), "set()"], done.stderr
+    assert "Unknown key 'search.wrlds'. Did you mean worlds?" in done.stderr
 
 
 @pytest.mark.parametrize("preset", options("preset"))

@@ -7,24 +7,24 @@ from ntuple.configs.composition import compose
 from ntuple.configs.overrides import prepare, quote
 
 
-def parsed(*arguments):
-    return OverridesParser.create().parse_override(prepare(arguments)[0])
+def parsed(command, *arguments):
+    return OverridesParser.create().parse_override(prepare(command, arguments)[0])
 
 
 @pytest.mark.parametrize("text", ["12345e10", "00123456", "1_000", "inf", "mes données/a,b=c (2)"])
 def test_text_stays_text(text):
-    assert parsed(f"run={text}").value() == text
+    assert parsed("lineage", f"run={text}").value() == text
 
 
 def test_each_element_of_a_list_or_a_sweep_is_quoted_alone():
-    assert parsed("runs=[12345e10, 007,'x,y']").value() == ["12345e10", "007", "x,y"]
-    sweep = parsed("data=1e5,[2e5,3e5]", "-m").sweep_string_iterator()
+    assert parsed("compare", "runs=[12345e10, 007,'x,y']").value() == ["12345e10", "007", "x,y"]
+    sweep = parsed("train", "data=1e5,[2e5,3e5]", "-m").sweep_string_iterator()
     assert list(sweep) == ["'1e5'", "['2e5','3e5']"]
 
 
 def test_null_and_numbers_keep_their_meaning():
-    assert parsed("leaf=null").value() is None
-    assert parsed("games=1e5").value() == 100_000
+    assert parsed("selfplay", "leaf=null").value() is None
+    assert parsed("selfplay", "games=1e5").value() == 100_000
 
 
 @settings(max_examples=25, deadline=None, database=None)

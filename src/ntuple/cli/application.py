@@ -13,11 +13,11 @@ import hydra
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from ntuple.configs.commands import COMMANDS, load_command
+from ntuple.configs.commands import load_command
 from ntuple.configs.composition import config_errors, resolve, set_up_hydra
-from ntuple.configs.overrides import prepare
 from ntuple.defaults import CONFIG_FOLDER
 from ntuple.errors import UserError
+from ntuple.report.terminal import plain_console
 
 
 class _PastHydra(BaseException):
@@ -25,11 +25,8 @@ class _PastHydra(BaseException):
 
 
 def run_application(name: str, arguments: Sequence[str]) -> None:
+    """`arguments` have been through `prepare`."""
     set_up_hydra()
-    usage = (
-        f"ntuple {name}: {COMMANDS[name]}.\nEach key is explained in {CONFIG_FOLDER / name}.yaml"
-    )
-    OmegaConf.register_new_resolver("ntuple.usage", lambda: usage.replace("$", "$$"), replace=True)
     OmegaConf.register_new_resolver("ntuple.sweep_folder", _sweep_folder, replace=True)
 
     @hydra.main(config_path=str(CONFIG_FOLDER), config_name=name, version_base="1.3")
@@ -47,15 +44,9 @@ def run_application(name: str, arguments: Sequence[str]) -> None:
 
 
 def _run_job(name: str, composed: DictConfig) -> None:
-    values = resolve(composed)
-
-    from ntuple.report.terminal import plain_console
-    from ntuple.stages.framework.session import Session
-
-    command = load_command(name)
-    config, settings = command.split(values)
-    result = command.execute(config, Session.open(settings))
-    if settings.format == "json":
+    values, command = resolve(composed), load_command(name)
+    result = command.run(values)
+    if values["format"] == "json":
         print(json.dumps(dataclasses.asdict(result), default=os.fspath), flush=True)
     else:
         command.show(result, plain_console())
@@ -64,10 +55,9 @@ def _run_job(name: str, composed: DictConfig) -> None:
 @contextmanager
 def _hydra_arguments(name: str, arguments: Sequence[str]) -> Iterator[None]:
     """Hydra reads `sys.argv`, and lets errors through only under HYDRA_FULL_ERROR."""
-    prepared = prepare(arguments, name)
     # Hydra's parser wants all overrides side by side, wherever the user put the flags.
-    overrides = [a for a in prepared if not a.startswith("-") and ("=" in a or a.startswith("~"))]
-    flags = [a for a in prepared if a not in overrides]
+    overrides = [a for a in arguments if not a.startswith("-") and ("=" in a or a.startswith("~"))]
+    flags = [a for a in arguments if a not in overrides]
     original = sys.argv
     sys.argv = [f"ntuple {name}", *overrides, *flags]
     os.environ["HYDRA_FULL_ERROR"] = "1"

@@ -1,15 +1,18 @@
 """`ntuple COMMAND key=value ...`: pick the command, then hand the rest to Hydra."""
 
-import difflib
+import argparse
 import os
 import signal
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from types import FrameType
 from typing import NoReturn
 
-from ntuple.cli.help import command_help, overview
 from ntuple.configs.commands import COMMANDS
+from ntuple.configs.help import command_help, overview
+from ntuple.configs.outline import did_you_mean
+from ntuple.configs.overrides import prepare
 from ntuple.errors import UserError
 
 _USER_MISTAKE = 2
@@ -59,16 +62,23 @@ def _dispatch(arguments: Sequence[str]) -> None:
         from importlib.metadata import version
 
         print(f"ntuple {version('ntuple')}")
-    elif name in COMMANDS and list(arguments[1:]) in (["--help"], ["-h"]):
+    elif name in COMMANDS and {"--help", "-h"} & set(arguments):
         print(command_help(name))
     elif name in COMMANDS:
+        prepared = prepare(name, arguments[1:], _config_folder(arguments[1:]))
         from ntuple.cli.application import run_application
 
-        run_application(name, arguments[1:])
+        run_application(name, prepared)
     else:
-        close = difflib.get_close_matches(name, COMMANDS, n=1)
-        hint = f" Did you mean {close[0]}?" if close else ""
+        hint = did_you_mean(name, COMMANDS)
         raise UserError(f"Unknown command '{name}'.{hint} `ntuple --help` lists the commands.")
+
+
+def _config_folder(arguments: Sequence[str]) -> Path | None:
+    parser = argparse.ArgumentParser(add_help=False)
+    parser.add_argument("--config-dir", "-cd", type=Path)
+    parser.add_argument("-c", nargs="?")  # Hydra's, which would pass for a short -cd
+    return parser.parse_known_args(arguments)[0].config_dir
 
 
 def _stop(number: int, frame: FrameType | None) -> None:

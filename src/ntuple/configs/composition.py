@@ -1,7 +1,6 @@
 """Where Hydra finds the configs, and how its failures become messages."""
 
 import dataclasses
-import difflib
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,7 +16,7 @@ from hydra.plugins.config_source import ConfigSource
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
-from ntuple.configs.commands import COMMANDS
+from ntuple.configs.outline import Outline, options, unknown_option
 from ntuple.configs.overrides import prepare, quote
 from ntuple.defaults import CONFIG_FOLDER
 from ntuple.errors import UserError
@@ -40,7 +39,7 @@ def set_up_hydra() -> None:
 def compose(command: str, overrides: Sequence[str], folder: Path | None = None) -> dict[str, Any]:
     """The config that `ntuple COMMAND OVERRIDES --config-dir FOLDER` would run with."""
     set_up_hydra()
-    overrides = prepare(overrides, command)
+    overrides = prepare(command, overrides, folder)
     if folder is not None:
         overrides.append(f"hydra.searchpath=[{quote(f'file://{folder.resolve()}')}]")
     # The caller may be a Hydra application itself.
@@ -64,10 +63,7 @@ def resolve(config: DictConfig) -> dict[str, Any]:
 @contextmanager
 def config_errors(command: str) -> Iterator[None]:
     """Turn what Hydra, OmegaConf and YAML raise into a `UserError` of a line or two."""
-    where = (
-        f"`ntuple {command} --help`" if command in COMMANDS else CONFIG_FOLDER / f"{command}.yaml"
-    )
-    see_help = f"{where} lists the keys."
+    see_help = Outline(command).see_help()
     try:
         yield
     except MissingMandatoryValue as error:
@@ -86,18 +82,10 @@ def config_errors(command: str) -> Iterator[None]:
         if unknown := re.match(r"Could not override '([^']*)'", str(error)):
             raise UserError(f"Unknown key '{unknown[1]}'. {see_help}") from error
         if missing := re.search(r"Could not (?:find|load) '(\w+)/(.*)'", str(error)):
-            raise UserError(_unknown_option(missing[1], missing[2], error)) from error
+            # Hydra lists the options, the user's own among them, unless the name came from a list.
+            known = getattr(error, "options", None) or options(missing[1])
+            raise unknown_option(missing[1], missing[2], known) from error
         if ambiguous := re.match(r"Ambiguous value for argument '(.*)'", str(error)):
             raise UserError(f"'{ambiguous[1]}' has several values. Add -m to sweep.") from error
         causes = (str(cause).partition("\n")[0] for cause in (error, error.__cause__) if cause)
         raise UserError(f"{': '.join(causes)}\n{see_help}") from error
-
-
-def _unknown_option(group: str, name: str, error: Exception) -> str:
-    # Hydra lists the options, the user's own among them, unless the name came from a list.
-    shipped = sorted(path.stem for path in (CONFIG_FOLDER / group).glob("*.yaml"))
-    options = getattr(error, "options", None) or shipped
-    close = difflib.get_close_matches(name, options, n=1)
-    hint = f" Did you mean {close[0]}?" if close else ""
-    choices = f" Choose from: {', '.join(options)}." if options else ""
-    return f"Unknown {group} '{name}'.{hint}{choices}"

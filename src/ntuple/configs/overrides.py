@@ -1,22 +1,15 @@
-"""Rewrite `key=value` arguments so that Hydra reads them as the user meant them."""
+"""Check `key=value` arguments, and rewrite them so that Hydra reads them as the user meant them."""
 
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
-# Keys that hold a run, a path or a name. Unquoted, Hydra reads the run prefix 12345e10 as a float
-# and refuses a path with accents.
-TEXT_KEYS = frozenset(
-    {"alias", "baseline", "control_leaf", "data", "hand_seeds", "init", "leaf", "log"}
-    | {"luck_leaf", "name", "out", "ray_address", "run", "runs", "seeds", "store", "tables"}
-)
-SHORTHANDS = {
-    "arms": "arm@arms",
-    "players": "rules.players",
-    "trading": "rules.trading",
-    "search.depth": "depth",
-}
-# A preset's entries name only what they change, so these may gain keys. The schema finds typos.
-_OPEN_PREFIXES = ("builders.", "generation.", "generations.")
+from ntuple.configs.commands import COMMANDS, load_command
+from ntuple.configs.outline import Outline, options, outline, unknown_option
+
+SHORTHANDS = {"players": "rules.players", "trading": "rules.trading", "search.depth": "depth"}
 
 _OVERRIDE = re.compile(r"(\+{0,2})([\w.@/]+)=(.*)", re.DOTALL)
 _SWEEP_FUNCTION = re.compile(r"(choice|range|glob|sort|shuffle)\(.*\)")
@@ -24,27 +17,81 @@ _SWEEP_FUNCTION = re.compile(r"(choice|range|glob|sort|shuffle)\(.*\)")
 _ITEM = re.compile(r"""(?:\s*'[^']*'|\s*"[^"]*"|\s*\[[^\]]*\]|[^,])+""")
 
 
-def prepare(arguments: Sequence[str], command: str = "") -> list[str]:
-    """Expand shorthands and quote text. Flags pass through."""
+def prepare(command: str, arguments: Sequence[str], folder: Path | None = None) -> list[str]:
+    """Refuse typos, expand shorthands and quote text. Flags pass through.
+
+    `folder` holds the user's own configs. Unquoted, Hydra would read the run prefix 12345e10 as
+    a float, and refuse a path with accents.
+    """
+    known = outline(command)
+    overrides = {
+        place: (match[1], _full_key(match[2], known), match[3])
+        for place, argument in enumerate(arguments)
+        if (match := _OVERRIDE.fullmatch(argument))
+    }
+    given = {key: value for _, key, value in overrides.values()}
+    if "hydra.searchpath" not in given:  # which may add any group
+        for key, value in given.items():
+            _check(key, value, known, [folder] if folder else [])
+
+    text_keys = load_command(command).text_keys() if command in COMMANDS else set()
     sweeping = bool({"-m", "--multirun"} & set(arguments))
-    prepared = []
-    given = {}
-    for argument in arguments:
-        if match := _OVERRIDE.fullmatch(argument):
-            sign, key, value = match.groups()
-            given[key] = value
-            if key.startswith(_OPEN_PREFIXES):
-                sign = "++"
-            if key in TEXT_KEYS:
-                value = _quote_sweep(value) if sweeping else _quote_value(value)
-            argument = f"{sign}{SHORTHANDS.get(key, key)}={value}"
-        prepared.append(argument)
+    prepared = list(arguments)
+    for place, (sign, key, value) in overrides.items():
+        if key in text_keys or key in known.groups:
+            value = _quote_sweep(value) if sweeping else _quote_value(value)
+        if key in known.groups and known.groups[key].folder != key:
+            key = f"{known.groups[key].folder}@{key}"
+        elif "." in key and not re.match(r"hydra\.|.*@", key):
+            sign = "++"  # a file may name only what it changes; the typed config finds typos
+        prepared[place] = f"{sign}{key}={value}"
     names_layout = any(key.split(".")[0] == "layout" for key in given)
     if command == "train" and given.get("init", "null") != "null" and not names_layout:
         # Tables that go on training keep their own layout.
-        position = next(i for i, argument in enumerate(prepared) if "init=" in argument)
-        prepared.insert(position, "~layout")
+        prepared.insert(min(overrides), "~layout")
     return prepared
+
+
+def from_keywords(keys: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+    """A Python call's keywords as arguments. A dictionary stands for nested keys."""
+    for key, value in keys.items():
+        if isinstance(value, Mapping):
+            yield from from_keywords(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}={_literal(value)}"
+
+
+def _full_key(key: str, known: Outline) -> str:
+    return key if key in known.keys else SHORTHANDS.get(key, key)
+
+
+def _check(key: str, value: str, known: Outline, folders: Sequence[Path]) -> None:
+    if key in known.groups:
+        group = known.groups[key].folder
+        choices = options(group, folders)
+        if re.fullmatch(r"[\w,\[\]]+", value):  # Hydra judges whatever is less plain
+            for name in re.findall(r"\w+", value):
+                if name not in (*choices, "null"):
+                    raise unknown_option(group, name, choices)
+    elif not (re.search("[@/]", key) or key.endswith("search.depth") or options(key, folders)):
+        known.check_key(key)
+
+
+def _literal(value: object) -> str:
+    """A Python value in Hydra's grammar."""
+    if hasattr(value, "tolist"):  # NumPy's
+        value = value.tolist()
+    if value is None:
+        return "null"
+    if isinstance(value, range) and value.step == 1:
+        return quote(f"{value.start}-{value.stop - 1}")
+    if isinstance(value, str | os.PathLike):
+        return quote(os.fspath(value))
+    if isinstance(value, Mapping):
+        return "{" + ",".join(f"{key}:{_literal(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, Sequence):
+        return "[" + ",".join(map(_literal, value)) + "]"
+    return str(value)
 
 
 def quote(text: str) -> str:

@@ -1,7 +1,8 @@
 """Typed configs. Types and ranges are declared in Python; defaults live in `conf/`."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, TypeVar
+from types import UnionType
+from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
@@ -45,6 +46,17 @@ def parse(kind: type[T], values: Mapping[str, Any], where: str = "") -> T:
         return TypeAdapter(kind).validate_python(values)
     except ValidationError as error:
         raise UserError(_explain(error.errors()[0], where)) from error
+
+
+def text_keys(kind: type[Config]) -> set[str]:
+    """The keys that hold text, such as a run, a path or a name, or a list of such."""
+    return {key for key, field in kind.model_fields.items() if _holds_text(field.annotation)}
+
+
+def _holds_text(annotation: object) -> bool:
+    if get_origin(annotation) in (Annotated, Union, UnionType, list):
+        return any(map(_holds_text, get_args(annotation)))
+    return annotation is str
 
 
 def override(settings: T, changes: Mapping[str, Any], where: str) -> T:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field
+from rich.console import Console
 
 from ntuple.configs.schema import Config, Reference, Whole
 from ntuple.errors import UserError
@@ -13,6 +14,8 @@ from ntuple.game.orbits import Census
 from ntuple.game.rules import Rules
 from ntuple.game.symmetry import canonical_id, count_boards
 from ntuple.report.board_style import TERRAIN_NAMES, harbours
+from ntuple.report.board_text import board_text
+from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.pictures import picture_path
 from ntuple.stages.framework.session import Session
 from ntuple.store.atomic import replacing
@@ -70,3 +73,28 @@ def _show(config: BoardsConfig) -> ShownBoard:
         with replacing(path) as draft:
             save_board(board, shown.title(), draft)
     return shown
+
+
+def _print(result: Census | ShownBoard, console: Console) -> None:
+    if isinstance(result, Census):
+        console.print(_census(result))
+    elif result.path:
+        console.print(f"{result.title()}, drawn in {result.path}")
+    else:
+        console.print(board_text(result.board()), result.title(), sep="\n\n")
+
+
+def _census(census: Census) -> str:
+    width = len(f"{census.setups:,}")
+    return (
+        f"setups    {census.setups:{width},}\n"
+        f"burnside  {census.burnside:{width},}\n"
+        f"distinct  {census.distinct:{width},}\n\n"
+        f"burnside divides by all {census.symmetries} symmetries of the frame, "
+        "but a mirrored token spiral is not a legal set-up.\n"
+        f"Only {census.acting} of them, the rotations, turn legal set-ups into legal ones, "
+        "and distinct divides by those."
+    )
+
+
+COMMAND = Command(BoardsConfig, boards, _print)

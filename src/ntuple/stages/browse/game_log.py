@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
+from rich.console import Console
 
 from ntuple.belief.export import game_events
 from ntuple.belief.log import format_event
 from ntuple.configs.schema import Config, Reference, Whole
 from ntuple.errors import UserError
 from ntuple.game.records import Games
+from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.session import Session
 from ntuple.stages.learning.selfplay import SHARD_FOLDER, SHARD_GAMES
 from ntuple.store.atomic import replacing
@@ -68,3 +70,11 @@ def find_game(store: Store, data: str, number: int) -> tuple[Games, int]:
 def _check_number(number: int, games: int) -> None:
     if not 0 <= number < games:
         raise UserError(f"game is {number}; the data has games 0 to {games - 1}.")
+
+
+def _show(log: GameLog, console: Console) -> None:
+    written = f"Wrote {log.events:,} events of the game with seed {log.seed} to {log.path}"
+    console.out(written if log.path else "\n".join(log.lines))
+
+
+COMMAND = Command(GameLogConfig, game_log, _show)

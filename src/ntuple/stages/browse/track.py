@@ -1,6 +1,7 @@
 """Count cards through an event log."""
 
 import io
+import shutil
 import sys
 import threading
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from typing import Annotated, cast
 
 from pydantic import Field
 from rich.console import Console
+from rich.constrain import Constrain
 
 from ntuple.belief.events import Event
 from ntuple.belief.log import LogError, read_events
@@ -18,6 +20,8 @@ from ntuple.belief.tracker import Tracker, advance
 from ntuple.configs.schema import Config, Reference, Whole
 from ntuple.errors import UserError
 from ntuple.report.tracker_live import live_view
+from ntuple.report.tracker_view import tracker_view
+from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.session import Session
 
 STANDARD_STREAM = "-"
@@ -76,3 +80,11 @@ def _open_log(log: str) -> Iterator[io.BufferedReader]:
         raise UserError(f"Cannot read the log {log}: {error.strerror}.") from error
     with source:
         yield source
+
+
+def _show(summary: Summary, console: Console) -> None:
+    width = shutil.get_terminal_size().columns if console.is_terminal else None
+    console.print(Constrain(tracker_view(summary), width))
+
+
+COMMAND = Command(TrackConfig, track, _show)

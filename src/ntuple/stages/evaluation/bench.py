@@ -4,11 +4,14 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import Field
+from rich.console import Console
 
 from ntuple.arena.bench import random_actions_per_s, selfplay_games_per_s
 from ntuple.configs.schema import Config, Reference
 from ntuple.executors.threads import interruptibly
 from ntuple.game.rules import Rules
+from ntuple.report.terminal import table
+from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.leaf_source import find_leaf
 from ntuple.stages.framework.lifecycle import engine_version
 from ntuple.stages.framework.session import Session
@@ -38,3 +41,17 @@ def bench(config: BenchConfig, session: Session) -> BenchResult:
         interruptibly(lambda: selfplay_games_per_s(leaf, False, config.seconds)),
         interruptibly(lambda: selfplay_games_per_s(leaf, True, config.seconds)),
     )
+
+
+def _show(result: BenchResult, console: Console) -> None:
+    rates = {
+        "random actions": result.random_actions_per_s,
+        "self-play games, trades off": result.selfplay_games_per_s,
+        "self-play games, trades on": result.trading_selfplay_games_per_s,
+    }
+    console.print(f"Signature {result.signature}")
+    rows = [(name, f"{rate:,.0f}") for name, rate in rates.items()]
+    console.print(table(("", "per CPU-second"), rows, numeric={"per CPU-second"}))
+
+
+COMMAND = Command(BenchConfig, bench, _show)

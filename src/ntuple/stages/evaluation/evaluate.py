@@ -8,15 +8,18 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from rich.console import Console
 
 from ntuple.arena.cost import Cost
 from ntuple.arena.pairs import HALVES, UNCHANGED, costs
 from ntuple.arena.play import play_games
 from ntuple.arena.seeds import format_seeds
 from ntuple.configs.schema import parse
+from ntuple.report.comparisons import show_comparisons, show_diagnostics
 from ntuple.stages.evaluation.blocks import BLOCK_FOLDER, Blocks, StoredBaseline
 from ntuple.stages.evaluation.comparison import BASELINE_SETUP, Comparison, EvaluateConfig
 from ntuple.stages.evaluation.games_table import read_games_table, write_games_table
+from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.lifecycle import StageResult, engine_version, run_stage
 from ntuple.stages.framework.session import Session
 from ntuple.statistics.estimates import Estimates, estimate, is_decided
@@ -151,3 +154,13 @@ def _metrics(result: dict[str, Any]) -> dict[str, float]:
         metrics[key] = result[key]["mean"]
         metrics |= {f"{key}_{end}": result[key][end] for end in ("low", "high")}
     return metrics
+
+
+def _show(result: EvaluateResult, console: Console) -> None:
+    show_comparisons([asdict(result)], console)
+    console.print()
+    show_diagnostics(asdict(result), console)
+    console.print(f"Games: {result.games_file}")
+
+
+COMMAND = Command(EvaluateConfig, evaluate, _show)

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import Field
+from rich.console import Console
 
 from ntuple.configs.schema import Config, Reference
 from ntuple.errors import UserError
+from ntuple.report.progress import duration
 from ntuple.stages.evaluation.evaluate import load_evaluation
+from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.session import Session
 from ntuple.statistics.estimates import seeds_needed
 
@@ -52,3 +55,18 @@ def power(config: PowerConfig, session: Session) -> PowerResult:
         seconds=pace and pace * seeds / workers,
         rare=pilot.rare,
     )
+
+
+def _show(result: PowerResult, console: Console) -> None:
+    console.print(
+        f"{result.label}: an interval of +-{result.half_width:g} takes {result.seeds:,} seeds "
+        f"({result.games:,} games)."
+    )
+    if result.seconds is not None:
+        console.print(f"That is about {duration(result.seconds)} with workers={result.workers}.")
+    if result.rare:
+        console.print("Few of the pilot's seeds had any effect, so this is rough.")
+    console.print("Play other seeds than the pilot's.")
+
+
+COMMAND = Command(PowerConfig, power, _show)

@@ -4,10 +4,13 @@ import shutil
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from rich.console import Console
+
 from ntuple.configs.schema import Config, Reference
 from ntuple.errors import UserError
 from ntuple.leaves.file import load_leaf
 from ntuple.report.leaf_card import leaf_card
+from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.leaf_source import LEAF_FILE, leaf_run
 from ntuple.stages.framework.session import Session
 from ntuple.store.atomic import replacing
@@ -52,3 +55,10 @@ def export(config: ExportConfig, session: Session) -> ExportResult:
     except OSError as error:
         raise UserError(f"Cannot write {path}: {error.strerror}. Choose another out=.") from error
     return ExportResult(run.id, leaf.sha256, path, card)
+
+
+def _show(result: ExportResult, console: Console) -> None:
+    console.print(f"leaf  {result.path}\ncard  {result.card}")
+
+
+COMMAND = Command(ExportConfig, export, _show)

@@ -5,10 +5,13 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import pandas as pd
+from rich.console import Console
 
+from ntuple.report.comparisons import show_comparisons
 from ntuple.report.progress import duration
 from ntuple.stages.evaluation.comparison import EvaluateConfig
 from ntuple.stages.evaluation.evaluate import EvaluateResult, Series, load_evaluation
+from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
 from ntuple.stages.framework.session import Session
 from ntuple.stages.learning.neural import net_trainer_version, neural, require_torch
@@ -119,3 +122,15 @@ def _generations(
         session.progress.say(", ".join(news))
     active.add_input(trained.run, "leaf")
     return trained, data
+
+
+def _show(result: PipelineResult, console: Console) -> None:
+    compared = (result.against_hand, result.net_against_tables, *result.comparisons)
+    if rows := [asdict(row) for row in compared if row]:
+        show_comparisons(rows, console)
+    if result.net:
+        console.print(f"net   {result.net}")
+    console.print(f"leaf  {result.leaf}\nrun   {result.run}")
+
+
+COMMAND = Command(PipelineConfig, pipeline, _show)

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Annotated, Any
 
 from pydantic import Field
+from rich.console import Console
 
 from ntuple.arena.play import play_games
 from ntuple.arena.seeds import TRAINING_STREAMS, split, training_seeds
@@ -19,6 +20,7 @@ from ntuple.players.builders import Builder
 from ntuple.players.interface import Player
 from ntuple.players.search.player import Search
 from ntuple.stages.framework.arms import search_settings
+from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.leaf_source import find_leaf
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
 from ntuple.stages.framework.session import Session
@@ -126,3 +128,14 @@ def _shards(
 
 def _play(table: _Table, seeds: range) -> Games:
     return play_games(table.rules, table.players, seeds)
+
+
+def _show(result: SelfplayResult, console: Console) -> None:
+    console.print(
+        f"{result.games:,} games of {result.mean_turns:.1f} turns on average; "
+        f"{result.capped:,} reached the turn cap."
+    )
+    console.print(f"sha256  {result.sha256}\nrun     {result.run}")
+
+
+COMMAND = Command(SelfplayConfig, selfplay, _show)

@@ -7,14 +7,18 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import pandas as pd
+from rich.console import Console
 
 from ntuple.arena.seeds import format_seeds, parse_seeds
 from ntuple.configs.schema import Config, Depth, OneOrMore, Reference, parse
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
+from ntuple.report.comparisons import show_verdicts
+from ntuple.report.terminal import table
 from ntuple.stages.evaluation.comparison import Comparison, EvaluateConfig
 from ntuple.stages.evaluation.evaluate import EvaluateResult, Series
 from ntuple.stages.evaluation.pooling import Pooled, pool, stale_seeds
+from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.leaf_source import LeafSource, find_leaf
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
 from ntuple.stages.framework.session import Session
@@ -221,3 +225,28 @@ def _agreement(rows: Sequence[StudyRow], leaves: int) -> list[Agreement]:
         Agreement(*key, by_leaf, len(by_leaf) == leaves and len(set(by_leaf.values())) == 1)
         for key, by_leaf in verdicts.items()
     ]
+
+
+def _show(result: StudyResult, console: Console) -> None:
+    leaves = list(dict.fromkeys(row.leaf for row in result.rows))
+    for leaf in leaves:
+        console.print(f"Protocol {result.protocol}, under leaf {leaf}")
+        show_verdicts([asdict(row) for row in result.rows if row.leaf == leaf], console)
+        console.print()
+    if result.agreement:
+        cells = [
+            (
+                each.arm,
+                each.lineup,
+                *(each.verdicts.get(leaf, "-") for leaf in leaves),
+                "yes" if each.holds else "no",
+            )
+            for each in result.agreement
+        ]
+        console.print(table(("arm", "lineup", *leaves, "holds under each"), cells))
+    for warning in result.warnings:
+        console.print(warning)
+    console.print(f"protocol  sha256 {result.protocol_sha256}\nrun       {result.run}")
+
+
+COMMAND = Command(StudyConfig, study, _show)

@@ -1,11 +1,13 @@
+"""Continue a stopped run, through the command that began it."""
+
 from dataclasses import replace
 
 from rich.console import Console
 
-from ntuple.cli.command import Command
 from ntuple.configs.commands import COMMANDS, load_command
 from ntuple.configs.schema import Config, Reference, parse
 from ntuple.errors import UserError
+from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.lifecycle import StageResult
 from ntuple.stages.framework.session import Session
 from ntuple.store.record import Tag

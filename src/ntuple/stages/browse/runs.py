@@ -1,14 +1,16 @@
-"""List runs, trace their lineage and name them."""
+"""List the runs in the store."""
 
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
+from rich.console import Console
 
 from ntuple.configs.schema import Config, Reference, Whole
+from ntuple.report.terminal import table
+from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.session import Session
-from ntuple.store.lineage import Lineage
 from ntuple.store.record import Run, Status
 
 if TYPE_CHECKING:
@@ -20,15 +22,6 @@ class RunsConfig(Config):
     stage: str | None
     status: Status | None
     limit: Annotated[Whole, Field(ge=1)] | None
-
-
-class LineageConfig(Config):
-    run: Reference
-
-
-class PromoteConfig(Config):
-    run: Reference
-    alias: Reference
 
 
 @dataclass(frozen=True)
@@ -52,20 +45,6 @@ class RunsResult:
         return pd.DataFrame([asdict(row) for row in self.runs])
 
 
-@dataclass(frozen=True)
-class LineageResult(RunsResult):
-    """`runs` holds the run, then all its ancestors."""
-
-    run: str
-    descendants: list[RunRow]
-
-
-@dataclass(frozen=True)
-class PromoteResult:
-    run: str
-    alias: str
-
-
 def list_runs(config: RunsConfig, session: Session) -> RunsResult:
     """Oldest first."""
     runs = session.store.runs()
@@ -77,23 +56,25 @@ def list_runs(config: RunsConfig, session: Session) -> RunsResult:
         runs = [run for run in runs if run.id in family]
     runs = [run for run in runs if config.stage in (None, run.stage)]
     runs = [run for run in runs if config.status in (None, run.status)]
-    return RunsResult([_row(run) for run in (runs[-config.limit :] if config.limit else runs)])
+    return RunsResult([run_row(run) for run in (runs[-config.limit :] if config.limit else runs)])
 
 
-def lineage(config: LineageConfig, session: Session) -> LineageResult:
-    run = session.store.find(config.run)
-    graph = Lineage(session.store.runs())
-    ancestry = [_row(each) for each in (run, *graph.ancestors(run))]
-    return LineageResult(ancestry, run.id, [_row(each) for each in graph.descendants(run)])
-
-
-def promote(config: PromoteConfig, session: Session) -> PromoteResult:
-    run = session.store.finished(config.run)
-    session.store.set_alias(config.alias, run)
-    return PromoteResult(run.id, config.alias)
-
-
-def _row(run: Run) -> RunRow:
+def run_row(run: Run) -> RunRow:
     moment = datetime.fromtimestamp(run.started_ms // 1000).astimezone()
     started = moment.isoformat() if run.started_ms else ""
     return RunRow(run.id, run.stage, run.status.value, run.name, started, run.parent, run.inputs)
+
+
+def _show(result: RunsResult, console: Console) -> None:
+    if not result.runs:
+        console.print("No runs.")
+        return
+    listed = {row.run for row in result.runs}
+    rows = [
+        (row.run, row.stage, row.status, row.started, "  " * (row.parent in listed) + row.name)
+        for row in result.runs
+    ]
+    console.print(table(("run", "stage", "status", "started", "name"), rows))
+
+
+COMMAND = Command(RunsConfig, list_runs, _show)

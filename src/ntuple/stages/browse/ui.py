@@ -1,10 +1,12 @@
+"""Start MLflow's UI for the store."""
+
 from typing import Annotated
 
 from pydantic import Field
 from rich.console import Console
 
-from ntuple.cli.command import Command
 from ntuple.configs.schema import Config, Whole
+from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.session import Session
 from ntuple.store.ui import HOST, become_ui, ui_command
 

@@ -1,10 +1,35 @@
+"""What a run was made from, and what was made from it."""
+
 from collections import defaultdict
+from dataclasses import dataclass
 
 from rich.console import Console
 
-from ntuple.cli.command import Command
+from ntuple.configs.schema import Config, Reference
 from ntuple.report.lineage_tree import tree_lines
-from ntuple.stages.browse.catalogue import LineageConfig, LineageResult, lineage
+from ntuple.stages.browse.runs import RunRow, RunsResult, run_row
+from ntuple.stages.framework.command import Command
+from ntuple.stages.framework.session import Session
+from ntuple.store.lineage import Lineage
+
+
+class LineageConfig(Config):
+    run: Reference
+
+
+@dataclass(frozen=True)
+class LineageResult(RunsResult):
+    """`runs` holds the run, then all its ancestors."""
+
+    run: str
+    descendants: list[RunRow]
+
+
+def lineage(config: LineageConfig, session: Session) -> LineageResult:
+    run = session.store.find(config.run)
+    graph = Lineage(session.store.runs())
+    ancestry = [run_row(each) for each in (run, *graph.ancestors(run))]
+    return LineageResult(ancestry, run.id, [run_row(each) for each in graph.descendants(run)])
 
 
 def _show(result: LineageResult, console: Console) -> None:

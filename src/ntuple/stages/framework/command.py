@@ -1,0 +1,41 @@
+"""What a stage offers to the command line and the API."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from rich.console import Console
+
+from ntuple.configs.schema import Config, parse, text_keys
+from ntuple.stages.framework.session import Session, SessionConfig
+
+ConfigT = TypeVar("ConfigT", bound=Config)
+ResultT = TypeVar("ResultT")
+
+
+@dataclass(frozen=True)
+class Command(Generic[ConfigT, ResultT]):
+    """A typed config, the work, and how its result looks in a terminal.
+
+    The result is a dataclass, whose fields are what `format=json` prints. A command that makes
+    a run through `lifecycle.run_stage`, under its own name, can be resumed and reused.
+    """
+
+    config: type[ConfigT]
+    execute: Callable[[ConfigT, Session], ResultT]
+    show: Callable[[ResultT, Console], None]
+
+    def text_keys(self) -> set[str]:
+        return text_keys(self.config) | text_keys(SessionConfig)
+
+    def run(self, values: Mapping[str, Any], quiet: bool = False) -> ResultT:
+        """Check a composed config, and do the work."""
+        config, settings = split(self.config, values)
+        return self.execute(config, Session.open(settings, quiet))
+
+
+def split(kind: type[ConfigT], values: Mapping[str, Any]) -> tuple[ConfigT, SessionConfig]:
+    """Check a composed config, and part what decides the result from how it is worked out."""
+    shared = {key: values[key] for key in values if key in SessionConfig.model_fields}
+    own = {key: values[key] for key in values if key not in shared}
+    return parse(kind, own), parse(SessionConfig, shared)
