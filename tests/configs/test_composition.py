@@ -43,7 +43,7 @@ def test_help_and_the_refusal_of_a_typo_import_nothing_slow():
         "evaluate search.wrlds=8",
         "evaluate arm=[need,leeder]",
         "run curve.gaems=5",
-        "run generation.search.wrlds=2",
+        "run generation.td.lambda=0.5",
     ]
     script = (
         "import sys; from ntuple.cli.main import dispatch; "

@@ -1,6 +1,5 @@
 """Where Hydra finds the configs, and how its failures become messages."""
 
-import dataclasses
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,7 +8,6 @@ from typing import Any, cast
 
 import hydra
 import yaml
-from hydra.core.config_store import ConfigStore
 from hydra.core.global_hydra import GlobalHydra
 from hydra.errors import HydraException, OverrideParseException
 from hydra.plugins.config_source import ConfigSource
@@ -20,7 +18,6 @@ from ntuple.configs.outline import Outline, options, unknown_option
 from ntuple.configs.overrides import prepare, quote
 from ntuple.defaults import CONFIG_FOLDER
 from ntuple.errors import UserError
-from ntuple.training.tables.settings import TDSettings
 
 _read_header = ConfigSource._get_header_dict
 
@@ -30,10 +27,6 @@ def set_up_hydra() -> None:
     ConfigSource._get_header_dict = staticmethod(  # type: ignore[method-assign]
         lambda config_text: _read_header(config_text.removeprefix("\ufeff"))
     )
-    # The core's settings become config nodes, so that their defaults have one home.
-    for group, settings, set_elsewhere in (("td", TDSettings(), "step"),):
-        node = {k: v for k, v in dataclasses.asdict(settings).items() if k != set_elsewhere}
-        ConfigStore.instance().store(group=group, name="default", node=node)
 
 
 def compose(command: str, overrides: Sequence[str], folder: Path | None = None) -> dict[str, Any]:

@@ -48,7 +48,7 @@ def test_a_file_of_games_is_exported_and_tracked(cli):
 
 
 def test_a_game_is_found_in_any_shard_of_a_run(cli, store, monkeypatch):
-    for module in ("game_log", "selfplay"):
+    for module in ("browse.game_log", "learning.selfplay"):
         monkeypatch.setattr(f"ntuple.stages.{module}.SHARD_GAMES", 2)
     run = cli.json("selfplay", "games=3", f"store={store}")["run"]
     logs = [cli.json("log", f"data={run}", f"game={game}", f"store={store}") for game in range(3)]
