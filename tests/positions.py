@@ -21,6 +21,7 @@ from ntuple.game.pieces import add_knight, place_city, place_road, place_settlem
 from ntuple.game.rules import Rules
 from ntuple.game.state import STATE, Phase, new_state, observe
 from ntuple.game.streams import below, draw
+from ntuple.game.trades import counter
 
 _MAX_MOVES = 20_000
 
@@ -120,7 +121,7 @@ class Position:
 
 
 def random_game(seed, play_seed=None, **rules):
-    """The board, moves and states of a game of random actions and offers.
+    """The board, moves and states of a game of random actions, offers and counter-offers.
 
     `states[i]` is before `moves[i]`, and `states[-1]` is the end. `seed` decides the board and
     chance, and `play_seed` the choices.
@@ -172,7 +173,9 @@ def _play_randomly(board, state, chance, choices, found, moves, states):
         key = draw(choices, length)
         chosen = found[below(draw(key, 0), legal_actions(board, state, found))]
         if below(draw(key, 1), 4) == 0:
-            proposal = _random_offer(state.hand[state.actor], draw(key, 2))
+            given, taken = _random_terms(state.hand[state.actor], draw(key, 2))
+            answers = state.phase == Phase.ANSWER
+            proposal = counter(given, taken) if answers else actions.offer(given, taken)
             if is_legal(board, state, proposal, found):
                 chosen = proposal
         moves[length] = resolve(state, chosen, chance)
@@ -183,10 +186,10 @@ def _play_randomly(board, state, chance, choices, found, moves, states):
 
 
 @jit
-def _random_offer(hand, key):
+def _random_terms(hand, key):
     offered = wanted = 0
     for card in range(1 + below(draw(key, 0), 3)):
         offered += one(nth_card(hand, below(draw(key, 2 + card), total(hand))))
     for card in range(1 + below(draw(key, 1), 2)):
         wanted += one(below(draw(key, 5 + card), 5))
-    return actions.offer(offered, wanted)
+    return offered, wanted

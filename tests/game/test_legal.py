@@ -184,4 +184,4 @@ def test_an_offer_that_fails_changes_nothing(ending):
     for action in [Kind.DECLINE, Kind.DECLINE, *ending]:
         position.play(action)
     untouched = Position(mover=1).give(1, wood=2).give(0, ore=1).give(3, ore=1, brick=1)
-    assert fields_of(position.state) == fields_of(untouched.state)
+    assert fields_of(position.state) == {**fields_of(untouched.state), "offers": 1}

@@ -17,7 +17,7 @@ from ntuple.players.acting import act, sit_down, watch
 from ntuple.players.agent import AGENT
 from ntuple.players.relations import call_of
 
-MOVES_PER_TURN = 64
+MOVES_PER_TURN = 256
 """Room in a record, as a mean over a game that lasts until the turn cap."""
 
 TABLE = record_type(

@@ -12,13 +12,14 @@ from ntuple.errors import UserError
 from ntuple.game.board import blank_board
 from ntuple.game.cards import unpack
 from ntuple.game.chance import resolve
-from ntuple.game.legal import is_legal, legal_actions
+from ntuple.game.legal import legal_actions
 from ntuple.game.named_actions import Action
 from ntuple.game.records import Games
 from ntuple.game.replay import load_tiles, replay
 from ntuple.game.rules import Rules
 from ntuple.game.state import NOBODY, Phase, reset_state
 from ntuple.game.streams import Stream, draw
+from ntuple.game.trades import FAULTS, Fault, fault_of
 from ntuple.leaves.evaluator import EVALUATOR, VIEW, win_chances
 from ntuple.leaves.interface import Leaf
 from ntuple.players.acting import act
@@ -66,7 +67,7 @@ class Game:
         return [dict(zip(RESOURCE_NAMES, unpack(hand), strict=True)) for hand in hands]
 
     def legal_actions(self) -> list[Action]:
-        """All but offers to the table, which are too many to list."""
+        """All but offers and counter-offers, which are too many to list."""
         return list(self._legal())
 
     def suggest(self) -> Action:
@@ -126,12 +127,13 @@ class Game:
         return {Action.from_code(code): code for code in codes}
 
     def _code(self, action: Action) -> int:
-        if action.kind == "offer":
-            if is_legal(self._board, self._state, action.offer_code(), self._table.legal):
-                return action.offer_code()
-        elif (code := self._legal().get(action.in_order())) is not None:
-            return code
-        raise UserError(f"{action} is not legal for seat {self.seat} now. See legal_actions().")
+        refusal = f"{action} is not legal for seat {self.seat} now"
+        if (code := action.proposal_code()) is not None:
+            if fault := Fault(fault_of(self._board, self._state, code)):
+                raise UserError(f"{refusal}: {FAULTS[fault]}.")
+        elif (code := self._legal().get(action.in_order())) is None:
+            raise UserError(f"{refusal}. See legal_actions().")
+        return code
 
 
 def stored_game(games: Games, index: int, turn: int | None, player: Search) -> Game:

@@ -6,14 +6,15 @@ from ntuple.game.board import Board
 from ntuple.game.cards import FULL_BANK, KINDS, count, nth_card, one, total
 from ntuple.game.state import State
 from ntuple.game.streams import below, draw
+from ntuple.game.trades import terms_with
 
 
 @jit
 def _shown(state: State, seat: int) -> int:
-    """The cards that the open offer proves a seat to hold."""
+    """The cards that the open offer, or an answer to it, proves a seat to hold."""
     if seat == state.mover:
         return state.offered
-    return state.wanted if state.accepted >> seat & 1 else 0
+    return terms_with(state, seat)[1] if state.willing >> seat & 1 else 0
 
 
 @jit

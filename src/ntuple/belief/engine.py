@@ -23,6 +23,7 @@ from ntuple.game.cards import KINDS, count, excess
 from ntuple.game.rules import MAX_SEATS
 from ntuple.game.state import State
 from ntuple.game.streams import draw
+from ntuple.game.trades import terms_with
 
 SEARCH_CAP = 2048
 """The most worlds that a searching seat keeps."""
@@ -53,9 +54,9 @@ def _witness(belief: Belief, board: Board, before: State, move: Action, after: S
                 monopolises(ledger, actor, 1 << victim, resource, taken)
     elif kind == Kind.OFFER:
         holds(ledger, actor, after.offered)
-    elif kind == Kind.ACCEPT:
-        holds(ledger, actor, before.wanted)
-    else:
+    elif kind == Kind.ACCEPT or kind == Kind.COUNTER:
+        holds(ledger, actor, terms_with(after, actor)[1])
+    elif kind != Kind.DECLINE:
         # Every other move shifts cards face up, so how each hand changes is public.
         for seat in range(MAX_SEATS):
             old, new = before.hand[seat], after.hand[seat]

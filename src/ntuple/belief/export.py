@@ -9,6 +9,7 @@ from ntuple.game.cards import Cards, excess, unpack
 from ntuple.game.records import Games
 from ntuple.game.replay import replay
 from ntuple.game.state import State
+from ntuple.game.trades import terms_with
 
 SEAT_NAMES = ("red", "blue", "white", "orange")
 _CARD_PLAYS = (Kind.KNIGHT, Kind.ROAD_BUILDING, Kind.YEAR_OF_PLENTY, Kind.MONOPOLY)
@@ -49,10 +50,10 @@ def move_events(
         yield events.Monopoly(player=name, resource=RESOURCE_NAMES[resource], taken=taken)
     elif kind == Kind.OFFER:
         yield events.Holds(player=name, cards=_named(after["offered"]))
-    elif kind == Kind.ACCEPT:
-        yield events.Holds(player=name, cards=_named(before["wanted"]))
+    elif kind in (Kind.ACCEPT, Kind.COUNTER):
+        yield events.Holds(player=name, cards=_named(terms_with(after, actor)[1]))
     elif kind == Kind.CONFIRM:
-        gives, gets = _named(before["offered"]), _named(before["wanted"])
+        gives, gets = map(_named, terms_with(before, first_of(move)))
         yield events.Trade(player=name, partner=SEAT_NAMES[first_of(move)], gives=gives, gets=gets)
     else:
         for player, old, new in zip(SEAT_NAMES, before["hand"], after["hand"], strict=True):

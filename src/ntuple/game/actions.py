@@ -33,6 +33,7 @@ class Kind(Code):
     DECLINE = 15
     CONFIRM = 16  # partner
     WITHDRAW = 17
+    COUNTER = 18  # bundle that the rival would give, bundle that it would take
 
 
 NO_VICTIM = 4

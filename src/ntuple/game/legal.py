@@ -9,7 +9,6 @@ from ntuple.game.actions import (
     action,
     bank_trade,
     bundle,
-    cards_in,
     first_of,
     kind_of,
     second_of,
@@ -39,6 +38,7 @@ from ntuple.game.state import (
     State,
     buildings,
 )
+from ntuple.game.trades import Fault, fault_of, is_proposal, partners_of
 
 MAX_ACTIONS = 192
 """Room for any list of legal actions: 72 roads, 60 bank trades, 22 card plays and the sites."""
@@ -75,7 +75,7 @@ def victims(state: State, seat: int, tile: int) -> int:
 
 @jit
 def legal_actions(board: Board, state: State, found: Array) -> int:
-    """List every legal action but offers to players, which are too many. Returns how many."""
+    """List every legal action but offers and counter-offers. Returns how many."""
     seat, phase = state.actor, state.phase
     if phase == Phase.MAIN:
         found[0] = Kind.END_TURN
@@ -101,32 +101,20 @@ def legal_actions(board: Board, state: State, found: Array) -> int:
         return 2 if covers(state.hand[seat], state.wanted) else 1
     if phase == Phase.CHOOSE_PARTNER:
         found[0] = Kind.WITHDRAW
-        return _each(Kind.CONFIRM, state.accepted, 0, found, 1)
+        return _each(Kind.CONFIRM, partners_of(state), 0, found, 1)
     return 0
 
 
 @jit
 def is_legal(board: Board, state: State, chosen: Action, scratch: Array) -> bool:
     """Whether any integer is a legal action. `scratch` has room for MAX_ACTIONS."""
-    if kind_of(chosen) == Kind.OFFER:
-        return _is_legal_offer(board, state, chosen)
+    if is_proposal(chosen):
+        well_formed = chosen == action(kind_of(chosen), first_of(chosen), second_of(chosen))
+        return well_formed and fault_of(board, state, chosen) == Fault.NONE
     for index in range(legal_actions(board, state, scratch)):  # noqa: SIM110
         if scratch[index] == chosen:
             return True
     return False
-
-
-@jit
-def _is_legal_offer(board: Board, state: State, chosen: Action) -> bool:
-    offered, wanted = cards_in(first_of(chosen)), cards_in(second_of(chosen))
-    if chosen != action(Kind.OFFER, first_of(chosen), second_of(chosen)):
-        return False
-    if not (board.trading and state.phase == Phase.MAIN and offered != 0 and wanted != 0):
-        return False
-    for resource in range(KINDS):
-        if count(offered, resource) and count(wanted, resource):
-            return False
-    return covers(state.hand[state.mover], offered)
 
 
 @jit

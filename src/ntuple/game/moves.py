@@ -31,6 +31,7 @@ from ntuple.game.pieces import add_knight, place_city, place_road, place_settlem
 from ntuple.game.roads import road_places
 from ntuple.game.rules import MAX_SEATS
 from ntuple.game.state import Phase, State, all_points, seat_after, setup_placements
+from ntuple.game.trades import terms_with
 
 
 @jit
@@ -90,7 +91,7 @@ def draw_dev(state: State, card: int) -> None:
 def end_turn(board: Board, state: State) -> None:
     state.mover = state.actor = seat_after(board, state.mover, 1)
     state.rolled = state.dev_played = False
-    state.fresh = 0
+    state.fresh = state.offers = 0
     state.turn += 1
     state.phase = Phase.BEFORE_ROLL if state.turn < board.turn_cap else Phase.OVER
 
@@ -218,18 +219,21 @@ def _play_dev(board: Board, state: State, kind: int, argument: int) -> None:
 
 @jit
 def _negotiate(board: Board, state: State, move: Action) -> None:
-    """An offer goes once round the table; then the mover picks a partner or withdraws."""
     kind = kind_of(move)
     if kind == Kind.OFFER:
         state.offered, state.wanted = cards_in(first_of(move)), cards_in(second_of(move))
-    elif kind == Kind.ACCEPT:
-        state.accepted |= 1 << state.actor
+        state.offers += 1
+    elif kind == Kind.ACCEPT or kind == Kind.COUNTER:
+        state.willing |= 1 << state.actor
+        state.counters[state.actor] = move if kind == Kind.COUNTER else 0
     elif kind == Kind.CONFIRM:
-        _hand_over(state, state.mover, first_of(move), state.offered - state.wanted)
-    if kind < Kind.CONFIRM:
+        given, taken = terms_with(state, first_of(move))
+        _hand_over(state, state.mover, first_of(move), given - taken)
+    if state.phase != Phase.CHOOSE_PARTNER:
         state.actor = seat_after(board, state.actor, 1)
         state.phase = Phase.CHOOSE_PARTNER if state.actor == state.mover else Phase.ANSWER
-        if state.phase == Phase.ANSWER or state.accepted:
+        if state.phase == Phase.ANSWER or state.willing:
             return
-    state.offered = state.wanted = state.accepted = 0
+    state.offered = state.wanted = state.willing = 0
+    state.counters.fill(0)
     _resume_turn(state)

@@ -8,6 +8,7 @@ from ntuple.game import actions
 from ntuple.game.actions import NO_VICTIM, Kind
 from ntuple.game.cards import Resource, pack, unpack
 from ntuple.game.geometry import EDGE_ENDS
+from ntuple.game.trades import counter
 
 _RESOURCES = [resource.name.lower() for resource in Resource]
 _KINDS = [kind.name.lower() for kind in Kind]
@@ -49,7 +50,7 @@ class Action:
                 return cls(name, take=(_RESOURCES[first],))
             case Kind.YEAR_OF_PLENTY:
                 return cls(name, take=_names(first))
-            case Kind.BANK_TRADE | Kind.OFFER:
+            case Kind.BANK_TRADE | Kind.OFFER | Kind.COUNTER:
                 return cls(name, give=_names(first), take=_names(second))
         return cls(name)
 
@@ -59,9 +60,10 @@ class Action:
         give, take = (_names(actions.bundle(_cards(names))) for names in (self.give, self.take))
         return Action(self.kind, self.vertex, ends, self.tile, self.seat, give, take)
 
-    def offer_code(self) -> int:
-        """Offers are too many to be listed, so they alone are encoded from their words."""
-        return actions.offer(_cards(self.give), _cards(self.take))
+    def proposal_code(self) -> int | None:
+        """Offers and counter-offers are too many to be listed, so they alone are encoded."""
+        encode = {"offer": actions.offer, "counter": counter}.get(self.kind)
+        return encode(_cards(self.give), _cards(self.take)) if encode else None
 
 
 def _names(bundle: int) -> tuple[str, ...]:

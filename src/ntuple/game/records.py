@@ -15,7 +15,7 @@ from ntuple.game.board import DESERT, HARBOURS, TERRAIN, TOKENS
 from ntuple.game.geometry import HEXES
 from ntuple.game.rules import RULES_VERSION, Rules
 
-GAMES_FORMAT = 1
+GAMES_FORMAT = 2  # version 1 is the same, without counter-offers
 TILE_BYTES = 2 * HEXES + len(HARBOURS)
 _HEADER_KEY = b"ntuple.games"
 

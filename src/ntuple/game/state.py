@@ -29,7 +29,7 @@ class Phase(Code):
     MAIN = 5
     FREE_ROAD = 6
     ANSWER = 7  # a rival answers the mover's offer
-    CHOOSE_PARTNER = 8  # the mover picks among those who accepted
+    CHOOSE_PARTNER = 8  # the mover picks among those who are willing
     OVER = 9
 
 
@@ -43,6 +43,7 @@ STATE = record_type(
     played=np.int64,  # by all seats
     offered=np.int64,  # by the mover, in the open offer
     wanted=np.int64,
+    counters=(np.int64, MAX_SEATS),  # each rival's counter-offer to it, as an action, or 0
     # Masks of vertices and edges
     settlements=(np.int64, MAX_SEATS),
     cities=(np.int64, MAX_SEATS),
@@ -71,7 +72,8 @@ STATE = record_type(
     dev_played=np.bool_,
     free_roads=np.int8,
     last_settlement=np.int8,
-    accepted=np.int8,  # a mask of seats
+    offers=np.int8,  # made in this turn
+    willing=np.int8,  # a mask of the seats that accepted or countered the open offer
     to_discard=(np.int8, MAX_SEATS),
 )
 

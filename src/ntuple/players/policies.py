@@ -38,6 +38,7 @@ from ntuple.game.legal import (
 from ntuple.game.roads import extend, free_edges, network
 from ntuple.game.state import MAX_ROADS, MAX_SETTLEMENTS, Phase, State, seat_after
 from ntuple.game.streams import below
+from ntuple.game.trades import terms_with
 from ntuple.players.agent import Agent
 from ntuple.players.shortlists import SHORTLIST, list_roads, list_roads_among, list_robber_moves
 
@@ -72,7 +73,7 @@ def decide_eta(agent: Agent, board: Board, seen: State) -> Action:
 def _decide(agent: Agent, board: Board, seen: State, saves: bool) -> Action:
     chosen = builder_action(board, seen, saves, _workspace_at(agent.workspace).shortlist)
     if chosen == Kind.END_TURN and board.trading:
-        return _offer_or_end(agent.memory, seen, _goal(seen, seen.mover, saves))
+        return _offer_or_end(agent.memory, seen, goal_of(seen, seen.mover, saves))
     return chosen
 
 
@@ -87,12 +88,12 @@ def builder_action(board: Board, state: State, saves: bool, shortlist: Record) -
     if phase == Phase.SETUP_SETTLEMENT:
         return action(Kind.SETTLEMENT, _opening_site(board, state), 0)
     if phase == Phase.DISCARD:
-        spare = excess(state.hand[seat], _goal(state, seat, saves))
+        spare = excess(state.hand[seat], goal_of(state, seat, saves))
         return action(Kind.DISCARD, _most_of(spare if spare else state.hand[seat]), 0)
     if phase == Phase.ANSWER:
-        return _answer(board, state, _goal(state, seat, saves))
+        return _answer(board, state, goal_of(state, seat, saves))
     if phase == Phase.CHOOSE_PARTNER:
-        return _choose_partner(board, state)
+        return _choose_partner(board, state, goal_of(state, seat, saves))
     if phase == Phase.ROBBER:
         list_robber_moves(board, state, seat, 1, shortlist)
     elif phase == Phase.FREE_ROAD:
@@ -165,7 +166,7 @@ def _wait_for(state: State, seat: int, cost: Cards) -> float:
 
 
 @jit
-def _goal(state: State, seat: int, saves: bool) -> Cards:
+def goal_of(state: State, seat: int, saves: bool) -> Cards:
     """The cost of the build that the seat is collecting cards for."""
     goal, soonest = ROAD_COST, np.inf
     for cost in (
@@ -209,14 +210,14 @@ def _spend(board: Board, state: State, saves: bool, shortlist: Record) -> Action
     if chosen == NOTHING:
         chosen = _build_on(board, state, Kind.SETTLEMENT, sites, SETTLEMENT_COST)
     if chosen == NOTHING and playable_devs(state):
-        chosen = _play_card(state, _goal(state, seat, saves))
+        chosen = _play_card(state, goal_of(state, seat, saves))
     if chosen != NOTHING:
         return chosen
 
     # A saver spends only what its goal does not need, until its hand is at risk.
     kept = 0
     if saves and total(state.hand[seat]) <= board.discard_limit:
-        kept = _goal(state, seat, True)
+        kept = goal_of(state, seat, True)
     wants_roads = kept != SETTLEMENT_COST and covers(kept, SETTLEMENT_COST)
     road_budget = _budget(state, ROAD_COST, 0 if wants_roads else kept)
     if not sites and _afford(state, road_budget, Kind.ROAD) != NOTHING:
@@ -268,21 +269,34 @@ def _offer_or_end(memory: Record, seen: State, goal: Cards) -> Action:
 
 
 @jit
-def _answer(board: Board, state: State, goal: Cards) -> Action:
-    hand = state.hand[state.actor]
-    if not covers(hand, state.wanted) or state.points[state.mover] + DANGER >= board.points_to_win:
-        return Kind.DECLINE
-    after = hand - state.wanted + state.offered
-    nearer = total(excess(goal, hand)) - total(excess(goal, after))
-    richer = total(after) - total(hand)
-    return Kind.ACCEPT if nearer >= 0 and nearer + richer > 0 else Kind.DECLINE
+def suits_builder(hand: Cards, goal: Cards, given: Cards, taken: Cards) -> bool:
+    """Whether a trade brings the goal nearer, or adds a card at no cost to it."""
+    if not covers(hand, given):
+        return False
+    nearer = total(excess(goal, hand)) - total(excess(goal, hand - given + taken))
+    return nearer >= 0 and nearer + total(taken) - total(given) > 0
 
 
 @jit
-def _choose_partner(board: Board, state: State) -> Action:
+def is_dangerous(board: Board, state: State, seat: int) -> bool:
+    return state.points[seat] + DANGER >= board.points_to_win
+
+
+@jit
+def _answer(board: Board, state: State, goal: Cards) -> Action:
+    suits = suits_builder(state.hand[state.actor], goal, state.wanted, state.offered)
+    return Kind.ACCEPT if suits and not is_dangerous(board, state, state.mover) else Kind.DECLINE
+
+
+@jit
+def _choose_partner(board: Board, state: State, goal: Cards) -> Action:
+    """The willing rival with the fewest points. A counter-offer is judged as an offer is."""
     chosen, fewest = action(Kind.WITHDRAW, 0, 0), board.points_to_win - DANGER
+    hand = state.hand[state.mover]
     for places in range(1, board.players):
         rival = seat_after(board, state.mover, places)
-        if state.accepted >> rival & 1 and state.points[rival] < fewest:
+        given, taken = terms_with(state, rival)
+        suits = not state.counters[rival] or suits_builder(hand, goal, given, taken)
+        if state.willing >> rival & 1 and suits and state.points[rival] < fewest:
             chosen, fewest = action(Kind.CONFIRM, rival, 0), state.points[rival]
     return chosen

@@ -7,6 +7,7 @@ from ntuple.game.actions import Action, Kind, action, offer
 from ntuple.game.board import Board
 from ntuple.game.cards import KINDS, Cards, count, covers, one
 from ntuple.game.state import seat_after
+from ntuple.game.trades import partners_of, terms_with
 from ntuple.leaves.evaluator import UNIT, odds_of
 from ntuple.players.agent import Agent
 from ntuple.players.search.decision import NONE, Decision
@@ -143,10 +144,9 @@ def _expected_gain(
 def _plan_after_trade(agent: Agent, decision: Decision, board: Board, partner: int) -> float:
     state = decision.worlds[0]
     reset_scale(decision)
-    decision.scale[partner] *= exchange_factor(
-        agent, decision, partner, state.wanted, state.offered
-    )
-    hand = state.hand[decision.seat] - state.offered + state.wanted
+    given, taken = terms_with(state, partner)
+    decision.scale[partner] *= exchange_factor(agent, decision, partner, taken, given)
+    hand = state.hand[decision.seat] - given + taken
     return plan_from(agent, decision, board, PLAIN_ROOT, hand)
 
 
@@ -155,7 +155,7 @@ def choose_partner(agent: Agent, decision: Decision, board: Board) -> Action:
     chosen, highest = action(Kind.WITHDRAW, 0, 0), plan_plainly(agent, decision, board)
     for places in range(1, board.players):
         rival = seat_after(board, decision.seat, places)
-        if (decision.worlds[0].accepted & ~decision.shunned) >> rival & 1:
+        if (partners_of(decision.worlds[0]) & ~decision.shunned) >> rival & 1:
             value = _plan_after_trade(agent, decision, board, rival)
             if value > highest:
                 chosen, highest = action(Kind.CONFIRM, rival, 0), value
