@@ -22,6 +22,7 @@ from ntuple.game.moves import apply_move
 from ntuple.game.rules import Rules
 from ntuple.game.state import STATE, Phase, new_state, observe
 from ntuple.game.streams import below, draw
+from ntuple.game.trades import terms_with
 
 
 @jit
@@ -57,7 +58,7 @@ def fits(world, state, observer):
     for seat in range(4):
         cards += world.hand[seat]
         good &= total(world.hand[seat]) == total(state.hand[seat])
-        good &= covers(world.hand[seat], state.wanted * (state.accepted >> seat & 1))
+        good &= covers(world.hand[seat], terms_with(state, seat)[1] * (state.willing >> seat & 1))
     return good and cards == FULL_BANK
 
 
