@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 import ntuple.compiler
-from ntuple.compiler.cache import reachable_sources
 
 MODULES = {
     "__init__": "",
@@ -39,9 +38,30 @@ SCRIPT = """
 import json
 from numba.core import event
 from ntuple.caller import twice
-with event.install_recorder("numba:compile") as compiled:
+from ntuple.compiler.cache import on_compiling
+heard = []
+with event.install_recorder("numba:compile") as compiled, on_compiling(lambda: heard.append(1)):
     value = twice(0)
+assert bool(heard) == bool(compiled.buffer)
 print(json.dumps([value, bool(compiled.buffer)]))
+"""
+TWINS = """
+from ntuple.compiler.jit import jit
+
+@jit
+def add(value):
+    return value + 1
+first = add
+
+@jit
+def add(value):
+    return value + 20
+
+def adder(step):
+    return jit(lambda value: value + step)
+
+def twice(value):
+    return adder(4000)(adder(300)(add(first(value))))
 """
 
 
@@ -63,9 +83,12 @@ def start(package, cache="cache"):
     return tuple(json.loads(printed))
 
 
-def test_a_second_process_compiles_nothing_until_a_file_that_it_reaches_changes(package):
+def test_a_second_process_compiles_nothing_until_code_that_it_reaches_changes(package):
     assert start(package) == (2, True)
     (package / "unrelated.py").write_text("STEP = 3\n")
+    reworded = MODULES["callee"].replace("(value):", '(value):\n    """One more."""  # than it got')
+    (package / "callee.py").write_text(f'"""A step."""\n\n{reworded}')
+    (package / "caller.py").write_text(f"# Two steps.\n\n{MODULES['caller']}")
     assert start(package) == (2, False)
     (package / "constants.py").write_text("STEP = 5\n")
     assert start(package) == (10, True)
@@ -77,14 +100,21 @@ def test_a_copy_of_the_package_shares_the_compiled_code(package):
     assert start(copy, cache="../cache") == (2, False)
 
 
+def test_damaged_files_are_made_again(package):
+    assert start(package) == (2, True)
+    for file in filter(Path.is_file, (package.parent / "cache").rglob("*")):
+        os.truncate(file, file.stat().st_size // 2)
+    assert start(package) == (2, True)
+    assert start(package) == (2, False)
+
+
+def test_functions_of_one_name_and_closures_keep_their_own_code(package):
+    (package / "caller.py").write_text(TWINS)
+    assert start(package) == (4321, True)
+    assert start(package) == (4321, False)
+
+
 def test_code_runs_where_no_cache_can_be_written(package):
     (package.parent / "file").touch()
     assert start(package, cache="file/cache") == (2, True)
-    assert not list(package.parent.rglob("*.nbi"))
-
-
-def test_the_key_of_the_rules_reaches_what_they_call_and_no_more():
-    game = Path(ntuple.compiler.__file__).parents[1] / "game"
-    reached = {file.name for file in reachable_sources(game / "moves.py")}
-    assert reached >= {"moves.py", "pieces.py", "roads.py", "geometry.py", "intrinsics.py"}
-    assert "records.py" not in reached
+    assert not list(package.parent.rglob("twice-*"))

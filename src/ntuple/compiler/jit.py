@@ -1,10 +1,9 @@
 """The decorator for every compiled function, and the types that such functions are written in."""
 
-import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
-from pathlib import Path
+from functools import cache
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
@@ -13,14 +12,13 @@ from numba.core import config, ir, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.rewrites import Rewrite, register_rewrite
 
-from ntuple.compiler.cache import FolderLocator, cache_folder
+from ntuple.compiler.cache import KernelCache
 
 Record: TypeAlias = Any
 """One element of a structured array. Kernels take it by reference and read fields by name."""
 Array: TypeAlias = np.ndarray
 
 _CACHE_LINE = 64
-_LOCATOR = f"{FolderLocator.__module__}.{FolderLocator.__name__}"
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
@@ -31,6 +29,12 @@ class Code(IntEnum):
 def record_type(**fields: Any) -> np.dtype:
     """A C-aligned record. Each field is a dtype or a (dtype, shape) pair."""
     return np.dtype(list(fields.items()), align=True)
+
+
+@cache
+def numba_type(dtype: np.dtype) -> Any:
+    """Cached, because Numba is slow to describe a nested record."""
+    return numba.from_dtype(dtype)
 
 
 def new_record(dtype: np.dtype) -> Record:
@@ -46,12 +50,9 @@ def jit(function: _Function) -> _Function:
     Without Numba's runtime (`_nrt`), passing an array costs no reference counting.
     """
     private: dict[str, Any] = {"no_cfunc_wrapper": True, "_nrt": False}
-    kernel = numba.njit(nogil=True, error_model="numpy", **private)(function)
+    kernel: Any = numba.njit(nogil=True, error_model="numpy", **private)(function)
     _compile_once_for_all_integers(kernel)
-    folder = cache_folder(Path(inspect.getfile(function)))
-    if folder is not None:
-        with _numba_settings(CACHE_DIR=str(folder), CACHE_LOCATOR_CLASSES=_LOCATOR):
-            kernel.enable_caching()
+    kernel._cache = KernelCache(function)
     # Loops here are short, and vectorised lookups in a table are slower than plain ones.
     kernel.compile = _numba_settings(LOOP_VECTORIZE=False)(kernel.compile)
     return cast(_Function, kernel)

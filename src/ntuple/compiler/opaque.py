@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-import numba
 import numpy as np
 from numba.core import cgutils, types
 from numba.extending import models, overload_attribute, overload_method, register_model
 
 from ntuple.compiler.intrinsics import intrinsic
+from ntuple.compiler.jit import numba_type
 
 
 def opaque(interface: type, *records: np.dtype) -> Any:
@@ -17,7 +17,7 @@ def opaque(interface: type, *records: np.dtype) -> Any:
 
     Only the methods and properties of that class reach the records, through `contents(self)`.
     """
-    inside = types.Tuple([numba.from_dtype(record) for record in records])
+    inside = types.Tuple([numba_type(record) for record in records])
     type_class = type(f"{interface.__name__}Type", (types.Type,), {"inside": inside})
     kind, fields = type_class(interface.__name__), [("inside", inside)]
     register_model(type_class)(lambda manager, _: models.StructModel(manager, kind, fields))

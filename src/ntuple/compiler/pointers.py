@@ -7,12 +7,11 @@ and switches pluggable, and keeps a change to one from recompiling the others.
 from collections.abc import Callable
 from typing import Any
 
-import numba
 import numpy as np
 from numba.core import cgutils, types
 
 from ntuple.compiler.intrinsics import intrinsic
-from ntuple.compiler.jit import Array, Record
+from ntuple.compiler.jit import Array, Record, numba_type
 
 
 def address_of(data: Array | Record) -> int:
@@ -24,7 +23,7 @@ def address_of(data: Array | Record) -> int:
 
 def record_reader(dtype: np.dtype) -> Any:
     """A compiled `read(address)` that gives the record of this type stored there."""
-    kind = numba.from_dtype(dtype)
+    kind = numba_type(dtype)
 
     def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
         return builder.inttoptr(args[0], context.get_value_type(kind))
@@ -34,7 +33,7 @@ def record_reader(dtype: np.dtype) -> Any:
 
 def array_reader(dtype: Any) -> Any:
     """A compiled `read(address)` that gives the array of this type stored there, unchecked."""
-    kind = types.CPointer(numba.from_dtype(np.dtype(dtype)))
+    kind = types.CPointer(numba_type(np.dtype(dtype)))
 
     def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
         return builder.inttoptr(args[0], context.get_value_type(kind))
@@ -52,7 +51,7 @@ class Slot:
     def __init__(self, returns: Any, *arguments: Any) -> None:
         simple = {int: types.int64, float: types.float64, None: types.none}
         result, *parts = (
-            numba.from_dtype(part) if isinstance(part, np.dtype) else simple[part]
+            numba_type(part) if isinstance(part, np.dtype) else simple[part]
             for part in (returns, *arguments)
         )
         self._signature = result(*parts)

@@ -32,7 +32,7 @@ from ntuple.training.tables.td import Trainer
 def compile_ahead() -> subprocess.Popen[bytes] | None:
     """Start that process, if the search is not in the cache. It ends with this one."""
     folder = cache_folder(Path(decide.__file__))
-    if folder is None or any(folder.glob(f"*{decide.decide_search.__name__}*")):
+    if folder is None or any(folder.glob(f"{decide.decide_search.__name__}-*")):
         return None
     # Whatever goes wrong there is met again here, with its message.
     nowhere = subprocess.DEVNULL
