@@ -15,8 +15,9 @@ from pathlib import Path
 
 from ntuple.arena.play import play_games
 from ntuple.arena.seeds import split
+from ntuple.executors.interface import Executor
 from ntuple.executors.ray_executor import RayExecutor
-from ntuple.executors.threads import Executor, ThreadExecutor
+from ntuple.executors.threads import ThreadExecutor
 from ntuple.game.records import Games
 from ntuple.game.rules import Rules
 from ntuple.leaves.file import default_leaf

@@ -12,11 +12,13 @@ from pathlib import Path
 
 import catanatron_peer
 
-from ntuple.arena.bench import random_actions_per_s, selfplay_games_per_s, signature
+from ntuple.arena.bench import random_actions_per_s, selfplay_games_per_s
 from ntuple.arena.play import play_games
+from ntuple.arena.play_version import play_version
 from ntuple.arena.seeds import split
 from ntuple.errors import UserError
-from ntuple.executors.threads import ThreadExecutor, usable_cores
+from ntuple.executors.cores import usable_cores
+from ntuple.executors.threads import ThreadExecutor
 from ntuple.game.rules import Rules, check_range
 from ntuple.leaves.file import default_leaf, load_leaf
 from ntuple.leaves.interface import Leaf
@@ -61,7 +63,7 @@ def main() -> None:
 
 def report(leaf: Leaf, peer_python: Path | None, seconds: float) -> None:
     print("Measuring ntuple, after compiling it if need be", file=sys.stderr)
-    engine = signature()
+    engine = play_version()
     steps = random_actions_per_s(seconds)
     games, trading_games = (selfplay_games_per_s(leaf, on, seconds) for on in (False, True))
     seat_ms = 1000 * deep_seat_seconds(leaf, seconds)

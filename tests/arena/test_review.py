@@ -53,15 +53,16 @@ def games():
 def test_the_tallies_follow_their_definitions(games):
     seen = Counter()
     for game in range(len(games)):
-        expected, (found, _) = slow_tallies(games, game), review(games, game)
+        expected, found = slow_tallies(games, game), review(games, game).tallies
         for name in TALLY.names:
             assert found[name].tolist() == [expected[seat, name] for seat in range(4)], name
             seen[name] += found[name].sum()
     assert all(seen.values())
 
 
-def test_it_gives_the_points_before_a_move(games):
-    assert review(games, 0, 200)[1].tolist() == list(replay(games, 0))[200][0].points.tolist()
+def test_it_gives_the_points_before_each_move(games):
+    expected = [before.points.tolist() for before, _, _ in replay(games, 0)]
+    assert review(games, 0).points.tolist() == expected
 
 
 def test_an_impossible_game_is_refused(games):

@@ -73,7 +73,7 @@ def two_nodes(store, keys):
 
     import ntuple
     from ntuple.executors import ray_connection, ray_executor
-    from ntuple.executors.threads import usable_cores
+    from ntuple.executors.cores import usable_cores
 
     subprocess.run([*RAY, "get-auth-token", "--generate"], check=True, capture_output=True)
     head = start_node(*RAY, "start", "--head", "--block", *HEAD_OPTIONS)

@@ -17,15 +17,14 @@ from ntuple.arena.cost import Cost, decision_cost
 from ntuple.arena.lineups import rotated
 from ntuple.arena.luck.planned import PlannedLuck
 from ntuple.arena.play import play_games
-from ntuple.arena.review import TALLY, review
+from ntuple.arena.review import TALLY, Review, review
 from ntuple.game.actions import Kind
 from ntuple.game.records import Games
 from ntuple.game.rules import Rules
 from ntuple.leaves.interface import Leaf
 from ntuple.players.interface import Player
+from ntuple.statistics.pair_table import HALVES, NO_WINNER, UNCHANGED
 
-HALVES = ("A", "B")  # in the order of the arm's slot
-NO_WINNER = UNCHANGED = -1
 TALLIES = TALLY.names or ()
 
 
@@ -93,8 +92,8 @@ def _in_rotation(baseline: Games, rotation: int) -> Games:
 def _rows(pairing: Pairing, baseline: Games, rotation: int) -> Iterator[dict[str, object]]:
     players = pairing.rules.players
     seats = [(slot + rotation) % players for slot in range(len(HALVES))]
-    for game in range(len(baseline)):
-        review(baseline, game)  # refuses a stored game that compiled code must not replay unchecked
+    # First, since it refuses a stored game that compiled code must not replay unchecked.
+    reviews = [review(baseline, game) for game in range(len(baseline))]
     halves = [
         branch_games(baseline, pairing.seated(slot, rotation), seat, pairing.control)
         if pairing.branch
@@ -114,15 +113,17 @@ def _rows(pairing: Pairing, baseline: Games, rotation: int) -> Iterator[dict[str
                 luck[slot] -= baseline_luck[shared[slot] :].sum(axis=0)
         for slot, games in enumerate(halves):
             turn = np.count_nonzero(moves[: shared[slot]] == Kind.END_TURN)
-            control = _outcome(baseline, game, rotation, seats[slot], shared[slot])
+            changed = shared[slot] < len(moves)
+            reviewed = review(games, game) if changed else reviews[game]
+            control = _outcome(reviews[game], rotation, seats[slot], shared[slot])
             yield {
                 "seed": seed,
                 "half": HALVES[slot],
                 "rotation": rotation,
-                "changed_turn": turn if shared[slot] < len(moves) else UNCHANGED,
+                "changed_turn": turn if changed else UNCHANGED,
                 "luck_0": luck[slot, seats[0]],
                 "luck_1": luck[slot, seats[1]],
-                **_outcome(games, game, rotation, seats[slot], shared[slot]),
+                **_outcome(reviewed, rotation, seats[slot], shared[slot]),
                 **{f"baseline_{name}": value for name, value in control.items()},
             }
 
@@ -133,16 +134,16 @@ def _shared_moves(first: np.ndarray, second: np.ndarray) -> int:
     return int(differing[0]) if len(differing) else length
 
 
-def _outcome(games: Games, game: int, rotation: int, seat: int, parting: int) -> dict[str, int]:
+def _outcome(game: Review, rotation: int, seat: int, parting: int) -> dict[str, int]:
     """How a game went for one seat. Its rivals are ranked from 1, as they stood at the parting."""
-    players, winner = games.rules.players, int(games.winner[game])
-    tallies, points = review(games, game, parting)
-    rivals = [(seat + places) % players for places in range(1, players)]
-    ranked = [seat, *sorted(rivals, key=lambda rival: -points[rival])]
-    ranks = winner >= 0 and parting < games.length[game]
+    players, winner, rank = len(game.tallies), game.winner, NO_WINNER
+    if winner >= 0 and parting < len(game.points):
+        rivals = [(seat + places) % players for places in range(1, players)]
+        ranked = [seat, *sorted(rivals, key=lambda rival: -game.points[parting, rival])]
+        rank = ranked.index(winner)
     return {
         "winner_slot": (winner - rotation) % players if winner >= 0 else NO_WINNER,
-        "turns": int(games.turns[game]),
-        "winner_rank": ranked.index(winner) if ranks else NO_WINNER,
-        **{name: int(tallies[name][seat]) for name in TALLIES},
+        "turns": game.turns,
+        "winner_rank": rank,
+        **{name: int(game.tallies[name][seat]) for name in TALLIES},
     }

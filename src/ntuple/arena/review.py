@@ -1,5 +1,7 @@
 """What the robber did in a finished game, and whether the win could have been put off."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ntuple.compiler.jit import Array, Record, jit, new_record, record_type
@@ -26,7 +28,6 @@ TALLY = record_type(
 
 _REVIEW = record_type(
     tallies=(TALLY, MAX_SEATS),
-    points=(np.int64, MAX_SEATS),  # public, before the move that was asked about
     state=STATE,
     legal=(np.int64, MAX_ACTIONS),
     # The last robber move
@@ -37,25 +38,31 @@ _REVIEW = record_type(
 )
 
 
-def review(games: Games, index: int, move: int = 0) -> tuple[np.ndarray, np.ndarray]:
-    """Each seat's tally for one game, and its public points before that move."""
-    work = new_record(_REVIEW)
-    if not _review(work, board_of(games, index), games.moves_of(index), move):
+class Review(NamedTuple):
+    tallies: np.ndarray  # a TALLY for each seat
+    points: np.ndarray  # public, by move and seat, before that move
+    winner: int
+    turns: int
+
+
+def review(games: Games, index: int) -> Review:
+    work, moves, players = new_record(_REVIEW), games.moves_of(index), games.rules.players
+    points = np.empty((len(moves), players), np.int8)
+    if not _review(work, board_of(games, index), moves, points):
         raise impossible_game(games, index)
-    players = games.rules.players
-    return work["tallies"][:players], work["points"][:players]
+    tallies = work["tallies"][:players].copy()
+    return Review(tallies, points, int(games.winner[index]), int(games.turns[index]))
 
 
 @jit
-def _review(work: Record, board: Board, moves: Array, asked: int) -> bool:
+def _review(work: Record, board: Board, moves: Array, points: Array) -> bool:
     state = work.state
     reset_state(board, state)
     work.robbing_seat = NOBODY
     for index in range(len(moves)):
         move, vacated = moves[index], state.robber
-        if index == asked:
-            for seat in range(board.players):
-                work.points[seat] = state.points[seat]
+        for seat in range(board.players):
+            points[index, seat] = state.points[seat]
         if not replay_move(board, state, move, work.legal):
             return False
         if kind_of(move) == Kind.ROBBER:

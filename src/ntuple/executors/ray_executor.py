@@ -1,18 +1,18 @@
 """Batches as Ray tasks. A batch is a pure function, so one that was lost is simply played again."""
 
-import hashlib
 import os
 import pickle
 import socket
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import Any
 
 from ntuple.errors import UserError
+from ntuple.executors.cores import usable_cores
+from ntuple.executors.interface import Batch, Result, Shared, in_order
 from ntuple.executors.ray_connection import check_ray, connect
-from ntuple.executors.threads import Batch, Result, Shared, in_order, usable_cores
+from ntuple.source_state import PACKAGE_FOLDER, checksum, files_in
 
 _RETRIES = 8  # for a batch whose worker or node died; one that kills its workers must end the run
 
@@ -86,7 +86,4 @@ def _fetch(job: Any) -> Any:
 
 @cache
 def _source_digest() -> str:
-    digest = hashlib.sha256()
-    for file in sorted(Path(__file__).parents[1].rglob("*.py")):
-        digest.update(file.read_bytes())
-    return digest.hexdigest()
+    return checksum(files_in(PACKAGE_FOLDER, ".py"))

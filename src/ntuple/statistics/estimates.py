@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from ntuple.arena.pairs import HALVES, NO_WINNER, UNCHANGED
 from ntuple.statistics.intervals import Interval, Mean, samples_needed
+from ntuple.statistics.pair_table import HALVES, NO_WINNER, UNCHANGED
 
 FEW_SEEDS = 30
 """With fewer decisive seeds, their spread cannot be trusted, and the intervals are widened."""
@@ -40,7 +40,7 @@ class Estimates:
 
 
 def per_seed(games: pd.DataFrame) -> pd.DataFrame:
-    """Each seed's value of every estimate, from a table that `play_batch` made."""
+    """Each seed's value of every estimate, from a table of swapped pairs."""
     first = games["half"] == HALVES[0]
     arm_slot, sign = (~first).astype(int), 2.0 * first - 1
     lead = (games["winner_slot"] == 0).astype(float) - (games["winner_slot"] == 1)

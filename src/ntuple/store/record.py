@@ -9,12 +9,14 @@ from enum import StrEnum
 from ntuple.errors import UserError
 
 STORE_FORMAT = 1  # of these tags, the manifest, config.yaml and result.json
+_PLAY = "play"
 
 
 class Tag(StrEnum):
     FORMAT = "ntuple.format"
     STAGE = "ntuple.stage"
-    ENGINE = "ntuple.engine"
+    ENGINE = "ntuple.engine"  # the play version
+    VERSION = "ntuple.versions."  # followed by the name of any other version
     FINGERPRINT = "ntuple.fingerprint"
     MANIFEST = "ntuple.manifest"  # SHA-256 of the manifest, once the run has finished
     REUSE = "ntuple.reuse"  # whether the stages nested in the run may be reused ones
@@ -26,6 +28,10 @@ class Tag(StrEnum):
     HEARTBEAT = "ntuple.heartbeat"
     INPUT = "ntuple.input."  # followed by the input's UUID; the value is its role
     PARENT = "mlflow.parentRunId"
+
+
+def version_tag(name: str) -> str:
+    return Tag.ENGINE.value if name == _PLAY else Tag.VERSION + name
 
 
 class Status(StrEnum):
@@ -63,10 +69,19 @@ class Run:
     @property
     def inputs(self) -> dict[str, str]:
         """The role of each run that this one was made from, by UUID."""
+        return self._tags_under(Tag.INPUT)
+
+    @property
+    def versions(self) -> dict[str, str]:
+        """Those that its result depends on, by name. The first release recorded `play` alone."""
+        play = {_PLAY: self.tags[Tag.ENGINE]} if Tag.ENGINE in self.tags else {}
+        return play | self._tags_under(Tag.VERSION)
+
+    def _tags_under(self, prefix: str) -> dict[str, str]:
         return {
-            key.removeprefix(Tag.INPUT): role
-            for key, role in self.tags.items()
-            if key.startswith(Tag.INPUT)
+            key.removeprefix(prefix): value
+            for key, value in self.tags.items()
+            if key.startswith(prefix)
         }
 
     def check_format(self) -> None:

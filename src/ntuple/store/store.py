@@ -31,8 +31,9 @@ class UnknownRun(UserError):
 class Store:
     """`location` is a folder, an `sqlite:///` URI or a server's URL. Reading creates nothing."""
 
-    def __init__(self, location: str) -> None:
+    def __init__(self, location: str, trust_code: bool = False) -> None:
         self._location = location or "mlruns"
+        self.trust_code = trust_code  # whether a leaf opened through it may run code of its own
 
     @cached_property
     def backend(self) -> FolderBackend | ServerBackend:

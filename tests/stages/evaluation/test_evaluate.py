@@ -4,6 +4,7 @@ import pytest
 
 import ntuple
 from ntuple import UserError
+from ntuple.stages.framework.versions import KNOWN, Version
 
 QUICK = {"depth": 1, "rules": {"trading": False}, "quiet": True}
 
@@ -76,8 +77,8 @@ def test_what_must_not_be_pooled_is_refused_by_name(evaluate, store, monkeypatch
         "differ in the lineup": evaluate(seeds="4-5", lineup="mirror"),
         "until decided": evaluate(seeds="4-5", until_decided=0.03),
     }
-    monkeypatch.setattr("ntuple.stages.framework.lifecycle.signature", lambda: "another")
-    others["engine versions differ"] = evaluate(seeds="6-7")
+    monkeypatch.setitem(KNOWN, Version.PLAY, "another")
+    others["play versions differ"] = evaluate(seeds="6-7")
     for reason, other in others.items():
         with pytest.raises(UserError, match=reason):
             ntuple.compare([first, other.run], pool=True, store=store)

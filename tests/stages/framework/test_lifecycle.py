@@ -5,6 +5,7 @@ from contextlib import contextmanager
 import pytest
 
 import ntuple
+from ntuple.stages.framework.versions import KNOWN, Version
 from ntuple.store.artifacts import Artifacts
 
 
@@ -85,7 +86,7 @@ def test_another_engine_neither_reuses_nor_resumes(store, monkeypatch):
     finished = ntuple.selfplay(games=10, store=store)
     with crash_at(2) as stop:
         ntuple.selfplay(games=20, store=store)
-    monkeypatch.setattr("ntuple.stages.framework.lifecycle.signature", lambda: "another")
+    monkeypatch.setitem(KNOWN, Version.PLAY, "another")
     assert ntuple.selfplay(games=10, store=store).run != finished.run
     with pytest.raises(ntuple.UserError, match="another"):
         ntuple.resume(stopped_run(stop), store=store)

@@ -33,8 +33,7 @@ def pool(store: Store, runs: Sequence[Run]) -> Pooled:
             raise UserError(f"Cannot pool run {run.id}: it is a `{run.stage}` run, no evaluation.")
     parts = [load_evaluation(store, run) for run in runs]
     for (run, part), (other_run, other) in combinations(zip(runs, parts, strict=True), 2):
-        same_engine = run.tags[Tag.ENGINE] == other_run.tags[Tag.ENGINE]
-        if reason := _obstacle(part, other) if same_engine else "their engine versions differ":
+        if reason := _other_version(run, other_run) or _obstacle(part, other):
             raise UserError(f"Cannot pool runs {run.id} and {other_run.id}: {reason}.")
     first, games = parts[0], pd.concat([part.games_frame() for part in parts], ignore_index=True)
     identical = first.setup["arm"] == first.setup["control"]
@@ -62,6 +61,14 @@ def stale_seeds(run: Run, evaluations: Sequence[Run]) -> str | None:
                 f"Run {run.id} is no fresh confirmation of {run.tags[Tag.ARM]}: "
                 f"seeds {shared} were already used for it in run {earlier.id}."
             )
+    return None
+
+
+def _other_version(first: Run, second: Run) -> str | None:
+    """Runs of the first release have no measurement version, so they pool only with each other."""
+    for name in first.versions | second.versions:
+        if first.versions.get(name) != second.versions.get(name):
+            return f"their {name} versions differ"
     return None
 
 

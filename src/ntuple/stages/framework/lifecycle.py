@@ -6,16 +6,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ntuple.arena.bench import signature
 from ntuple.configs.schema import Config
 from ntuple.errors import UserError
-from ntuple.executors.threads import interruptibly
-from ntuple.stages.framework.compile_ahead import compile_ahead
+from ntuple.stages.framework.compiling import COMPILING as COMPILING
+from ntuple.stages.framework.compiling import announcing_compiles
 from ntuple.stages.framework.session import Session
+from ntuple.stages.framework.versions import Version, version_of
 from ntuple.store.active import ActiveRun
-from ntuple.store.record import Run, Status, Tag
-
-COMPILING = "Compiling, which takes one to four minutes. Later starts use the cache."
+from ntuple.store.record import Run, Status, Tag, version_tag
 
 
 @dataclass(frozen=True)
@@ -28,6 +26,8 @@ class Plan:
     inputs: Mapping[str, str] = field(default_factory=dict)  # the role of each run, by UUID
     contents: Mapping[str, str] = field(default_factory=dict)  # checksums of what else it reads
     tags: Mapping[Tag, str] = field(default_factory=dict)  # facts of the config, to search by
+    # Those of the code that it runs. A change to any other leaves its runs good.
+    versions: tuple[Version, ...] = (Version.PLAY, Version.MEASUREMENT)
 
 
 @dataclass(frozen=True)
@@ -45,16 +45,24 @@ def run_stage(
     `work` returns the run's result, as JSON. It may be handed a run that was stopped, and then
     goes on from the artifacts that it finds there.
     """
+    with announcing_compiles(session):
+        return _run_stage(session, plan, work)
+
+
+def _run_stage(
+    session: Session, plan: Plan, work: Callable[[ActiveRun], Mapping[str, Any]]
+) -> tuple[Run, bool]:
     store = session.store
     name_of_store = str(store)  # refuses a bad location before the wait for the compiler
-    engine = engine_version(session)
+    versions = {version.value: version_of(version) for version in plan.versions}
     config = plan.config.model_dump(mode="json")
-    identity = json.dumps([plan.stage, config, plan.contents, engine], sort_keys=True)
+    identity = json.dumps([plan.stage, config, plan.contents, versions], sort_keys=True)
     fingerprint = hashlib.sha256(identity.encode()).hexdigest()
 
     earlier = session.resuming or _earlier_run(session, fingerprint)
     if earlier is None:
-        tags = {Tag.ENGINE.value: engine, Tag.FINGERPRINT.value: fingerprint}
+        tags = {version_tag(name): value for name, value in versions.items()}
+        tags[Tag.FINGERPRINT.value] = fingerprint
         tags |= {tag.value: value for tag, value in plan.tags.items()}
         tags[Tag.REUSE.value] = str(session.reuse).lower()
         if session.parent:
@@ -67,7 +75,7 @@ def run_stage(
         session.progress.say(f"{plan.name}: reusing finished run {earlier.id}{afresh}")
         return earlier, True
     else:
-        _check_unchanged(earlier, engine, fingerprint)
+        _check_unchanged(earlier, versions, fingerprint)
         opened = store.reopen(earlier)
     with opened as active:
         session.progress.say(f"{plan.name}: {'resuming ' if earlier else ''}run {active.id}")
@@ -76,11 +84,8 @@ def run_stage(
 
 
 def engine_version(session: Session) -> str:
-    """Also compiles the engine, once, before any work fans out."""
-    if session.executor.workers > 1:
-        compile_ahead()
-    with session.progress.if_slow(COMPILING):
-        return interruptibly(signature)
+    with announcing_compiles(session):
+        return version_of(Version.PLAY)
 
 
 def _earlier_run(session: Session, fingerprint: str) -> Run | None:
@@ -101,14 +106,15 @@ def _earlier_run(session: Session, fingerprint: str) -> Run | None:
     return None
 
 
-def _check_unchanged(run: Run, engine: str, fingerprint: str) -> None:
-    if run.tags.get(Tag.ENGINE) != engine:
-        raise UserError(
-            f"Run {run.id} began on engine {run.tags.get(Tag.ENGINE)}, and this is {engine}, "
-            "which plays differently. Start it anew, or go back to that version."
-        )
+def _check_unchanged(run: Run, versions: Mapping[str, str], fingerprint: str) -> None:
+    for name, today in versions.items():
+        if (then := run.versions.get(name)) != today:
+            raise UserError(
+                f"Run {run.id} began under the {name} version {then or 'of an older ntuple'}, "
+                f"and this is {today}. Start it anew, or go back to the code that began it."
+            )
     if run.tags.get(Tag.FINGERPRINT) != fingerprint:
         raise UserError(
-            f"A leaf file that run {run.id} reads, or the code that it runs, has changed since "
-            "it began. Start it anew, or undo that change."
+            f"Something that run {run.id} reads, such as a leaf file, has changed since it began. "
+            "Start it anew, or undo that change."
         )
