@@ -16,6 +16,7 @@ from ntuple.store.atomic import remove_drafts
 from ntuple.store.backend import Backend
 from ntuple.store.liveness import claim
 from ntuple.store.record import Run, Tag
+from ntuple.store.writer import Point
 
 CONFIG = "config.yaml"
 RESULT = "result.json"
@@ -25,6 +26,7 @@ _PARAM_KEY_LENGTH = 250
 # MLflow wraps these in its one exception, so only their text tells them from a bug.
 _OUTAGES = {
     "disk is full|disk I/O error": "Is the disk full?",
+    "database is locked": "Is another program holding it?",
     "API request to .* failed with .*exception": "Is the server up?",
 }
 
@@ -33,12 +35,10 @@ class ActiveRun:
     def __init__(self, backend: Backend, run: Run) -> None:
         self.id = run.id
         self.artifacts = Artifacts(backend, run)
-        self._client = backend.client()
-        self._metrics: list[tuple[str, float, int, int]] = []
+        self._writer = backend.writer()
+        self._metrics: list[Point] = []
 
     def log_config(self, config: Mapping[str, Any]) -> None:
-        from mlflow.entities import Param
-
         text = yaml.safe_dump(
             dict(config), sort_keys=False, allow_unicode=True, default_flow_style=None
         )
@@ -47,38 +47,36 @@ class ActiveRun:
             re.sub(r"[^\w\-. ]", "_", key)[:_PARAM_KEY_LENGTH]: str(value)[:_PARAM_LENGTH]
             for key, value in flatten(config).items()
         }
-        self._client.log_batch(self.id, params=[Param(*pair) for pair in params.items()])
+        self._writer.log_params(self.id, params)
 
     def log_metrics(self, metrics: Mapping[str, float], step: int = 0) -> None:
-        """Kept until `flush` or the end of the run, since each write to MLflow is slow."""
+        """Kept until `flush` or the end of the run, since each write is slow."""
         now = round(time.time() * 1000)
-        self._metrics += [(key, float(value), now, step) for key, value in metrics.items()]
+        self._metrics += [Point(key, float(value), now, step) for key, value in metrics.items()]
 
     def flush(self) -> None:
-        from mlflow.entities import Metric
-
         if self._metrics:
-            self._client.log_batch(self.id, metrics=[Metric(*row) for row in self._metrics])
+            self._writer.log_metrics(self.id, self._metrics)
             self._metrics = []
 
     def add_input(self, run: str, role: str) -> None:
         """For a run, such as a pipeline, that learns of its inputs as it goes."""
-        self._client.set_tag(self.id, Tag.INPUT + run, role)
+        self._writer.set_tag(self.id, Tag.INPUT + run, role)
 
     def set_tag(self, tag: Tag, value: str) -> None:
-        self._client.set_tag(self.id, tag.value, value)
+        self._writer.set_tag(self.id, tag.value, value)
 
     def finish(self, result: Mapping[str, Any]) -> None:
         self.artifacts.write_text(RESULT, json.dumps(result, indent=1, allow_nan=False))
         self.flush()
         self.set_tag(Tag.MANIFEST, self.artifacts.manifest_sha256())
-        self._client.set_terminated(self.id, "FINISHED")
+        self._writer.set_status(self.id, "FINISHED")
 
 
 @contextmanager
 def working_on(backend: Backend, run: Run, store: str) -> Iterator[ActiveRun]:
     """Hold a run, and leave it with a true status however the block ends."""
-    client = backend.client()
+    writer = backend.writer()
     with claim(backend, run.id):
         try:
             with outages_as_os_errors(store):
@@ -88,7 +86,7 @@ def working_on(backend: Backend, run: Run, store: str) -> Iterator[ActiveRun]:
         except KeyboardInterrupt as stop:
             _advise(stop, run, store)
             with suppress(Exception):
-                client.set_terminated(run.id, "KILLED")
+                writer.set_status(run.id, "KILLED")
             raise
         except Exception as error:
             if not isinstance(error, UserError):
@@ -96,7 +94,7 @@ def working_on(backend: Backend, run: Run, store: str) -> Iterator[ActiveRun]:
             if isinstance(error, OSError):
                 raise  # left as running, so that it shows as interrupted
             with suppress(Exception):
-                client.set_terminated(run.id, "FAILED")
+                writer.set_status(run.id, "FAILED")
             raise
 
 

@@ -3,9 +3,8 @@
 import re
 
 from ntuple.errors import UserError
-from ntuple.store.backend import Backend
+from ntuple.store.backend import MODEL, Backend
 
-_MODEL = "ntuple"
 _ALIAS = re.compile(r"[A-Za-z0-9_-]{1,64}")
 # Built-in leaves, names that MLflow keeps for itself, and anything that could be a run's prefix.
 _RESERVED = re.compile(r"hand|default|neural|null|latest|v[0-9]+|[0-9a-f-]+", re.IGNORECASE)
@@ -22,25 +21,17 @@ def set_alias(backend: Backend, alias: str, run: str) -> None:
     from mlflow.exceptions import MlflowException
 
     try:
-        client.create_registered_model(_MODEL)
+        client.create_registered_model(MODEL)
     except MlflowException as error:
         if error.error_code != "RESOURCE_ALREADY_EXISTS":
             raise
-    versions = client.search_model_versions(f"name = '{_MODEL}' AND run_id = '{run}'")
+    versions = client.search_model_versions(f"name = '{MODEL}' AND run_id = '{run}'")
     source = client.get_run(run).info.artifact_uri
-    version = versions[0] if versions else client.create_model_version(_MODEL, source, run)
-    client.set_registered_model_alias(_MODEL, alias, str(version.version))
+    version = versions[0] if versions else client.create_model_version(MODEL, source, run)
+    client.set_registered_model_alias(MODEL, alias, str(version.version))
 
 
 def run_of_alias(backend: Backend, alias: str) -> str | None:
     if not _ALIAS.fullmatch(alias) or _RESERVED.fullmatch(alias):
         return None
-    client = backend.client()
-    from mlflow.exceptions import MlflowException
-
-    try:
-        return client.get_model_version_by_alias(_MODEL, alias).run_id
-    except MlflowException as error:
-        if error.error_code not in ("RESOURCE_DOES_NOT_EXIST", "INVALID_PARAMETER_VALUE"):
-            raise
-        return None
+    return backend.run_of_alias(alias)

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Protocol
 
 from ntuple.errors import UserError
 from ntuple.store.record import Run
+from ntuple.store.writer import Writer
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient
 
 EXPERIMENT = "ntuple"
+MODEL = "ntuple"  # the registered model whose aliases name runs
 
 
 class Backend(Protocol):
@@ -24,6 +26,11 @@ class Backend(Protocol):
 
     def experiment(self) -> str:
         """The id of the experiment that holds our runs."""
+
+    def writer(self) -> Writer:
+        """This too creates the store if need be."""
+
+    def run_of_alias(self, alias: str) -> str | None: ...
 
     def search(self, prefix: str = "", tag: tuple[str, str] | None = None) -> list[Run]:
         """Our runs, oldest first, without the deleted. Arguments are never a user's raw text."""

@@ -51,7 +51,7 @@ def claim(backend: Backend, run: str) -> Iterator[None]:
     done = threading.Event()
     try:
         if backend.remote:
-            backend.client().set_tag(run, Tag.HOST.value, socket.gethostname())
+            backend.writer().set_tag(run, Tag.HOST.value, socket.gethostname())
             threading.Thread(target=_beat, args=(backend, run, done), daemon=True).start()
         yield
     finally:
@@ -64,7 +64,7 @@ def _beat(backend: Backend, run: str, done: threading.Event) -> None:
 
     while not done.is_set():
         with suppress(MlflowException):  # the work itself reports a server that stays away
-            backend.client().set_tag(run, Tag.HEARTBEAT.value, str(round(time.time())))
+            backend.writer().set_tag(run, Tag.HEARTBEAT.value, str(round(time.time())))
         done.wait(_HEARTBEAT_SECONDS)
 
 

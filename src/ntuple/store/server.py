@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from ntuple.errors import UserError
-from ntuple.store.backend import artifact_folder, ensure_experiment, quiet_mlflow
+from ntuple.store.backend import MODEL, artifact_folder, ensure_experiment, quiet_mlflow
 from ntuple.store.record import Run, Tag
+from ntuple.store.writer import ClientWriter, Writer
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient
@@ -54,6 +55,20 @@ class ServerBackend:
     def experiment(self) -> str:
         self.client()
         return self._experiment
+
+    def writer(self) -> Writer:
+        return ClientWriter(self.client(), self.experiment())
+
+    def run_of_alias(self, alias: str) -> str | None:
+        client = self.client()
+        from mlflow.exceptions import MlflowException
+
+        try:
+            return client.get_model_version_by_alias(MODEL, alias).run_id
+        except MlflowException as error:
+            if error.error_code not in ("RESOURCE_DOES_NOT_EXIST", "INVALID_PARAMETER_VALUE"):
+                raise
+            return None
 
     def search(self, prefix: str = "", tag: tuple[str, str] | None = None) -> list[Run]:
         filters = [f"tags.`{Tag.STAGE}` != ''"]

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -16,7 +17,6 @@ from ntuple.errors import UserError
 from ntuple.store.active import CONFIG, RESULT, ActiveRun, outages_as_os_errors, working_on
 from ntuple.store.aliases import run_of_alias, set_alias
 from ntuple.store.artifacts import Artifacts, DamagedArtifact
-from ntuple.store.backend import Backend
 from ntuple.store.code_version import code_version
 from ntuple.store.folder import FolderBackend
 from ntuple.store.liveness import is_alive
@@ -75,8 +75,7 @@ class Store:
         """The run with this UUID, unique prefix or alias."""
         digits = reference.strip().lower().replace("-", "")
         if not re.fullmatch("[0-9a-f]{1,32}", digits):
-            exists = isinstance(self.backend, ServerBackend) or self.backend.database.is_file()
-            digits = (run_of_alias(self.backend, reference) or "") if exists else ""
+            digits = run_of_alias(self.backend, reference) or ""
         found = self._search(digits) if digits else []
         if not found:
             raise UnknownRun(f"No run '{reference}' in the store {self}. `ntuple runs` lists them.")
@@ -143,13 +142,13 @@ class Store:
             "mlflow.source.name": f"ntuple {stage}",
             **({"mlflow.source.git.commit": code["commit"]} if "commit" in code else {}),
         }
-        client = self.backend.client()
+        writer, started_ms = self.backend.writer(), round(time.time() * 1000)
         with outages_as_os_errors(str(self)):
-            info = client.create_run(self.backend.experiment(), tags=tags, run_name=name[:200]).info
-        run = Run(info.run_id, name, Status.RUNNING, info.start_time, tags)
+            created = writer.create_run(name[:200], started_ms, tags)
+        run = Run(created, name, Status.RUNNING, started_ms, tags)
         with working_on(self.backend, run, str(self)) as active:
             active.log_config(config)
-            _show_inputs(self.backend, run)
+            writer.log_inputs(run.id, inputs)
             yield active
 
     @contextmanager
@@ -158,7 +157,7 @@ class Store:
         if run.status is Status.RUNNING:
             raise UserError(f"Run {run.id} is still running in another process.")
         with working_on(self.backend, run, str(self)) as active:
-            self.backend.client().update_run(run.id, status="RUNNING")
+            self.backend.writer().set_status(run.id, "RUNNING")
             yield active
 
     def _search(self, prefix: str = "", tag: tuple[str, str] | None = None) -> list[Run]:
@@ -168,18 +167,3 @@ class Store:
             else run
             for run in self.backend.search(prefix, tag)
         ]
-
-
-def _show_inputs(backend: Backend, run: Run) -> None:
-    """List the inputs as datasets too, which is where MLflow's UI shows them."""
-    from mlflow.entities import Dataset, DatasetInput, InputTag
-
-    datasets = [
-        DatasetInput(
-            Dataset(f"run {source[:8]}", source, "run", json.dumps({"uri": f"runs:/{source}"})),
-            [InputTag("mlflow.data.context", role)],
-        )
-        for source, role in run.inputs.items()
-    ]
-    if datasets:
-        backend.client().log_inputs(run.id, datasets)

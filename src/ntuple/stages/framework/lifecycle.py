@@ -68,7 +68,7 @@ def _run_stage(
         if session.parent:
             tags[Tag.PARENT.value] = session.parent
         with session.progress.if_slow(f"Opening the store {name_of_store}"):
-            store.backend.client()
+            store.backend.writer()
         opened = store.start(plan.stage, plan.name, config, plan.inputs, tags)
     elif earlier.status is Status.FINISHED:
         afresh = "" if session.parent or session.resuming else "; reuse=false works afresh"
