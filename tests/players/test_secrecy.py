@@ -23,7 +23,7 @@ from ntuple.players.seat import SeatedPlayer
 from ntuple.players.settings import SearchSettings
 
 SEAT = 1
-ALL_SWITCHES = ("leader", "need", "threat", "block_leader", "own_resources", "wary", "grudge")
+ALL_SWITCHES = ("leader", "need", "threat", "block_leader", "wary", "grudge")
 
 
 def seen(state):

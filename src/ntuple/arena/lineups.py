@@ -8,14 +8,14 @@ from ntuple.players.builders import Builder, RandomPlayer
 from ntuple.players.interface import Player
 from ntuple.players.search.player import Search
 
-_BASELINE = "baseline"
+_CONTROL = "baseline"  # in a lineup, a copy of the control
 RETALIATOR = "retaliator"
 _FIXED: dict[str, Player] = {
     "eta": Builder("eta"),
     "fast": Builder("fast"),
     "random": RandomPlayer(),
 }
-_NAMES = (_BASELINE, RETALIATOR, *_FIXED)
+_NAMES = (_CONTROL, RETALIATOR, *_FIXED)
 
 
 @dataclass(frozen=True)
@@ -29,18 +29,27 @@ class Lineup:
                 known = ", ".join(_NAMES)
                 raise UserError(f"Unknown player '{other}' in lineup {self.name}. Use: {known}.")
 
-    def fill(self, baseline: Search, players: int) -> tuple[Player, ...]:
+    def fill(self, control: Player, players: int) -> tuple[Player, ...]:
         """The players of slot 2 and up, at a table of `players`."""
         if len(self.others) < players - 2:
             raise UserError(
                 f"Lineup {self.name} needs {players - 2} others for {players} players, "
                 f"and names {len(self.others)}."
             )
-        # With one robber move on its list, a retaliator acts on its grudge whatever the leaf says.
-        stubborn = replace(baseline.settings, depth=1, robber_moves=1)
-        retaliator = Search(baseline.leaf, stubborn, ("grudge", "heed"))
-        by_name = {**_FIXED, _BASELINE: baseline, RETALIATOR: retaliator}
-        return tuple(by_name[other] for other in self.others[: players - 2])
+        return tuple(_player(other, control) for other in self.others[: players - 2])
+
+
+def _player(name: str, control: Player) -> Player:
+    if name != RETALIATOR:
+        return control if name == _CONTROL else _FIXED[name]
+    if not isinstance(control, Search):
+        raise UserError(
+            "Retaliators play with the control's leaf and settings, and this control is no search. "
+            "Use another lineup."
+        )
+    # With one robber move on its list, a retaliator acts on its grudge whatever the leaf says.
+    stubborn = replace(control.settings, depth=1, robber_moves=1)
+    return Search(control.leaf, stubborn, ("grudge", "heed"))
 
 
 def rotated(slots: Sequence[Player], rotation: int) -> list[Player]:

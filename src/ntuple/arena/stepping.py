@@ -23,14 +23,15 @@ from ntuple.game.trades import FAULTS, Fault, fault_of
 from ntuple.leaves.evaluator import EVALUATOR, VIEW, win_chances
 from ntuple.leaves.interface import Leaf
 from ntuple.players.acting import act
-from ntuple.players.search.player import Search
+from ntuple.players.interface import Player
 
 
 class Game:
-    """Made by `ntuple.new_game` or `ntuple.load_game`. The same search sits in every seat."""
+    """Made by `ntuple.new_game` or `ntuple.load_game`. The same player sits in every seat."""
 
-    def __init__(self, rules: Rules, player: Search, seed: int) -> None:
-        self._rules, self._leaf, self._board = rules, player.leaf, blank_board(rules)
+    def __init__(self, rules: Rules, player: Player, seed: int) -> None:
+        self._rules, self._board = rules, blank_board(rules)
+        self._leaf: Leaf | None = getattr(player, "leaf", None)
         self._table, self._kept_alive = seat_players(rules, [player] * rules.players)
         self._state = self._table.state
         self._thought: tuple[int, Record] | None = None  # a suggestion, and the memory it leaves
@@ -108,6 +109,8 @@ class Game:
         if not self._between_turns():
             raise UserError("A leaf judges only positions between turns. Call play_turn() first.")
         leaf = self._leaf if leaf is None else leaf
+        if leaf is None:
+            raise UserError("This game's player has no leaf. Pass one.")
         if not isinstance(leaf, Leaf):
             raise UserError(f"{leaf!r} is not a leaf. Pass what ntuple.load_leaf returns.")
         leaf.check_rules(self._rules)
@@ -136,7 +139,7 @@ class Game:
         return code
 
 
-def stored_game(games: Games, index: int, turn: int | None, player: Search) -> Game:
+def stored_game(games: Games, index: int, turn: int | None, player: Player) -> Game:
     """A stored game as `turn` begins, or at its end. Each seat knows what it saw on the way."""
     if turn is not None and not 0 <= turn <= games.turns[index]:
         raise UserError(f"turn is {turn}; this game has turns 0 to {games.turns[index]}.")

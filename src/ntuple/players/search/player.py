@@ -32,7 +32,10 @@ class Search(Player):
 
     def __post_init__(self) -> None:
         for name in self.switches:
-            find_switch(name)
+            if lost := [other for other in find_switch(name).overrides if other in self.switches]:
+                raise UserError(
+                    f"Switch {name} overrides {lost[0]}, which would have no effect. Drop one."
+                )
         if len(set(self.switches)) < len(self.switches) or len(self.switches) > MAX_SWITCHES:
             raise UserError(f"Name up to {MAX_SWITCHES} switches, each once: {self.switches}.")
         if len(self.switches) + len(self.scores) > MAX_SWITCHES:

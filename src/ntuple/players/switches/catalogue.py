@@ -18,6 +18,7 @@ class Switch:
     shun: Callable[..., Any] | None = None
     calls: bool = False  # it calls on the table to block the leader
     late: bool = False  # it changes nothing before `first_late_turn`
+    overrides: tuple[str, ...] = ()  # the switches whose whole effect it would wipe out
 
 
 SWITCHES_BY_NAME = {
@@ -28,8 +29,12 @@ SWITCHES_BY_NAME = {
         weigh=published.weigh_late_leader, road=published.credit_block, late=True
     ),
     "unpruned": Switch(weigh=proposed.list_every_move),
-    "random_robber": Switch(weigh=proposed.list_any_one_move, robber=proposed.score_at_random),
-    "own_resources": Switch(weigh=proposed.weigh_own_resources),
+    "random_robber": Switch(
+        weigh=proposed.list_any_one_move,
+        robber=proposed.score_at_random,
+        overrides=("leader", "need", "threat", "own_resources", "wary"),
+    ),
+    "own_resources": Switch(weigh=proposed.weigh_own_resources, overrides=("need",)),
     "wary": Switch(robber=proposed.charge_retaliation),
     "refuse_leader": Switch(shun=proposed.shun_leader),
     "embargo": Switch(shun=proposed.shun_all),
