@@ -1,6 +1,6 @@
 import multiprocessing
 import os
-import signal
+import subprocess
 import time
 from functools import partial
 
@@ -13,11 +13,15 @@ def test_an_error_loses_only_its_own_seed():
     assert results == {2: (3, 0), 3: (2, 0), 6: (1, 0)}
 
 
-def test_a_dead_process_loses_only_its_own_seed():
-    harmless = signal.SIGCONT
-    results = dict(play_seeds(signal.raise_signal, [signal.SIGKILL, harmless], workers=1))
-    died = Crash("The worker process died with exit code -9.")
-    assert results == {signal.SIGKILL: died, harmless: None}
+def test_a_dead_process_loses_only_its_own_seed_and_that_after_a_second_try(tmp_path):
+    die = "sleep 0.2; kill -9 $PPID"
+    die_once = f"mkdir {tmp_path}/tried 2>/dev/null && {{ {die}; }}; echo $PYTHONHASHSEED"
+    results = dict(play_seeds(subprocess.getoutput, [die, die_once], workers=1))
+    assert results == {die: Crash("The worker process died with exit code -9."), die_once: "0"}
+
+
+def test_no_seeds_start_no_process():
+    assert list(play_seeds(abs, [], workers=2)) == []
 
 
 def test_workers_hash_alike_and_leave_our_environment_alone(monkeypatch):

@@ -1,32 +1,27 @@
 import pandas as pd
 import pytest
+from toy_engine import Toy
 
-from ntuple.engines.catanatron.workers import Crash
-from ntuple.stages.evaluation import match
+from ntuple.engines import kinds
 from ntuple.statistics.intervals import wilson_interval
 from ntuple.store.store import Store
 
-FAST = ("match", "player=fast", "seeds=0-3")
+TOY = ("match", "opponent=toy", "player=fast", "seeds=0-3")
 
 
 def games_of(result):
     return pd.read_parquet(result["games_file"]).drop(columns="cpu_seconds")
 
 
-def in_this_process(monkeypatch, mishap):
-    """Plays a match's games here, unless `mishap(seed)` has something else. Returns the seeds."""
-    asked = []
-
-    def play_seeds(play, seeds, workers):
-        for seed in seeds:
-            asked.append(seed)
-            yield seed, mishap(seed) or play(seed)
-
-    monkeypatch.setattr(match, "play_seeds", play_seeds)
-    return asked
+@pytest.fixture
+def toy(monkeypatch):
+    monkeypatch.setattr(kinds, "ENGINES", [*kinds.ENGINES, Toy])
+    monkeypatch.setattr(Toy, "asked", [])
+    monkeypatch.setattr(Toy, "mishaps", {})
+    return Toy
 
 
-def test_a_match_is_a_run_whose_games_do_not_depend_on_the_workers(cli, store, monkeypatch):
+def test_a_match_is_a_run_whose_games_do_not_depend_on_the_workers(cli, store):
     keys = ("match", "leaf=hand", "depth=1", "search.worlds=2", "seeds=0-3", f"store={store}")
     result = cli.json(*keys, "workers=2")
     games = games_of(result)
@@ -34,44 +29,42 @@ def test_a_match_is_a_run_whose_games_do_not_depend_on_the_workers(cli, store, m
     assert (games["won"] == (games["winner"] == games["seat"])).all()
     assert (result["games"], result["wins"], result["crashed"]) == (4, games["won"].sum(), 0)
     assert result["win_rate"]["low"] == wilson_interval(result["wins"], 4).low
+    assert result["catanatron"] == result["host_version"]
     assert f"won {result['wins']} of 4 games" in cli(*keys).out
     assert cli.json(*keys)["reused"]
-    in_this_process(monkeypatch, lambda seed: None)
-    assert games_of(cli.json(*keys, "reuse=false")).equals(games)
+    assert games_of(cli.json(*keys, "workers=1", "reuse=false")).equals(games)
 
 
-def test_a_stopped_match_plays_only_the_games_that_it_lacks(cli, store, monkeypatch):
-    def stop_at_two(seed):
-        if seed == 2:
-            raise KeyboardInterrupt
+def test_an_engine_in_one_new_module_brings_its_own_key_and_column(cli, store, toy):
+    result = cli.json(*TOY, f"store={store}")
+    assert (result["host"], result["host_version"], result["catanatron"]) == ("toy", "1", None)
+    assert (result["games"], result["wins"]) == (4, 4)
+    assert games_of(result)["messages"][2].tolist() == ["hello", "seed 2"]
+    short = cli.json(*TOY, "+toy_turns=3", f"store={store}")
+    assert (short["reused"], short["wins"], short["capped"]) == (False, 0, 4)
 
-    in_this_process(monkeypatch, stop_at_two)
+
+def test_a_stopped_match_keeps_its_failures_and_plays_only_what_it_lacks(cli, store, toy):
+    toy.mishaps.update({1: TimeoutError("Boom"), 2: KeyboardInterrupt()})
     with pytest.raises(KeyboardInterrupt):
-        cli(*FAST, f"store={store}")
+        cli(*TOY, f"store={store}")
     (run,) = Store(str(store)).runs()
-    asked = in_this_process(monkeypatch, lambda seed: None)
-    resumed = cli.json("resume", f"run={run.id}", f"store={store}")
-    assert (asked, resumed["run"]) == ([2, 3], run.id)
-    assert games_of(resumed).equals(games_of(cli.json(*FAST, f"store={store}", "reuse=false")))
-
-
-def test_a_game_that_crashes_twice_counts_as_not_won(cli, store, monkeypatch):
-    def mishap(seed):
-        return Crash("Boom") if seed == 1 or (seed == 2 and asked.count(2) == 1) else None
-
-    asked = in_this_process(monkeypatch, mishap)
-    result = cli.json(*FAST, f"store={store}")
-    assert asked == [0, 1, 2, 3, 1, 2]
-    assert (result["games"], result["crashed"], result["capped"]) == (4, 1, 0)
+    toy.mishaps.clear()
+    result = cli.json("resume", f"run={run.id}", f"store={store}")
+    assert (toy.asked, result["run"]) == ([0, 1, 2, 2, 3], run.id)
+    assert [result[key] for key in ("games", "wins", "crashed", "capped")] == [4, 3, 1, 0]
     assert games_of(result)["error"].tolist() == ["", "Boom", "", ""]
-    assert not games_of(result)["won"][1]
 
 
-def test_a_match_stops_early_if_every_game_crashes(cli, store, monkeypatch):
-    asked = in_this_process(monkeypatch, lambda seed: Crash("Boom"))
+def test_a_match_stops_if_most_games_crash_and_resume_plays_them_again(cli, store, toy):
+    toy.mishaps.update(dict.fromkeys(range(1, 9), TimeoutError("Boom")))
     with pytest.raises(RuntimeError, match="Boom"):
-        cli("match", "player=fast", "seeds=0-999", f"store={store}")
-    assert len(asked) < 10
+        cli(*TOY[:-1], "seeds=0-8", f"store={store}")
+    assert toy.asked == [0, 1, 2, 3, 4]
+    toy.mishaps.clear()
+    (run,) = Store(str(store)).runs()
+    result = cli.json("resume", f"run={run.id}", f"store={store}")
+    assert (result["games"], result["crashed"]) == (9, 0)
 
 
 @pytest.mark.parametrize(
@@ -81,6 +74,7 @@ def test_a_match_stops_early_if_every_game_crashes(cli, store, monkeypatch):
         ("seeds=9-1", "reversed"),
         ("depth=3", "depth"),
         ("search.worlds=0", "search.worlds"),
+        ("+oponent=value", "oponent"),
         ("player=slow", "player"),
     ],
 )

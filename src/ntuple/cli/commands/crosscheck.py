@@ -1,8 +1,9 @@
 from rich.console import Console
 
 from ntuple.cli.command import Command
+from ntuple.engines.catanatron.crosscheck import CrosscheckResult
 from ntuple.report.terminal import table
-from ntuple.stages.evaluation.crosscheck import CrosscheckConfig, CrosscheckResult, crosscheck
+from ntuple.stages.evaluation.crosscheck import CrosscheckConfig, crosscheck
 
 _SHOWN = 20
 

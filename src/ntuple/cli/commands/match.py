@@ -14,7 +14,7 @@ def _show(result: MatchResult, console: Console) -> None:
         console.print(f"Counted as not won: {result.capped} capped, {result.crashed} crashed.")
     console.print(
         f"Of {result.decisions:,} decisions, {result.restricted:,} lacked a legal action in "
-        f"Catanatron and {result.fallbacks:,} needed a fallback."
+        f"{result.host} and {result.fallbacks:,} needed a fallback."
     )
     console.print(f"Run: {result.run}\nGames: {result.games_file}")
 

@@ -1,13 +1,14 @@
 """One way to drive both Catanatron 3.2.1 and its later source, whose interfaces differ."""
 
 import hashlib
-import importlib
 import itertools
+import pkgutil
 import random
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
+from ntuple.engines.catanatron.bots import BOTS
 from ntuple.errors import UserError
 
 try:
@@ -28,13 +29,6 @@ TURN_LIMIT: int = catanatron.game.TURNS_LIMIT
 LEGACY = not hasattr(catanatron.ActionType, "DISCARD_RESOURCE")
 """Whether this is the interface, and so the rules, of release 3.2.1."""
 
-_BOTS = {
-    "random": ("models.player", "RandomPlayer"),
-    "weighted": ("players.weighted_random", "WeightedRandomPlayer"),
-    "points": ("players.search", "VictoryPointPlayer"),
-    "value": ("players.value", "ValueFunctionPlayer"),
-    "alphabeta": ("players.minimax", "AlphaBetaPlayer"),
-}
 _LISTED_FROM_SETS = ("MARITIME_TRADE", "PLAY_YEAR_OF_PLENTY", "MOVE_ROBBER")
 
 
@@ -63,14 +57,13 @@ def source_digest() -> str:
 
 
 def bot_class(name: str) -> Any:
-    if name not in _BOTS:
-        raise UserError(f"Unknown Catanatron bot '{name}'. Choose from: {', '.join(_BOTS)}.")
-    module, bot = _BOTS[name]
+    if name not in BOTS:
+        raise UserError(f"Unknown Catanatron bot '{name}'. Choose from: {', '.join(BOTS)}.")
     try:
-        return getattr(importlib.import_module(f"catanatron.{module}"), bot)
+        return pkgutil.resolve_name(BOTS[name])
     except ModuleNotFoundError as error:
         raise UserError(
-            f"Cannot load Catanatron's {bot} ({error}). Release 3.2.1 lacks it; install the "
+            f"Cannot load Catanatron's bot '{name}' ({error}). Release 3.2.1 lacks it; install the "
             "current source: pip install git+https://github.com/bcollazo/catanatron"
         ) from error
 

@@ -1,30 +1,13 @@
 """One game of a match: our player against three of Catanatron's bots, in its engine."""
 
 import time
-from dataclasses import dataclass
 
 from ntuple.engines.catanatron import engine
 from ntuple.engines.catanatron.player import CatanatronPlayer
+from ntuple.engines.interface import MatchGame
 from ntuple.game.rules import MAX_SEATS
 from ntuple.game.state import NOBODY
 from ntuple.players.interface import Player
-
-
-@dataclass(frozen=True)
-class MatchGame:
-    """A row of a match's games file. A game that crashed has only its seed and its error."""
-
-    seed: int
-    seat: int = NOBODY  # ours, in order of play
-    winner: int = NOBODY  # a seat; -1 at Catanatron's turn limit
-    won: bool = False
-    points: int = 0  # ours, with point cards
-    turns: int = 0
-    decisions: int = 0
-    restricted: int = 0
-    fallbacks: int = 0
-    cpu_seconds: float = 0.0  # of all four players and the engine
-    error: str = ""
 
 
 def play_game(player: Player, opponent: str, seed: int) -> MatchGame:

@@ -18,7 +18,7 @@ class Transition:
     before: State
     move: Action
     by_our_rules: State
-    after: State  # with Catanatron's word taken
+    after: State  # as Catanatron has it
 
 
 class Mirror:

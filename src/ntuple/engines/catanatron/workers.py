@@ -1,21 +1,24 @@
 """Games in worker processes, since Catanatron holds the GIL and draws from the global `random`.
 
-`concurrent.futures` would not do: one dead process breaks its whole pool, and work that has begun
-cannot be stopped.
+The pool is Pebble's. That of `concurrent.futures` breaks when one process dies, and cannot stop
+work that has begun.
 """
 
-import multiprocessing
 import os
-import signal
-import traceback
+import pickle
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
-from multiprocessing.connection import Connection, wait
+from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any, TypeVar
 
+from pebble import ProcessExpired, ProcessPool
+
 Result = TypeVar("Result")
+
+_play: Callable[[int], Any]  # in a worker
 
 
 @dataclass(frozen=True)
@@ -24,77 +27,65 @@ class Crash:
 
 
 def play_seeds(
-    play: Callable[[int], Result], seeds: Iterable[int], workers: int
+    play: Callable[[int], Result], seeds: Sequence[int], workers: int
 ) -> Generator[tuple[int, Result | Crash], None, None]:
-    """Yield each seed with `play(seed)` as it ends. `play` is pickled once for each process."""
-    waiting = deque(seeds)
-    busy: dict[Any, _Worker] = {}
+    """Yield each seed with `play(seed)` as it ends. `play` is sent once to each process.
+
+    A seed that crashes is played once more, in case chance was the cause, as when memory ran out.
+    """
+    waiting, retried = deque(seeds), set()
+    running: dict[Future, int] = {}
+    # As bytes, or each process would import all that `play` needs before the next could start.
+    pool = ProcessPool(min(workers, len(seeds)), 0, _receive, [pickle.dumps(play)], _Context())
     try:
-        while waiting or busy:
-            while waiting and len(busy) < workers:
-                worker = _Worker(play)
-                busy[worker.pipe] = worker
-                worker.begin(waiting.popleft())
-            for pipe in wait(list(busy)):
-                worker = busy[pipe]
-                seed, result = worker.seed, worker.result()
-                # A crash may have left the process in any state.
-                if waiting and not isinstance(result, Crash):
-                    worker.begin(waiting.popleft())
+        while waiting or running:
+            while waiting and len(running) < workers:
+                seed = waiting.popleft()
+                running[pool.schedule(_play_seed, [seed])] = seed
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                seed, result = running.pop(future), _result(future)
+                if isinstance(result, Crash) and seed not in retried:
+                    retried.add(seed)
+                    waiting.appendleft(seed)
                 else:
-                    busy.pop(pipe).stop()
-                yield seed, result
+                    yield seed, result
     finally:
-        for worker in busy.values():
-            worker.stop()
+        pool.stop()
+        pool.join()
 
 
-class _Worker:
-    def __init__(self, play: Callable[[int], Any]) -> None:
-        context = multiprocessing.get_context("spawn")
-        self.pipe, far_end = context.Pipe()
-        self._process = context.Process(target=_serve, args=(far_end,), daemon=True)
+def _result(future: Future) -> Any:
+    try:
+        return future.result()
+    except BrokenProcessPool:
+        raise  # no game's fault: the workers cannot start
+    except ProcessExpired as death:
+        return Crash(f"The worker process died with exit code {death.exitcode}.")
+    except Exception as error:
+        return Crash(getattr(error, "traceback", repr(error)))
+
+
+class _Process(SpawnProcess):
+    def start(self) -> None:
         # Python reads the variable as it starts, and `spawn` takes no environment.
         outside = os.environ.get("PYTHONHASHSEED")
         os.environ["PYTHONHASHSEED"] = "0"
         try:
-            self._process.start()
+            super().start()
         finally:
             del os.environ["PYTHONHASHSEED"]
             if outside is not None:
                 os.environ["PYTHONHASHSEED"] = outside
-        far_end.close()
-        self._send(play)
-
-    def begin(self, seed: int) -> None:
-        self.seed = seed
-        self._send(seed)
-
-    def result(self) -> Any:
-        try:
-            return self.pipe.recv()
-        except (EOFError, ConnectionError):
-            self._process.join()
-            return Crash(f"The worker process died with exit code {self._process.exitcode}.")
-
-    def stop(self) -> None:
-        self._process.kill()
-        self._process.join()
-        self.pipe.close()
-
-    def _send(self, message: Any) -> None:
-        with suppress(ConnectionError):  # `result` reports the death
-            self.pipe.send(message)
 
 
-def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its workers
-    with suppress(EOFError, ConnectionError):  # the parent is gone
-        play = pipe.recv()
-        while True:
-            seed = pipe.recv()
-            try:
-                result = play(seed)
-            except Exception:
-                result = Crash(traceback.format_exc())
-            pipe.send(result)
+class _Context(SpawnContext):
+    Process = _Process
+
+
+def _receive(play: bytes) -> None:
+    global _play
+    _play = pickle.loads(play)
+
+
+def _play_seed(seed: int) -> Any:
+    return _play(seed)

@@ -1,10 +1,8 @@
-"""The `match` stage: one of our players against three of Catanatron's bots."""
+"""The `match` stage: one of our players against three bots of an outside engine."""
 
 import json
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import asdict, dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,9 +10,8 @@ import pandas as pd
 
 from ntuple.arena.seeds import format_seeds, parse_seeds
 from ntuple.configs.schema import Config, Depth, Reference, Seeds, parse
-from ntuple.engines.catanatron import engine
-from ntuple.engines.catanatron.games import MatchGame, play_game
-from ntuple.engines.catanatron.workers import Crash, play_seeds
+from ntuple.engines.interface import Engine
+from ntuple.engines.kinds import find_engine
 from ntuple.game.rules import Rules
 from ntuple.game.state import NOBODY
 from ntuple.players.builders import Builder, RandomPlayer
@@ -31,7 +28,9 @@ _GAME_FOLDER = "games"
 _TOLERATED_CRASHES = 3  # beyond these, a match stops if most of its games crash
 
 
-class MatchConfig(Config):
+class MatchConfig(Config, extra="allow"):
+    """Any other key is an engine's own."""
+
     opponent: str
     seeds: Seeds
     player: Literal["search", "fast", "eta", "random"]
@@ -45,7 +44,8 @@ class MatchConfig(Config):
 class MatchResult(StageResult):
     player: str
     opponent: str
-    catanatron: str  # a digest of its source
+    host: str  # the engine's name
+    host_version: str
     seeds: str
     games: int
     wins: int
@@ -53,9 +53,10 @@ class MatchResult(StageResult):
     capped: int  # these and the crashed games count as not won
     crashed: int
     decisions: int
-    restricted: int  # decisions in which Catanatron lacked an action that our rules allow
-    fallbacks: int  # decisions in which the player named no action that Catanatron has
+    restricted: int  # decisions in which the host lacked an action that our rules allow
+    fallbacks: int  # decisions in which the player named no action that the host has
     games_file: Path
+    catanatron: str | None = None  # `host_version`, where that is the host
 
     def games_frame(self) -> pd.DataFrame:
         """One row for each game."""
@@ -64,9 +65,10 @@ class MatchResult(StageResult):
 
 def match(config: MatchConfig, session: Session) -> MatchResult:
     seeds = parse_seeds(config.seeds)
-    engine.bot_class(config.opponent)
+    engine = find_engine(config.opponent, config.model_extra or {})
+    version = engine.version()
     pinned, inputs = {"seeds": format_seeds(seeds)}, {}
-    contents = {"catanatron": engine.source_digest()}
+    contents = {engine.name: version}
     player: Player
     if config.player == "search":
         source = find_leaf(session.store, config.leaf)
@@ -81,9 +83,10 @@ def match(config: MatchConfig, session: Session) -> MatchResult:
     name = f"match {label} vs {config.opponent}"
 
     def work(active: ActiveRun) -> dict[str, Any]:
-        games = _play(partial(play_game, player, config.opponent), seeds, active, session, name)
+        games = _play(engine, player, seeds, active, session, name)
         names = {"player": label, "opponent": config.opponent, "seeds": pinned["seeds"]}
-        return {**names, "catanatron": contents["catanatron"], **_record(games, active)}
+        host = {"host": engine.name, "host_version": version, engine.name: version}
+        return {**names, **host, **_record(games, active)}
 
     plan = Plan("match", name, config.model_copy(update=pinned), inputs, contents)
     run, reused = run_stage(session, plan, work)
@@ -93,7 +96,7 @@ def match(config: MatchConfig, session: Session) -> MatchResult:
 
 
 def _play(
-    play: Callable[[int], MatchGame], seeds: range, active: ActiveRun, session: Session, label: str
+    engine: Engine, player: Player, seeds: range, active: ActiveRun, session: Session, label: str
 ) -> pd.DataFrame:
     """Play and store the games that the run lacks. Returns them all."""
     artifacts = active.artifacts
@@ -101,30 +104,29 @@ def _play(
         return pd.read_parquet(artifacts.path(GAMES_FILE))
     files = {seed: f"{_GAME_FOLDER}/{seed}.json" for seed in seeds}
     games = {
-        seed: MatchGame(**json.loads(artifacts.read_text(file)))
+        seed: json.loads(artifacts.read_text(file))
         for seed, file in files.items()
         if artifacts.intact(file)
     }
-    crashes: dict[int, str] = {}
-    with session.progress.task(label, len(seeds), "games", len(games)) as advance:
-        # The second round is for crashes that chance caused, such as a lack of memory.
-        for _ in range(2):
-            missing = [seed for seed in seeds if seed not in games]
-            with closing(play_seeds(play, missing, session.executor.workers)) as played:
-                for seed, game in played:
-                    if isinstance(game, Crash):
-                        crashes[seed] = game.reason
-                        session.progress.say(f"Seed {seed} crashed: {game.reason.splitlines()[-1]}")
-                        if len(crashes) > max(_TOLERATED_CRASHES, len(games)):
-                            raise RuntimeError(f"Most games crash. The last:\n{game.reason}")
-                    else:
-                        games[seed] = game
-                        artifacts.write_text(files[seed], json.dumps(asdict(game)))
-                        advance(1)
-    if not games:
-        raise RuntimeError(f"Every game crashed. The first:\n{crashes[seeds[0]]}")
-    rows = [games.get(seed) or MatchGame(seed, error=crashes[seed]) for seed in seeds]
-    frame = pd.DataFrame(map(asdict, rows))
+    crashed = [seed for seed, game in games.items() if game["error"]]
+    missing = [seed for seed in seeds if seed not in games]
+    with (
+        session.progress.task(label, len(seeds), "games", len(games)) as advance,
+        closing(engine.play(player, missing, session.executor.workers)) as played,
+    ):
+        for game in played:
+            games[game.seed] = asdict(game)
+            if game.error:
+                session.progress.say(f"Seed {game.seed} crashed: {game.error.splitlines()[-1]}")
+                crashed.append(game.seed)
+                most = len(crashed) > max(_TOLERATED_CRASHES, len(games) / 2)
+                if most or len(crashed) == len(seeds):
+                    # The fault lies outside these games, so `resume` is to play them again.
+                    artifacts.remove([files[seed] for seed in crashed[:-1]])
+                    raise RuntimeError(f"Most games crash. The last:\n{game.error}")
+            artifacts.write_text(files[game.seed], json.dumps(games[game.seed]))
+            advance(1)
+    frame = pd.DataFrame([games[seed] for seed in seeds])
     with artifacts.writing(GAMES_FILE) as draft:
         frame.to_parquet(draft, index=False)
     return frame

@@ -2,12 +2,12 @@ import pytest
 from positions import cards
 
 from ntuple.engines.catanatron import mirror
+from ntuple.engines.catanatron.crosscheck import check_game
 from ntuple.engines.catanatron.departures import Departure
 from ntuple.game.actions import Kind, kind_of
 from ntuple.game.legal import legal_actions
 from ntuple.game.moves import apply_move
 from ntuple.game.state import NOBODY
-from ntuple.stages.evaluation.crosscheck import check_game
 
 
 @pytest.mark.parametrize(("bot", "players"), [("random", 4), ("weighted", 3), ("weighted", 2)])

@@ -1,0 +1,55 @@
+"""What every outside engine offers to `match`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from ntuple.game.state import NOBODY
+from ntuple.players.interface import Player
+
+
+@dataclass(frozen=True)
+class MatchGame:
+    """A row of a match's games file. A subclass's fields are stored too, if JSON can hold them."""
+
+    seed: int
+    seat: int = NOBODY  # ours, in order of play
+    winner: int = NOBODY  # a seat; -1 at the engine's turn limit
+    won: bool = False
+    points: int = 0  # ours, with point cards
+    turns: int = 0
+    decisions: int = 0
+    restricted: int = 0  # decisions in which the engine lacked an action that our rules allow
+    fallbacks: int = 0  # decisions in which our player named no action that the engine has
+    cpu_seconds: float = 0.0  # of all the players and the engine
+    error: str = ""  # why the game did not come to its end
+
+
+@dataclass(frozen=True)
+class Engine(ABC):
+    """Another program, with one of its bots chosen. Its module imports without that program."""
+
+    name: ClassVar[str]
+    opponents: ClassVar[tuple[str, ...]]  # its values of the key `opponent`
+    keys: ClassVar[tuple[str, ...]] = ()  # its own keys in `conf/match.yaml`
+
+    opponent: str
+    options: Mapping[str, Any]  # the values of those keys
+
+    @abstractmethod
+    def version(self) -> str:
+        """Tells apart the versions that may play differently.
+
+        It is asked before any game, and raises a `UserError` if the engine cannot play here.
+        """
+
+    @abstractmethod
+    def play(
+        self, player: Player, seeds: Sequence[int], workers: int
+    ) -> Generator[MatchGame, None, None]:
+        """Seat `player` against three of the bot, and yield a game for each seed, in any order.
+
+        Where games cannot be seeded, a seed only numbers its game. A game that fails is yielded
+        with its `error`. Closing the generator stops all that it has started.
+        """

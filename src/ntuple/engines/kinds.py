@@ -1,0 +1,22 @@
+"""The outside engines, and which of them has an opponent."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ntuple.engines.catanatron.host import Catanatron
+from ntuple.engines.interface import Engine
+from ntuple.errors import UserError
+
+ENGINES: list[type[Engine]] = [Catanatron]
+
+
+def find_engine(opponent: str, options: Mapping[str, Any]) -> Engine:
+    """`options` are the values of all the engines' own keys."""
+    for key in options:
+        if not any(key in kind.keys for kind in ENGINES):
+            raise UserError(f"Unknown key '{key}'. Remove it, or check its spelling.")
+    for kind in ENGINES:
+        if opponent in kind.opponents:
+            return kind(opponent, {key: options.get(key) for key in kind.keys})
+    known = ", ".join(name for kind in ENGINES for name in kind.opponents)
+    raise UserError(f"Unknown opponent '{opponent}'. Choose from: {known}.")
