@@ -18,13 +18,34 @@ def test_users_text_stays_text(capsys):
     assert page.count("[/bold] :smile: &lt;b&gt;|*x*") == 3
 
 
-def test_a_tree_draws_a_shared_ancestor_once():
-    edges = {"a": [("b", "init"), ("c", "data")], "b": [("c", "data"), ("d", "data")]}
-    assert list(tree_lines("a", edges, {name: name.upper() for name in "abcd"})) == [
+def test_escape_codes_are_spelt_out(capsys, monkeypatch):
+    name, spelt = "a\x1b]0;b\x07\x9b2J", r"a\x1b]0;b\x07\x9b2J"
+    plain_console().print(table([name], [[name]]), f"{name}\nnext")
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    monkeypatch.setenv("TERM", "xterm")
+    progress = Progress()
+    progress.say(name)
+    with progress.task(name, 1, "games"):
+        pass
+    out, err = capsys.readouterr()
+    assert (out.count(spelt), out.endswith("\nnext\n")) == (3, True)
+    assert err.count(spelt) >= 2
+    assert "\x1b]" not in out + err and "\x9b" not in out + err
+
+
+def test_a_tree_draws_a_shared_ancestor_once_and_marks_its_other_place():
+    edges = {
+        "a": [("b", "init"), ("c", "data")],
+        "b": [("c", "data"), ("d", "data")],
+        "c": [("e", "leaf")],
+    }
+    assert list(tree_lines("a", edges, {name: name.upper() for name in "abcde"})) == [
         "A",
         "├─ init: B",
+        "│  ├─ data: C [drawn in full elsewhere]",
         "│  └─ data: D",
         "└─ data: C",
+        "   └─ leaf: E",
     ]
 
 

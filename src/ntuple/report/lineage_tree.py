@@ -1,6 +1,5 @@
 """Lineage as an indented tree."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 _MAX_INDENT = 12  # levels; a chain of generations would otherwise leave the screen
@@ -11,24 +10,25 @@ def tree_lines(
 ) -> Iterator[str]:
     """`edges` gives each run's neighbours, each with a role.
 
-    Lineage is a graph: a run that several others lead to is drawn once, as near the root as can be.
+    Lineage is a graph. A run that several others lead to is drawn in full once, as near the root as
+    can be, and is only named and marked in the other places.
     """
-    children: dict[str, list[tuple[str, str]]] = defaultdict(list)
-    placed = [root]
-    seen = {root}
+    parents, placed = {root: ""}, [root]
     for run in placed:
-        for neighbour, role in edges.get(run, ()):
-            if neighbour not in seen:
-                seen.add(neighbour)
+        for neighbour, _ in edges.get(run, ()):
+            if neighbour not in parents:
+                parents[neighbour] = run
                 placed.append(neighbour)
-                children[run].append((neighbour, role))
 
     stack = [(root, "", "", "")]
     while stack:
-        run, role, branch, indent = stack.pop()
-        yield f"{branch}{role}{labels[run]}"
+        run, parent, branch, indent = stack.pop()
+        if parent != parents[run]:
+            yield f"{branch}{labels[run]} [drawn in full elsewhere]"
+            continue
+        yield f"{branch}{labels[run]}"
         if len(indent) >= 3 * _MAX_INDENT:
             indent = "…" + indent[4:]
-        for index, (child, role) in enumerate(reversed(children[run])):
+        for index, (child, role) in enumerate(reversed(edges.get(run, ()))):
             corner, rail = ("├─ ", "│  ") if index else ("└─ ", "   ")
-            stack.append((child, f"{role}: ", indent + corner, indent + rail))
+            stack.append((child, run, f"{indent}{corner}{role}: ", indent + rail))

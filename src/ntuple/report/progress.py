@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import rich.progress
-from rich.console import Console
+
+from ntuple.report.terminal import inert, plain_console
 
 _SECONDS_BETWEEN_LINES = 10
 _PATIENT_SECONDS = 4
@@ -16,9 +17,7 @@ class Progress:
     """A bar on a terminal; elsewhere, such as in a log file, a line now and then."""
 
     def __init__(self, quiet: bool = False) -> None:
-        self._console = Console(
-            stderr=True, quiet=quiet, markup=False, emoji=False, highlight=False, soft_wrap=True
-        )
+        self._console = plain_console(width=None, stderr=True, quiet=quiet, soft_wrap=True)
 
     def say(self, message: str) -> None:
         self._console.print(message)
@@ -49,7 +48,7 @@ class Progress:
             refresh_per_second=4,
             redirect_stdout=False,
         )
-        task = bar.add_task(label, total=total, completed=done)
+        task = bar.add_task(inert(label), total=total, completed=done)
         if self._console.is_terminal:
             with bar:
                 yield lambda amount: bar.advance(task, amount)

@@ -1,77 +1,85 @@
-"""Evaluations and studies as the tables of a report.
+"""The tables of evaluations and studies, for a page, a file or a terminal.
 
-Rows have the fields of their JSON, and also `leaf` (a name for people), `others` (the lineup's
-players) and `luck_subtracted`.
+Rows have the fields of their JSON. On a page they also have `leaf` (a name for people), `others`
+(the lineup's players) and `luck_subtracted`.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from ntuple.report.comparisons import DIAGNOSTICS, caveats
 from ntuple.report.table import CONTRAST, INTERVAL, Column, Row, Table
 from ntuple.statistics.estimates import FEW_SEEDS
 
-HOLM_P = Column("p_holm", "Holm p", "{:.3f}", least=0.001)
-_SIGNED = "{:+.3f}"
-_ARM, _LINEUP = Column("arm", "Arm"), Column("lineup", "Lineup")
-_ROBBER = {
-    "robber_moves": "Robber moves",
-    "on_leaders_best_hex": "On the leader's best hex",
-    "leader_robbed": "Robbing the leader",
-    "cards_lost": "Own cards lost",
-    "cards_denied": "Cards denied to rivals",
+ARM, LINEUP = Column("arm", "Arm"), Column("lineup", "Lineup")
+COLUMNS = {
+    column.key: column
+    for column in (
+        Column("effect", "Effect", "{:+.3f}", INTERVAL),
+        Column("raw_effect", "Plain effect", "{:+.3f}", INTERVAL),
+        Column("own_gain", "Own gain", "{:+.3f}", INTERVAL),
+        Column("raw_own_gain", "Plain own gain", "{:+.3f}", INTERVAL),
+        Column("seating", "Seating", "{:+.3f}", INTERVAL),
+        Column("luck", "Luck", "{:+.3f}", INTERVAL),
+        Column("games", "Games", "{:,}"),
+        Column("p_value", "p", "{:.3f}", least=0.001),
+        Column("p_holm", "Holm p", "{:.3f}", least=0.001),
+        Column("verdict", "Verdict"),
+        Column("nominal", "Nominal"),
+        Column("seeds", "Seeds"),
+        Column("changed_share", "Games changed", "{:.1%}"),
+        Column("decisive_seeds", "Decisive seeds", "{:,}"),
+        Column("capped", "Games capped", "{:,}"),
+        Column("cost_ratio", "Leaf cost", "{:.2f}x"),
+        Column("time_ratio", "Time", "{:.2f}x"),
+        Column("run", "Run"),
+    )
 }
-_WINNERS = {
-    "won_by_self": "This seat",
-    "won_by_leader": "Leading rival",
-    "won_by_runner_up": "Second rival",
-    "won_by_last": "Third rival",
-    "avoidable_rival_wins": "Avoidable rival wins",
+_ROBBER, _WINNERS = "The robber", "Who won the changed games"
+DIAGNOSTICS = {
+    _ROBBER: [
+        Column("robber_moves", "Moves per game", "{:.2f}", CONTRAST),
+        Column("on_leaders_best_hex", "Moves to the leader's best hex", "{:.1%}", CONTRAST),
+        Column("leader_robbed", "Moves that rob the leader", "{:.1%}", CONTRAST),
+        Column("cards_lost", "Own cards lost per game", "{:.2f}", CONTRAST),
+        Column("cards_denied", "Cards denied to rivals per game", "{:.2f}", CONTRAST),
+    ],
+    _WINNERS: [
+        Column("won_by_self", "This seat", "{:.1%}", CONTRAST),
+        Column("won_by_leader", "The rival who led at the change", "{:.1%}", CONTRAST),
+        Column("won_by_runner_up", "Second rival", "{:.1%}", CONTRAST),
+        Column("won_by_last", "Third rival", "{:.1%}", CONTRAST),
+        Column("avoidable_rival_wins", "Avoidable rival wins, of all games", "{:.1%}", CONTRAST),
+    ],
 }
 _BESIDE = "The arm's seat, with the same seat in the baseline games in brackets."
 
 
+def flat(row: Row) -> Row:
+    """With a cell for each column."""
+    changed = row["changed_games"] / row["games"]
+    return {**row, **row["diagnostics"], "arm": row["label"], "changed_share": changed}
+
+
 def result_tables(rows: Sequence[Row]) -> list[Table]:
-    flat = [
-        {
-            **row,
-            **row["diagnostics"],
-            "arm": row["label"],
-            "changed_share": row["changed_games"] / row["games"],
-        }
-        for row in rows
-    ]
     several = len({row["leaf"] for row in rows}) > 1
-    names = [_ARM, _LINEUP, *[Column("leaf", "Leaf")] * several]
+    names = [ARM, LINEUP, *[Column("leaf", "Leaf")] * several]
 
     def table(name: str, title: str, columns: Sequence[Column], note: str) -> Table:
-        return Table(name, title, [*names, *columns], flat, note)
+        return Table(name, title, [*names, *columns], [*map(flat, rows)], note)
 
     judged = "verdict" in rows[0]
-    verdict = [
-        HOLM_P,
-        Column("verdict", "Verdict"),
-        Column("nominal", "Nominal"),
-    ]
+    verdict = _columns("p_holm verdict nominal")
     return [
         table(
             "results",
             "Effects and verdicts" if judged else "Effects, adjusted and plain",
-            [
-                *_estimates(effect="Effect", raw_effect="Plain effect"),
-                Column("games", "Games", "{:,}"),
-                replace(HOLM_P, key="p_value", heading="p"),
-                *verdict * judged,
-            ],
+            _columns("effect raw_effect games p_value") + verdict * judged,
             "Wins per game, with 95% intervals over seeds. Each interval is for one arm alone."
             + " Holm p corrects for all arms of the same lineup and leaf." * judged,
         ),
         table(
             "gains",
             "Own gain and seating",
-            _estimates(
-                own_gain="Own gain", raw_own_gain="Plain own gain", seating="Seating", luck="Luck"
-            ),
+            _columns("own_gain raw_own_gain seating luck"),
             "Own gain is what the change adds to its own player's win rate; the effect also counts "
             "the control's loss. Seating is what the earlier of the two slots gains, whoever sits "
             "there. Luck is what was subtracted from the plain effect, and its true mean is 0.",
@@ -79,49 +87,47 @@ def result_tables(rows: Sequence[Row]) -> list[Table]:
         table(
             "changes",
             "What the arm changed, and at what cost",
-            [
-                Column("seeds", "Seeds"),
-                Column("changed_share", "Games changed", "{:.1%}"),
-                Column("decisive_seeds", "Decisive seeds", "{:,}"),
-                Column("capped", "Games capped", "{:,}"),
-                Column("cost_ratio", "Leaf cost", "{:.2f}x"),
-                Column("time_ratio", "Time", "{:.2f}x"),
-            ],
+            _columns("seeds changed_share decisive_seeds capped cost_ratio time_ratio"),
             "A game is changed if the arm made any move otherwise, and a seed is decisive if its "
             "plain effect is not 0. Leaf evaluations and CPU time are against the control's, on "
             "the same positions.",
         ),
         table(
             "robber",
-            "The robber",
-            _contrasts(_ROBBER),
-            f"{_BESIDE} Moves and cards are for one game, and shares are of the seat's robber "
-            "moves. The leader is the rival with the most public points.",
+            _ROBBER,
+            DIAGNOSTICS[_ROBBER],
+            f"{_BESIDE} The leader is the rival with the most public points.",
         ),
         table(
             "winners",
-            "Who won the changed games",
-            _contrasts(_WINNERS),
+            _WINNERS,
+            DIAGNOSTICS[_WINNERS],
             f"{_BESIDE} Rivals are ranked by public points just before the first changed move. "
-            "Avoidable wins are a share of all games: in hindsight, the seat's last robber move "
-            "passed over a hex that the win needed.",
+            "A win is avoidable if, in hindsight, the seat's last robber move passed over a hex "
+            "that the win needed.",
         ),
     ]
 
 
-def page_caveats(rows: Sequence[Row]) -> list[str]:
-    """As in a terminal, but the rare arms share one sentence."""
-    several, notes, rare = len({row["leaf"] for row in rows}) > 1, [], []
+def caveats(rows: Sequence[Row]) -> list[str]:
+    """What a reader of these rows must know, a sentence each."""
+    several, notes, rare = len({row.get("leaf") for row in rows} - {None}) > 1, [], []
     for row in rows:
-        lineup = row["lineup"] + f" under {row['leaf']}" * several
-        notes += caveats([{**row, "lineup": lineup, "rare": False}])
-        rare += [f"{row['label']} in {lineup} ({row['decisive_seeds']})"] * row["rare"]
+        name = f"{row['label']} in {row['lineup']}" + f" under {row.get('leaf')}" * several
+        if row["capped"]:
+            notes.append(f"{name}: {row['capped']} games reached the turn cap.")
+        if row.get("until_decided") is not None:
+            notes.append(
+                f"{name}: stopped after seeds {row['seeds']}; its intervals allow for that."
+            )
+        if row["rare"]:
+            rare.append(f"{name} ({row['decisive_seeds']})")
     if rare:
         notes.append(
-            f"Intervals are widened where the arm changed the result of fewer than {FEW_SEEDS} "
-            f"seeds: {', '.join(rare)}."
+            f"Intervals are widened to allow for a small sample where fewer than {FEW_SEEDS} seeds "
+            f"favoured one side or the other: {', '.join(rare)}."
         )
-    if not all(row["luck_subtracted"] for row in rows):
+    if not all(row.get("luck_subtracted", True) for row in rows):
         notes.append("No luck was subtracted, so the effect and own gain are the plain ones.")
     return notes
 
@@ -136,13 +142,16 @@ def agreement_table(agreement: Sequence[Row], leaves: Sequence[str]) -> Table:
         }
         for row in agreement
     ]
-    holds = Column("holds", "Holds under each")
-    return Table("agreement", "Agreement across leaves", [_ARM, _LINEUP, *columns, holds], rows)
+    holds = Column("holds", "Holds under each", words=_holds)
+    note = "Where every verdict is inconclusive, nothing was shown that could hold."
+    return Table("agreement", "Agreement across leaves", [ARM, LINEUP, *columns, holds], rows, note)
 
 
-def _estimates(**headings: str) -> list[Column]:
-    return [Column(key, heading, _SIGNED, INTERVAL) for key, heading in headings.items()]
+def _holds(row: Row) -> str:
+    if set(row["verdicts"].values()) == {"inconclusive"}:
+        return "nothing shown"
+    return "yes" if row["holds"] else "no"
 
 
-def _contrasts(headings: dict[str, str]) -> list[Column]:
-    return [Column(key, text, DIAGNOSTICS[key][1], CONTRAST) for key, text in headings.items()]
+def _columns(keys: str) -> list[Column]:
+    return [COLUMNS[key] for key in keys.split()]

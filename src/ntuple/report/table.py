@@ -3,7 +3,7 @@
 import csv
 import io
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,12 +22,17 @@ class Column:
     shape: str = ""  # formats a number; without one, the column is text
     parts: tuple[str, ...] = ()  # if set, a cell maps these to a figure and those that qualify it
     least: float | None = None  # a smaller number is shown as less than this
+    words: Callable[[Row], str] | None = None  # for a reader, in place of the value
 
     def show(self, row: Row) -> tuple[str, str]:
         """The cell for a reader, and what goes in brackets beside it."""
         first, *others = self.values(row)
-        known = [self._text(other) for other in others if other is not None]
-        return self._text(first), ", ".join(known)
+        known = [self.text(other) for other in others if other is not None]
+        return self.words(row) if self.words else self.text(first), ", ".join(known)
+
+    def line(self, row: Row) -> str:
+        figure, beside = self.show(row)
+        return f"{figure} ({beside})" if beside else figure
 
     def values(self, row: Row) -> list[Any]:
         cell = row.get(self.key)
@@ -36,7 +41,7 @@ class Column:
     def csv_headings(self) -> list[str]:
         return [self.key, *(f"{self.key}_{part}" for part in self.parts[1:])]
 
-    def _text(self, value: Any) -> str:
+    def text(self, value: Any) -> str:
         if value is None:
             return "n/a" if self.shape else ""
         if isinstance(value, bool):
@@ -71,8 +76,7 @@ class Table:
         yield _line([escape_markdown(column.heading) for column in self.columns])
         yield _line(["---:" if column.shape else "---" for column in self.columns])
         for row in self.rows:
-            shown = (column.show(row) for column in self.columns)
-            yield _line([escape_markdown(f"{a} ({b})" if b else a) for a, b in shown])
+            yield _line([escape_markdown(column.line(row)) for column in self.columns])
 
 
 def _line(cells: Sequence[str]) -> str:

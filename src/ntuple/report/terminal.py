@@ -1,16 +1,35 @@
-"""Tables for a terminal. Text is never read as markup, and never cut short."""
+"""Tables and text for a terminal. Text is never obeyed as markup or escape codes, nor cut short."""
 
+import re
+import textwrap
 from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
+from rich.text import Text
 
+from ntuple.report.table import Column, Row
+
+WIDTH = 100
 _WIDE = 10_000  # the terminal wraps a long line; rich would break a UUID or path inside its cell
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # all but the tab and the newline
 
 
-def plain_console() -> Console:
-    return Console(markup=False, emoji=False, highlight=False, width=_WIDE)
+def inert(text: str) -> str:
+    """The text with its control characters spelt out."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+class _PlainConsole(Console):
+    def render_str(self, text: str, **options: Any) -> Text:
+        """Rich passes every string through here, a table's cells too."""
+        return super().render_str(inert(text), **options)
+
+
+def plain_console(width: int | None = _WIDE, **options: Any) -> Console:
+    return _PlainConsole(markup=False, emoji=False, highlight=False, width=width, **options)
 
 
 def table(
@@ -23,3 +42,28 @@ def table(
     for row in rows:
         drawn.add_row(*map(str, row))
     return drawn
+
+
+def show_columns(
+    names: Sequence[Column], columns: Sequence[Column], rows: Sequence[Row], console: Console
+) -> None:
+    """As many tables as it takes to stay within WIDTH, each of which starts with `names`."""
+
+    def drawn(part: list[Column]) -> Table:
+        shown = [*names, *part]
+        cells = [[column.line(row) for column in shown] for row in rows]
+        headings = [column.heading for column in shown]
+        return table(headings, cells, {column.heading for column in part if column.shape})
+
+    part: list[Column] = []
+    for column in columns:
+        if part and console.measure(drawn([*part, column])).maximum > WIDTH:
+            console.print(drawn(part), "")
+            part = []
+        part.append(column)
+    console.print(drawn(part))
+
+
+def show_notes(notes: Iterable[str], console: Console) -> None:
+    for note in notes:
+        console.print(textwrap.fill(note, WIDTH, break_long_words=False, break_on_hyphens=False))

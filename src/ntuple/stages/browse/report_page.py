@@ -17,7 +17,7 @@ from ntuple.report.forest import forest
 from ntuple.report.game_figure import game_figure
 from ntuple.report.page import ExampleGame, LeafTraining, Page, StoredProtocol
 from ntuple.report.provenance import lineage_table, stage_table
-from ntuple.report.result_tables import agreement_table, page_caveats, result_tables
+from ntuple.report.result_tables import agreement_table, caveats, result_tables
 from ntuple.report.table import Column, Row, Table
 from ntuple.report.timeline import timeline
 from ntuple.report.training_figure import training_curves, training_table
@@ -76,7 +76,7 @@ def gather_page(store: Store, run: Run) -> Page:
         rows=rows,
         forests=[forest(part, gain) for part in (rows[:apart], rows[apart:]) if part],
         warnings=result.get("warnings", []),
-        caveats=page_caveats(rows),
+        caveats=caveats(rows),
         protocol=protocol,
         game=game,
     )
