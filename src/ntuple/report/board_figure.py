@@ -1,11 +1,8 @@
 """A board, and the pieces on it, drawn with Matplotlib."""
 
-import io
-import re
 from pathlib import Path
 
 import numpy as np
-from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
@@ -67,18 +64,6 @@ def save_board(board: Board, title: str, path: Path) -> None:
     axes = figure.add_subplot(title=title)
     draw_board(axes, board)
     figure.savefig(path, dpi=150)
-
-
-def board_svg(board: Board, state: State) -> str:
-    """An element for an HTML page. The same position always gives the same text."""
-    figure, written = Figure(figsize=(5.6, 5.0)), io.StringIO()
-    draw_board(figure.add_axes((0, 0, 1, 1)), board, state)
-    with rc_context({"svg.hashsalt": "board"}):
-        figure.savefig(written, format="svg")
-    svg = written.getvalue()
-    svg = re.sub(r"<(metadata|style).*?</\1>", "", svg[svg.index("<svg") :], flags=re.DOTALL)
-    svg = re.sub(r' (xmlns[:\w]*|clip-path)="[^"]*"', "", svg)
-    return re.sub(r"(\.\d)\d+(?=\s)", r"\1", " ".join(svg.split()))  # a tenth of a point is unseen
 
 
 def _draw_pieces(axes: Axes, state: State) -> None:

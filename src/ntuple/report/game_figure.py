@@ -2,12 +2,42 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 
 from ntuple.belief.export import SEAT_NAMES
-from ntuple.report.axis import Axis
-from ntuple.report.board_figure import SEAT_COLOURS, board_svg
+from ntuple.report.board_figure import SEAT_COLOURS, draw_board
+from ntuple.report.page_figure import (
+    BLUE,
+    INK,
+    MUTED,
+    PALE_BLUE,
+    TOOLTIP,
+    VERMILION,
+    WASH,
+    bare_axes,
+    round_ticks,
+)
 from ntuple.report.table import Column, Table
-from ntuple.report.timeline import AWARDS, Event, Happening, Timeline
+from ntuple.report.timeline import AWARDS, Happening, Timeline
+
+# Each mark of a lane, by its words in the legend.
+_MARKS: dict[str, dict[str, Any]] = {
+    "win chance, by the leaf": {"color": BLUE},
+    "an even chance": {"color": MUTED, "linestyle": ":", "linewidth": 1},
+    "moved the robber": {"color": INK, "marker": "^", "linestyle": ""},
+    "was robbed": {"color": VERMILION, "marker": "x", "mew": 1.8, "linestyle": ""},
+    "production lost, by cards": {"color": VERMILION, "marker": "|", "mew": 3.5, "linestyle": ""},
+    "first changed move": {"color": VERMILION, "linestyle": "--"},
+    "holds Longest Road": {"color": INK, "linewidth": 3.5, "solid_capstyle": "butt"},
+    "holds Largest Army": {"color": BLUE, "linewidth": 3.5, "dashes": (0.8, 0.5)},
+}
+# A win chance runs from 0 to 1, and the other marks lie below it.
+_ROBBERIES, _LOSSES, _FLOOR = -0.15, -0.38, -0.75
+_AWARD_HEIGHTS = dict(zip(AWARDS.values(), (-0.6, -0.7), strict=True))
+_TURN = Column("turn", "Turn", "{}")
 
 
 @dataclass(frozen=True)
@@ -17,54 +47,81 @@ class Lane:
     player: str
     points: int  # public, at the end
     won: bool
-    chances: list[float]  # at the start of each turn
-    robs: list[Event]
-    robbed: list[Event]
-    blocked: list[Event]
-    awards: list[tuple[str, int, int]]  # each with the turns in which it was taken and given up
+    cards_lost: int
+    plot: Axes
 
 
 @dataclass(frozen=True)
 class GameFigure:
-    axis: Axis
     lanes: list[Lane]
-    board: str  # SVG, which holds no user's text
+    legend: Axes
+    board: Axes
     tables: list[Table]
 
 
-def game_figure(game: Timeline, players: Sequence[str]) -> GameFigure:
-    """`players` says who sat in each seat."""
-    lanes = [_lane(game, seat, player) for seat, player in enumerate(players)]
+def game_figure(game: Timeline, players: Sequence[str], changed_turn: int) -> GameFigure:
+    """`players` says who sat in each seat. A `changed_turn` below 0 is not marked."""
+    lanes = [_lane(game, seat, player, changed_turn) for seat, player in enumerate(players)]
     tables = [_event_table(game, len(lanes))]
     if game.chances is not None:
-        columns = [Column(lane.name, lane.name.title(), "{:.0%}") for lane in lanes]
+        names = [lane.name for lane in lanes]
+        columns = [Column(name, name.title(), "{:.0%}") for name in names]
         rows = [
-            {"turn": turn, **{lane.name: lane.chances[turn] for lane in lanes}}
-            for turn in range(len(game.chances))
+            {"turn": turn, **dict(zip(names, chances, strict=True))}
+            for turn, chances in enumerate(game.chances.tolist())
         ]
         note = "The leaf's estimates at the start of each turn. They draw on each seat's own cards."
         tables.append(Table("win_chances", "Win chances", [_TURN, *columns], rows, note))
-    axis = Axis.over([0, game.turns], "{:.0f}", margin=0)
-    return GameFigure(axis, lanes, board_svg(game.board, game.end), tables)
+    board = bare_axes(403, 360)
+    draw_board(board, game.board, game.end)
+    board.set_frame_on(True)  # the sea
+    return GameFigure(lanes, _legend(lanes), board, tables)
 
 
-_TURN = Column("turn", "Turn", "{}")
+def _lane(game: Timeline, seat: int, player: str, changed_turn: int) -> Lane:
+    last, top = seat == game.board["players"] - 1, 0 if game.chances is None else 1
+    axes = bare_axes(540, 56 * (top - _FLOOR) + 18 * last, left=44, bottom=18 * last)
+    axes.set(xlim=(0, game.turns), ylim=(_FLOOR, top), yticks=[0, 1] * top)
+    axes.xaxis.set_major_locator(round_ticks(integer=True))
+    axes.yaxis.set_major_formatter("{x:.0%}")
+    axes.grid(axis="x")
+    if last:
+        axes.annotate("turn", (0, 4), xycoords="figure points", color=MUTED, size=11)
+
+    def mark(words: str, turns: Any, heights: Any, tooltip: str = "", **style: Any) -> None:
+        tip = TOOLTIP + (tooltip or words)
+        axes.plot(turns, heights, label=words, gid=tip, **_MARKS[words], **style)
+
+    if game.chances is not None:
+        chances = game.chances[:, seat]
+        axes.axhspan(0, 1, color=WASH, linewidth=0)
+        axes.fill_between(range(len(chances)), chances, color=PALE_BLUE, linewidth=0)
+        mark("an even chance", [0, game.turns], [1 / game.board["players"]] * 2)
+        mark("win chance, by the leaf", range(len(chances)), chances)
+    if changed_turn >= 0:
+        mark("first changed move", [changed_turn + 0.5] * 2, [_FLOOR, top])
+    for award, start, end in _held(game, seat):
+        span, height = [start + 0.5, min(end + 0.5, game.turns)], _AWARD_HEIGHTS[award]
+        mark(f"holds {award}", span, [height] * 2, f"{award}, from turn {start}")
+    lost = 0
+    for event in game.events:
+        turn, where = event.turn + 0.5, f"turn {event.turn}, {event.subject}"
+        if event.what is Happening.ROBBER and seat in (event.seat, event.rival):
+            words = "moved the robber" if seat == event.seat else "was robbed"
+            mark(words, turn, _ROBBERIES, f"{where}: {words}")
+        elif event.what is Happening.BLOCKED and event.seat == seat and (cards := event.cards):
+            lost += cards
+            mark("production lost, by cards", turn, _LOSSES, f"{where}: lost {cards}", ms=4 * cards)
+    points, won = int(game.end["points"][seat]), game.end["winner"] == seat
+    return Lane(SEAT_NAMES[seat], SEAT_COLOURS[seat], player, points, won, lost, axes)
 
 
-def _lane(game: Timeline, seat: int, player: str) -> Lane:
-    robberies = [event for event in game.events if event.what is Happening.ROBBER]
-    return Lane(
-        name=SEAT_NAMES[seat],
-        colour=SEAT_COLOURS[seat],
-        player=player,
-        points=int(game.end["points"][seat]),
-        won=game.end["winner"] == seat,
-        chances=[] if game.chances is None else game.chances[:, seat].tolist(),
-        robs=[event for event in robberies if event.seat == seat],
-        robbed=[event for event in robberies if event.rival == seat],
-        blocked=[e for e in game.events if e.what is Happening.BLOCKED and e.seat == seat],
-        awards=list(_held(game, seat)),
-    )
+def _legend(lanes: Sequence[Lane]) -> Axes:
+    drawn = {line.get_label() for lane in lanes for line in lane.plot.lines}
+    keys = [Line2D([], [], label=words, **_MARKS[words]) for words in _MARKS if words in drawn]
+    axes = bare_axes(403, 84)
+    axes.legend(handles=keys, loc="center", ncols=2, frameon=False, fontsize=11, labelcolor=MUTED)
+    return axes
 
 
 def _held(game: Timeline, seat: int) -> Iterator[tuple[str, int, int]]:

@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ntuple.report.forest import Forest
 from ntuple.report.game_figure import GameFigure
 from ntuple.report.markdown import escape_markdown
+from ntuple.report.page_figure import inline_svg
 from ntuple.report.result_tables import COLUMNS
 from ntuple.report.table import Row, Table
 from ntuple.report.training_figure import Curve
@@ -72,6 +73,7 @@ class Page:
             lstrip_blocks=True,
         )
         templates.filters["base64"] = lambda text: b64encode(_encode(text)).decode()
+        templates.filters["svg"] = inline_svg
         templates.globals["columns"] = COLUMNS
         tables = {table.name: table for table in self.tables}
         return templates.get_template("page.html").render(page=self, tables=tables)

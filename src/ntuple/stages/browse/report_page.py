@@ -13,7 +13,8 @@ from ntuple.arena.pairs import HALVES, UNCHANGED
 from ntuple.errors import UserError
 from ntuple.game.records import Games
 from ntuple.leaves.interface import Leaf
-from ntuple.report.forest import forest
+from ntuple.report.arm_table import arm_table
+from ntuple.report.forest import Forest
 from ntuple.report.game_figure import game_figure
 from ntuple.report.page import ExampleGame, LeafTraining, Page, StoredProtocol
 from ntuple.report.provenance import lineage_table, stage_table
@@ -56,7 +57,7 @@ def gather_page(store: Store, run: Run) -> Page:
     training, generation_rows = _training(store, leaves)
     game = _example(store, evaluations, leaves) if evaluations else None
 
-    tables = result_tables(rows) if rows else []
+    tables = [_arms(evaluations, leaves), *result_tables(rows)] if rows else []
     protocol, gain = None, result.get("until_decided")
     if run.stage == "study":
         text = store.artifacts(run).read_text(PROTOCOL_FILE)
@@ -74,7 +75,7 @@ def gather_page(store: Store, run: Run) -> Page:
         leaves=training,
         tables=[*tables, _lineage(store, run, leaves)],
         rows=rows,
-        forests=[forest(part, gain) for part in (rows[:apart], rows[apart:]) if part],
+        forests=[Forest(part, gain) for part in (rows[:apart], rows[apart:]) if part],
         warnings=result.get("warnings", []),
         caveats=caveats(rows),
         protocol=protocol,
@@ -135,6 +136,22 @@ def _rows(result: Row, evaluations: list[Row], leaves: dict[str, _NamedLeaf]) ->
     return [row for group in groups.values() for row in group]
 
 
+def _arms(evaluations: list[Row], leaves: dict[str, _NamedLeaf]) -> Table:
+    def sides(config: Row) -> Iterator[str]:
+        for key in ("leaf", "depth"):
+            ours, theirs = config.get(key), config.get(f"control_{key}")
+            if theirs and ours != theirs:
+                ours, theirs = (leaves[x].name if key == "leaf" else x for x in (ours, theirs))
+                yield f"Its {key} is {ours}, and the control's is {theirs}."
+
+    return arm_table(
+        [
+            {"label": each["label"], "arm": each["config"]["arm"], "sides": sides(each["config"])}
+            for each in evaluations
+        ]
+    )
+
+
 def _agreement(agreement: list[Row], leaves: dict[str, _NamedLeaf]) -> Iterator[Table]:
     if agreement:
         rows = [
@@ -178,7 +195,7 @@ def _example(store: Store, evaluations: list[Row], leaves: dict[str, _NamedLeaf]
     pair = ["the arm" if half == example["half"] else "the control" for half in HALVES]
     slots = [*pair, *chosen["config"]["lineup"]["others"]]
     players = [slots[(seat - example["rotation"]) % seats] for seat in range(seats)]
-    figure = game_figure(timeline(games, 0, named.leaf), players)
+    figure = game_figure(timeline(games, 0, named.leaf), players, example["changed_turn"])
     return ExampleGame(figure, {**chosen, "leaf": named.name}, chosen["leaf"] != "hand")
 
 
