@@ -1,3 +1,5 @@
+# Replay Catanatron's games in our engine, and compare the rules.
+# @stage evaluation.crosscheck
 defaults:
   - _command
   - _self_

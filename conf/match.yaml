@@ -1,3 +1,5 @@
+# Play one of our players against three bots of an outside engine.
+# @stage evaluation.match
 defaults:
   - _stage
   - arm: baseline

@@ -1,3 +1,6 @@
+# Write a run's report: one HTML page, and its tables.
+# @stage browse.report
+# @python write_report(run, out)
 defaults:
   - _stage
   - _self_

@@ -68,5 +68,5 @@ def test_inconclusive_verdicts_are_no_replication(capsys):
 
 
 def test_evaluate_does_not_import_matplotlib():
-    code = "import sys, ntuple.cli.commands.evaluate; sys.exit('matplotlib' in sys.modules)"
+    code = "import sys, ntuple.stages.evaluation.evaluate; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

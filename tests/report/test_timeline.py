@@ -82,6 +82,6 @@ def test_win_chances_are_those_that_inspect_finds(games):
 
 def test_a_small_table_at_the_turn_cap_has_its_lanes_and_no_winner():
     capped = builders_games(replace(Rules(), players=2, turn_cap=5), range(1))
-    figure = game_figure(timeline(capped, 0, None), ["a", "b"])
+    figure = game_figure(timeline(capped, 0, None), ["a", "b"], -1)
     assert [(lane.name, lane.won) for lane in figure.lanes] == [("red", False), ("blue", False)]
-    assert figure.axis.high == 5
+    assert figure.lanes[0].plot.get_xlim() == (0, 5)

@@ -1,7 +1,7 @@
 """What each arm of a report does, from the configs that its evaluations stored."""
 
-import json
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
 import yaml
@@ -11,36 +11,49 @@ from ntuple.report.result_tables import ARM
 from ntuple.report.table import Column, Row, Table
 
 
+Settings = dict[str, set[str]]  # by dotted key: a value, or the members of a list
+
+
 def arm_table(evaluations: Sequence[Row]) -> Table:
     """Each has its `label`, its config's `arm`, and `sides`: what else sets the two apart."""
     rows, shipped = {}, list(_shipped_arms())
     for each in evaluations:
-        changes = [_settings(arm) for arm in each["arm"].values()]
-        known = [purpose for settings, purpose in shipped if settings and settings in changes]
-        does = " ".join([*known, *each["sides"]]) or ("" if any(changes) else "Nothing.")
-        row = {"arm": each["label"], "does": does, "settings": "; ".join(filter(None, changes))}
+        own = _settings(each["arm"].values())
+        purposes = [purpose for settings, purpose in shipped if _includes(own, settings)]
+        row = {
+            "arm": each["label"],
+            "does": " ".join([*purposes, *each["sides"]]),
+            "settings": "; ".join(f"{key}: {', '.join(sorted(own[key]))}" for key in sorted(own)),
+        }
         rows[tuple(row.values())] = row
     columns = [ARM, Column("does", "What it does"), Column("settings", "Settings")]
     return Table("arms", "The arms", columns, list(rows.values()))
 
 
-def _shipped_arms() -> Iterator[tuple[str, str]]:
+def _shipped_arms() -> Iterator[tuple[Settings, str]]:
     """Each one's settings, and the comment that opens its file."""
     for file in sorted(CONFIG_FOLDER.glob("arm/*.yaml")):
         text = file.read_text("utf-8")
         comment = takewhile(lambda line: line.startswith("#"), text.splitlines())
-        (arm,) = yaml.safe_load(text).values()
-        yield _settings(arm), " ".join(line.lstrip("# ") for line in comment)
+        yield _settings(yaml.safe_load(text).values()), " ".join(line[2:] for line in comment)
 
 
-def _settings(arm: Row) -> str:
-    return ", ".join(sorted(_keys(arm, "")))
+def _includes(own: Settings, other: Settings) -> bool:
+    return bool(other) and all(other[key] <= own.get(key, set()) for key in other)
 
 
-def _keys(node: Row, prefix: str) -> Iterator[str]:
-    """As they are typed. A score's source is too long for a table, and its name stands for it."""
+def _settings(arms: Iterable[Row]) -> Settings:
+    settings = defaultdict(set)
+    for arm in arms:
+        for key, value in _values(arm, ""):
+            settings[key].add(value)
+    return dict(settings)
+
+
+def _values(node: Row, prefix: str) -> Iterator[tuple[str, str]]:
     for key, value in node.items():
         if isinstance(value, dict):
-            yield from _keys(value, f"{prefix}{key}.")
-        elif value not in (None, []) and key != "source":
-            yield f"{prefix}{key}=" + json.dumps(value, ensure_ascii=False).replace('"', "")
+            yield from _values(value, f"{prefix}{key}.")
+        elif key != "source":  # of a user's score, for which its name stands
+            for member in value if isinstance(value, list) else [value]:
+                yield prefix + key, str(member)

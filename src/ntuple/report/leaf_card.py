@@ -1,18 +1,28 @@
 """A Markdown card that tells how a leaf was made."""
 
 import json
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Sequence
 
 import yaml
 
 from ntuple.report.markdown import escape_markdown
+from ntuple.report.result_tables import ARM, COLUMNS, LINEUP
+from ntuple.report.table import Row, Table
 
 CARD_FORMAT = 1
 
 
-def leaf_card(file_name: str, facts: Mapping[str, Any], origin: Mapping[str, Any]) -> str:
-    """`facts` describe the leaf itself; `origin` is what its file says of its making."""
+def leaf_card(
+    file_name: str,
+    facts: Row,
+    origin: Row,
+    layout: Row | None = None,
+    evaluations: Sequence[Row] = (),
+) -> str:
+    """`facts` describe the leaf itself; `origin` is what its file says of its making.
+
+    `evaluations` are the results of those in which it played, each with its `run`.
+    """
     steps = [*origin.get("ancestors", []), origin]
     facts = {
         **facts,
@@ -21,7 +31,6 @@ def leaf_card(file_name: str, facts: Mapping[str, Any], origin: Mapping[str, Any
         "code": origin.get("code"),
         "games in its ancestry": sum(step.get("games", 0) for step in steps),
     }
-    config = yaml.safe_dump(origin.get("config", {}), sort_keys=False, allow_unicode=True)
     return "\n".join(
         [
             f"<!-- ntuple leaf card, format {CARD_FORMAT} -->",
@@ -33,10 +42,9 @@ def leaf_card(file_name: str, facts: Mapping[str, Any], origin: Mapping[str, Any
             "| --- | --- |",
             *(f"| {key} | {_text(value)} |" for key, value in facts.items()),
             "",
-            "## Its last training",
-            "",
-            *(f"    {line}" for line in config.splitlines()),
-            "",
+            *([_evaluation_table(evaluations).markdown()] if evaluations else []),
+            *(_yaml_section("Its layout", layout) if layout else []),
+            *_yaml_section("Its last training", origin.get("config", {})),
             "## Ancestry, oldest first",
             "",
             "| Run | Stage | Games | Step sizes | Engine |",
@@ -47,7 +55,19 @@ def leaf_card(file_name: str, facts: Mapping[str, Any], origin: Mapping[str, Any
     )
 
 
-def _ancestry_row(step: Mapping[str, Any]) -> str:
+def _evaluation_table(evaluations: Sequence[Row]) -> Table:
+    columns = [ARM, LINEUP, *(COLUMNS[key] for key in ("seeds", "games", "effect", "run"))]
+    rows = [{**each, "arm": each["label"]} for each in evaluations]
+    note = "Wins per game over the control, with 95% intervals."
+    return Table("evaluations", "Evaluations in which it played", columns, rows, note)
+
+
+def _yaml_section(title: str, values: Row) -> list[str]:
+    text = yaml.safe_dump(values, sort_keys=False, allow_unicode=True, default_flow_style=None)
+    return [f"## {title}", "", *(f"    {line}" for line in text.splitlines()), ""]
+
+
+def _ancestry_row(step: Row) -> str:
     step_sizes = step.get("config", {}).get("steps")
     cells = (step.get("run"), step.get("stage"), step.get("games"), step_sizes, step.get("engine"))
     return "| " + " | ".join("" if cell is None else _text(cell) for cell in cells) + " |"

@@ -12,6 +12,8 @@ from markdown_it import MarkdownIt
 
 import ntuple
 from ntuple.leaves.file import default_leaf, save_leaf
+from ntuple.report.page_figure import BLUE, INK, MUTED, VERMILION
+from ntuple.stages.browse.leaf_history import card_of
 from ntuple.stages.browse.report_page import gather_page
 from ntuple.store.store import Store
 
@@ -34,13 +36,6 @@ class Page(HTMLParser):
 
     def handle_data(self, text):
         self.texts.append(text)
-
-    def after(self, kind):
-        """The attributes of each element of a class, and of the next, from the first plot on."""
-        found = [each for _, each in self.elements]
-        start = [each.get("class") for each in found].index("plot")
-        pairs = zip(found[start:], found[start + 1 :], strict=False)
-        return [pair for pair in pairs if pair[0].get("class") == kind]
 
 
 @pytest.fixture(scope="module")
@@ -111,15 +106,32 @@ def test_tables_hold_the_studys_figures(study):
 
 
 def test_the_forest_is_drawn_to_the_scale_of_its_two_lines(study):
-    def place(attributes, key):
-        return float(attributes[key].rstrip("%"))
+    def places(strip, style):
+        """The ends of the last line in that style, from the left."""
+        ends = re.findall(rf'd="M (\S+) \S+ L (\S+) \S+ "[^>]*{style}', strip)[-1]
+        return [float(end) for end in ends]
 
-    zero, gain = (place(study.page.after(kind)[0][0], "x1") for kind in ("zero", "gain"))
-    for kind, field in (("adjusted", "effect"), ("plain", "raw_effect")):
-        for row, (_, line) in zip(study.result.rows, study.page.after(kind), strict=True):
-            ends = [(place(line, end) - zero) / (gain - zero) * 0.07 for end in ("x1", "x2")]
-            interval = getattr(row, field)
+    strips = re.findall(r'class="plot" role="img".*?</svg>', study.report.path.read_text("utf-8"))
+    for row, strip in zip(study.result.rows, strips, strict=True):
+        zero, gain = places(strip, INK)[0], places(strip, VERMILION)[0]
+        for colour, interval in ((BLUE, row.effect), (MUTED, row.raw_effect)):
+            ends = [(end - zero) / (gain - zero) * 0.07 for end in places(strip, colour)]
             assert ends == pytest.approx([interval.low, interval.high], abs=0.005)
+
+
+def test_figures_have_names_and_share_no_id(study):
+    pictures = [each for _, each in study.page.elements if each.get("role") == "img"]
+    assert len(pictures) > 6
+    assert all(each.get("title") or each.get("aria-label") for each in pictures)
+    ids = [each["id"] for _, each in study.page.elements if "id" in each]
+    assert len(ids) == len(set(ids))
+    assert re.search(r"turn \d+, \w+ \d+: moved the robber", study.page.text)
+
+
+def test_the_page_says_what_an_arm_does_whatever_its_name(study):
+    ((name, does, settings),) = pd.read_csv(study.folder / "t" / "arms.csv").to_numpy()
+    assert (name, settings) == (f"'{ARM}", "switches: leader")
+    assert does.startswith("Rob the leader") and does in study.page.text
 
 
 def test_the_report_is_a_run_that_holds_the_page_and_is_reused(study):
@@ -169,9 +181,20 @@ def test_a_pipelines_page_has_its_training_and_every_run(smoke):
     assert strength.points[-1][1:] == tuple(trainings[-1]["win_rate_vs_hand"].values())
     html = page.files()["report.html"].decode()
     assert all(run.id in html for run in store.runs())
+    assert f"Its leaf is {smoke.leaf[:8]}, and the control&#39;s is hand." in html
     first = gather_page(store, store.of_stage("train")[0]).leaves[0].curves[0]
     assert first.x_label == "Shards learned"
     assert first.points[-1][1] == trainings[0]["win_rate_vs_hand"]["mean"]
+
+
+def test_a_leafs_card_has_its_layout_and_evaluations(smoke):
+    store = Store(str(smoke.store))
+    leaf = ntuple.load_leaf(smoke.leaf, store=smoke.store)
+    card = card_of(store, store.find(smoke.leaf), leaf, "mine.safetensors")
+    assert all(f"[{', '.join(names)}]" in " ".join(card.split()) for names in leaf.layout.tuples)
+    for run in store.of_stage("evaluate"):
+        (line,) = (line for line in card.splitlines() if run.id in line)
+        assert f"{store.result(run)['effect']['mean']:+.3f}" in line
 
 
 def test_a_leaf_file_brings_its_curve_and_ancestry_to_another_store(smoke, store, tmp_path):

@@ -8,8 +8,10 @@ from typing import Any
 from ntuple.configs.schema import parse
 from ntuple.errors import UserError
 from ntuple.leaves.interface import Leaf
+from ntuple.report.leaf_card import leaf_card
 from ntuple.stages.framework.leaf_source import find_leaf
 from ntuple.statistics.intervals import Interval
+from ntuple.store.record import Run, Status
 from ntuple.store.store import Store
 
 
@@ -37,6 +39,20 @@ def leaf_that_played(store: Store, reference: str, sha256: str) -> Leaf | None:
         if leaf.sha256 == sha256:
             return leaf
     return None
+
+
+def card_of(store: Store, run: Run, leaf: Leaf, file_name: str) -> str:
+    """The card of the leaf that `run` made."""
+    rules = getattr(leaf, "rules", None)
+    layout = getattr(getattr(leaf, "tables", leaf), "layout", None)  # a net lies over tables
+    evaluations = [
+        {**store.result(each), "run": each.id}
+        for each in store.of_stage("evaluate")
+        if each.status is Status.FINISHED and each.inputs.get(run.id) in ("leaf", "control_leaf")
+    ]
+    facts = {**store.result(run), "rules": rules and asdict(rules)}
+    origin = getattr(leaf, "origin", {})
+    return leaf_card(file_name, facts, origin, layout and asdict(layout), evaluations)
 
 
 def origin_steps(leaf: Leaf | None) -> list[Step]:

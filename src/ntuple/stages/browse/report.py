@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from rich.console import Console
+
 from ntuple.configs.schema import Config, Reference
 from ntuple.errors import UserError
 from ntuple.executors.threads import interruptibly
 from ntuple.report.page import MARKDOWN_FILE, PAGE_FILE, TABLE_FOLDER
 from ntuple.stages.browse.report_page import gather_page
+from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
 from ntuple.stages.framework.session import Session
 from ntuple.store.active import ActiveRun
@@ -102,3 +105,10 @@ def _copies(out: Path | None, config: ReportConfig, files: dict[str, bytes]) -> 
         if path.exists() and not (config.overwrite and path.is_file()):
             raise UserError(f"{path} exists. Name another, or add overwrite=true.")
     return copies
+
+
+def _show(result: ReportResult, console: Console) -> None:
+    console.print(f"report  {result.path}\ntables  {result.tables[0].parent}\nrun     {result.run}")
+
+
+COMMAND = Command(ReportConfig, report, _show)

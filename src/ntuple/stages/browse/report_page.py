@@ -1,5 +1,6 @@
 """Gather a report's page from a finished run and the runs behind it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
@@ -57,7 +58,7 @@ def gather_page(store: Store, run: Run) -> Page:
     training, generation_rows = _training(store, leaves)
     game = _example(store, evaluations, leaves) if evaluations else None
 
-    tables = [_arms(evaluations, leaves), *result_tables(rows)] if rows else []
+    tables = [_arms(evaluations), *result_tables(rows)] if rows else []
     protocol, gain = None, result.get("until_decided")
     if run.stage == "study":
         text = store.artifacts(run).read_text(PROTOCOL_FILE)
@@ -107,11 +108,13 @@ def _leaves_of(run: Run, result: Row, evaluations: list[Row]) -> dict[str, str]:
     return {e["config"][key]: e["setup"][role] for e in evaluations for key, role in roles.items()}
 
 
+def _leaf_name(reference: str) -> str:
+    """A reference is a built-in name, a UUID or an absolute path."""
+    return reference[:8] if re.fullmatch("[0-9a-f]{32}", reference) else PurePath(reference).name
+
+
 def _leaves(store: Store, checksums: dict[str, str]) -> dict[str, _NamedLeaf]:
-    # A reference is a built-in name, a UUID or an absolute path.
-    names = {
-        each: PurePath(each).name if PurePath(each).name != each else each[:8] for each in checksums
-    }
+    names = {each: _leaf_name(each) for each in checksums}
     leaves = {}
     for reference, sha256 in checksums.items():
         name = names[reference]
@@ -136,13 +139,12 @@ def _rows(result: Row, evaluations: list[Row], leaves: dict[str, _NamedLeaf]) ->
     return [row for group in groups.values() for row in group]
 
 
-def _arms(evaluations: list[Row], leaves: dict[str, _NamedLeaf]) -> Table:
+def _arms(evaluations: list[Row]) -> Table:
     def sides(config: Row) -> Iterator[str]:
-        for key in ("leaf", "depth"):
-            ours, theirs = config.get(key), config.get(f"control_{key}")
-            if theirs and ours != theirs:
-                ours, theirs = (leaves[x].name if key == "leaf" else x for x in (ours, theirs))
-                yield f"Its {key} is {ours}, and the control's is {theirs}."
+        for key, named in (("leaf", _leaf_name), ("depth", str)):
+            ours, theirs = config[key], config[f"control_{key}"]
+            if ours != theirs:
+                yield f"Its {key} is {named(ours)}, and the control's is {named(theirs)}."
 
     return arm_table(
         [

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 import pandas as pd
+from rich.console import Console
 
 from ntuple.arena.seeds import format_seeds, parse_seeds
 from ntuple.configs.schema import Config, Depth, Reference, Seeds, parse
@@ -17,6 +18,7 @@ from ntuple.game.state import NOBODY
 from ntuple.players.builders import Builder, RandomPlayer
 from ntuple.players.interface import Player
 from ntuple.stages.framework.arms import Arms, armed_search, search_settings
+from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.leaf_source import find_leaf
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
 from ntuple.stages.framework.session import Session
@@ -149,3 +151,21 @@ def _record(games: pd.DataFrame, active: ActiveRun) -> dict[str, Any]:
         {"win_rate": rate.mean, "win_rate_low": rate.low, "win_rate_high": rate.high}
     )
     return {**counts, "win_rate": asdict(rate)}
+
+
+def _show(result: MatchResult, console: Console) -> None:
+    rate = result.win_rate
+    console.print(
+        f"{result.player} won {result.wins:,} of {result.games:,} games against three "
+        f"{result.opponent}: {rate.mean:.1%} ({rate.low:.1%} to {rate.high:.1%}); 25% is even."
+    )
+    if result.capped or result.crashed:
+        console.print(f"Counted as not won: {result.capped} capped, {result.crashed} crashed.")
+    console.print(
+        f"Of {result.decisions:,} decisions, {result.restricted:,} lacked a legal action in "
+        f"{result.host} and {result.fallbacks:,} needed a fallback."
+    )
+    console.print(f"Run: {result.run}\nGames: {result.games_file}")
+
+
+COMMAND = Command(MatchConfig, match, _show)
