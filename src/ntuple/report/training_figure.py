@@ -26,7 +26,8 @@ class Curve:
         along, height, *ends = zip(*self.points, strict=True)
         if ends:
             # A band of one point has no area, and shows as its edge.
-            axes.fill_between(along, *ends, color=PALE_BLUE, linewidth=1 if along[1:] else 6)
+            low, high = ends
+            axes.fill_between(along, low, high, color=PALE_BLUE, linewidth=1 if along[1:] else 6)
         axes.plot(along, height, "o-" if len(along) <= _MAX_DOTS else "-", color=BLUE, markersize=4)
         if self.even:
             axes.axhline(self.even, color=MUTED, linestyle=":", linewidth=1)
