@@ -10,7 +10,6 @@ from ntuple.defaults import CONFIG_FOLDER
 from ntuple.report.result_tables import ARM
 from ntuple.report.table import Column, Row, Table
 
-
 Settings = dict[str, set[str]]  # by dotted key: a value, or the members of a list
 
 

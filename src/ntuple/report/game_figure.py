@@ -80,7 +80,7 @@ def game_figure(game: Timeline, players: Sequence[str], changed_turn: int) -> Ga
 
 def _lane(game: Timeline, seat: int, player: str, changed_turn: int) -> Lane:
     last, top = seat == game.board["players"] - 1, 0 if game.chances is None else 1
-    axes = bare_axes(540, 56 * (top - _FLOOR) + 18 * last, left=44, bottom=18 * last)
+    axes = bare_axes(450, 54 * (top - _FLOOR) + 18 * last, left=40, bottom=18 * last)
     axes.set(xlim=(0, game.turns), ylim=(_FLOOR, top), yticks=[0, 1] * top)
     axes.xaxis.set_major_locator(round_ticks(integer=True))
     axes.yaxis.set_major_formatter("{x:.0%}")
@@ -119,8 +119,8 @@ def _lane(game: Timeline, seat: int, player: str, changed_turn: int) -> Lane:
 def _legend(lanes: Sequence[Lane]) -> Axes:
     drawn = {line.get_label() for lane in lanes for line in lane.plot.lines}
     keys = [Line2D([], [], label=words, **_MARKS[words]) for words in _MARKS if words in drawn]
-    axes = bare_axes(403, 84)
-    axes.legend(handles=keys, loc="center", ncols=2, frameon=False, fontsize=11, labelcolor=MUTED)
+    axes = bare_axes(403, 88)
+    axes.legend(handles=keys, loc="center", ncols=2, frameon=False, fontsize=12, labelcolor=MUTED)
     return axes
 
 

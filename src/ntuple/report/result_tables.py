@@ -44,7 +44,7 @@ DIAGNOSTICS = {
     ],
     _WINNERS: [
         Column("won_by_self", "This seat", "{:.1%}", CONTRAST),
-        Column("won_by_leader", "The rival who led at the change", "{:.1%}", CONTRAST),
+        Column("won_by_leader", "Leading rival", "{:.1%}", CONTRAST),
         Column("won_by_runner_up", "Second rival", "{:.1%}", CONTRAST),
         Column("won_by_last", "Third rival", "{:.1%}", CONTRAST),
         Column("avoidable_rival_wins", "Avoidable rival wins, of all games", "{:.1%}", CONTRAST),
