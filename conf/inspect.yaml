@@ -1,3 +1,5 @@
+# Show what a leaf learned: coverage, calibration and heat maps.
+# @stage learning.inspection
 defaults:
   - _store
   - _self_

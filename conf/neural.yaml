@@ -1,3 +1,6 @@
+# Fit a net to stored games, alone or on top of tables.
+# @stage learning.neural
+# @python neural(data)
 defaults:
   - _stage
   - _net

@@ -1,3 +1,6 @@
+# Fit n-tuple tables to stored games.
+# @stage learning.train
+# @python train(data)
 defaults:
   - _stage
   - layout: standard  # with init= and no layout=, the layout of init

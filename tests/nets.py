@@ -10,7 +10,7 @@ from ntuple.leaves.net.leaf import NetLeaf
 from ntuple.leaves.net.weights import NetWeights
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.leaf import TablesLeaf
-from ntuple.training.episode import ends_turn
+from ntuple.training.episodes import ends_turn
 
 
 def random_net(rules, groups=GROUPS, hidden=32, head=16):

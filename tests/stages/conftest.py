@@ -6,4 +6,4 @@ def small_steps(monkeypatch):
     """Shards, blocks and checkpoints so small that a few games make several of each."""
     monkeypatch.setattr("ntuple.stages.learning.selfplay.SHARD_GAMES", 25)
     monkeypatch.setattr("ntuple.stages.evaluation.blocks.BLOCK_SEEDS", 2)
-    monkeypatch.setattr("ntuple.stages.learning.train.CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr("ntuple.stages.learning.fitting.CHECKPOINT_SECONDS", 0)

@@ -65,6 +65,9 @@ _memory_at = record_reader(_MEMORY)
 
 @dataclass(frozen=True)
 class HandLeaf(Leaf):
+    kind = "hand"
+    takes_sides = True
+
     aggression: float = 1.0
     """Scales the opponent terms, which are the rivals' own scores. At 0 rivals are ignored."""
     race: bool = False

@@ -1,12 +1,26 @@
 """What every kind of leaf offers to Python."""
 
 from abc import ABC, abstractmethod
+from typing import Any, ClassVar, Self
 
+import numpy as np
+
+from ntuple.compiler.jit import new_record
+from ntuple.errors import UserError
 from ntuple.game.rules import Rules
-from ntuple.leaves.evaluator import Evaluator
+from ntuple.leaves.evaluator import EVALUATOR, VIEW, Evaluator
+from ntuple.leaves.positions import Positions, score_positions
+
+Header = dict[str, Any]
+Arrays = dict[str, np.ndarray]
 
 
 class Leaf(ABC):
+    """A kind of leaf is a frozen dataclass. It pickles, so that other machines can play it."""
+
+    kind: ClassVar[str]
+    takes_sides: ClassVar[bool] = False  # whether its scores depend on `evaluator.viewer`
+
     @property
     @abstractmethod
     def sha256(self) -> str:
@@ -22,3 +36,51 @@ class Leaf(ABC):
 
         Keep the result alive while the evaluator is in use.
         """
+
+    def scores(self, positions: Positions) -> np.ndarray:
+        """By position and seat, as int64 in the score's UNIT."""
+        evaluator = new_record(EVALUATOR)
+        _kept_alive = self.install(evaluator)
+        scores = np.empty((len(positions.states), positions.players), np.int64)
+        score_positions(evaluator, new_record(VIEW), positions, scores)
+        return scores
+
+    def parts(self) -> tuple["Leaf", ...]:
+        """This leaf, then those that it is built on."""
+        return (self,)
+
+    def part(self, kind: str) -> Any:
+        """The first of its parts that is of this kind, or None."""
+        return next((part for part in self.parts() if part.kind == kind), None)
+
+
+class LearnedLeaf(Leaf):
+    """A leaf that has a file. `kinds.py` lists each kind."""
+
+    rules: Rules  # of the games that it learned from
+    origin: Header  # how it was made, as its file tells
+
+    @abstractmethod
+    def to_file(self) -> tuple[Header, Arrays]:
+        """What it adds to the JSON header that all leaf files share, and its tensors."""
+
+    @classmethod
+    @abstractmethod
+    def from_file(cls, header: Header, arrays: Arrays) -> Self:
+        """The reverse, given the whole header, which has `rules` and `origin` too.
+
+        It raises `Unknown` for a name that this version lacks, and a ValueError for damage.
+        """
+
+    def check_rules(self, rules: Rules) -> None:
+        for name, what in (("players", "players"), ("points_to_win", "points to win")):
+            trained, asked = getattr(self.rules, name), getattr(rules, name)
+            if trained != asked:
+                raise UserError(
+                    f"This leaf was trained for {trained} {what}, and the game has {asked}. "
+                    f"Set rules.{name}={trained}, or train a leaf for {asked}."
+                )
+
+
+class Unknown(Exception):
+    """A file names something that this version lacks, such as "the feature 'charm'"."""

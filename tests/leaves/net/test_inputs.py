@@ -1,5 +1,5 @@
 import pytest
-from nets import Scorer, random_net
+from nets import random_net
 from positions import random_game
 
 from ntuple.compiler.jit import new_record
@@ -7,8 +7,8 @@ from ntuple.game.board import PIPS
 from ntuple.game.cards import CITY_COST, unpack
 from ntuple.game.moves import owed
 from ntuple.game.rules import Rules
-from ntuple.leaves.net.inputs import INPUTS
-from ntuple.training.net.samples import SAMPLE_WRITER, blank_samples, set_inputs, write_position
+from ntuple.leaves.net.inputs import GROUPS, inputs_in
+from ntuple.training.net.samples import SAMPLE_WRITER, blank_samples, start_writer, write_position
 
 RESOURCES = ("wood", "brick", "sheep", "wheat", "ore")
 
@@ -49,12 +49,13 @@ def obvious_inputs(board, state, seat):
 def test_inputs_mean_what_their_names_say(players):
     board, _, states = random_game(players, players=players)
     states = states[:: len(states) // 40]
-    net, writer = Scorer(random_net(Rules(players=players))), new_record(SAMPLE_WRITER)
-    set_inputs(writer, list(INPUTS))
-    samples = blank_samples(len(states), players, len(INPUTS))
+    writer = new_record(SAMPLE_WRITER)
+    _kept_alive = start_writer(writer, random_net(Rules(players=players)))
+    names = inputs_in(GROUPS)
+    samples = blank_samples(len(states), players, len(names))
     for state in states:
-        row = write_position(writer, net.evaluator, board, state, samples)
+        row = write_position(writer, board, state, samples)
         for seat in range(players):
-            found = dict(zip(INPUTS, samples.inputs[row, seat].tolist(), strict=True))
+            found = dict(zip(names, samples.inputs[row, seat].tolist(), strict=True))
             known = obvious_inputs(board, state, seat)
             assert {name: found[name] for name in known} == known

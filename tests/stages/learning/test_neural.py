@@ -9,10 +9,10 @@ from nets import random_net
 
 import ntuple
 from ntuple.stages.browse.report_page import gather_page
-from ntuple.stages.learning import neural as stage
-from ntuple.stages.learning.held_out import hold_out
+from ntuple.stages.learning import fitting as stage
 from ntuple.stages.learning.training_data import TrainingData
 from ntuple.store.store import Store
+from ntuple.training.net.held_out import hold_out
 
 needs_torch = pytest.mark.skipif(not importlib.util.find_spec("torch"), reason="needs torch")
 QUICK = {"passes": 1, "curve": {"games": 0}, "device": "cpu"}
@@ -72,7 +72,6 @@ def test_a_stopped_training_resumes_to_the_same_weights(store, small_steps, monk
         if next(saves) == 2:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(stage, "CHECKPOINT_SECONDS", 0)
     monkeypatch.setattr(stage, "save_checkpoint", save_and_stop)
     with pytest.raises(KeyboardInterrupt):
         ntuple.neural(data, store=store, reuse=False, **QUICK)
@@ -84,7 +83,7 @@ def test_a_held_out_board_is_kept_out_of_every_run(store):
     runs = [ntuple.selfplay(games=games, store=store).run for games in (30, 20)]
     data = TrainingData(Store(str(store)), runs)
     held_out = hold_out(data, 3, random_net(data.rules))
-    assert [len(held_out.others(data.shard(index))) for index in (0, 1)] == [27, 17]
+    assert [len(held_out.others(data[index])) for index in (0, 1)] == [27, 17]
 
 
 @needs_torch

@@ -66,8 +66,8 @@ def test_a_net_goes_on_from_exported_weights(begin):
 
 
 def test_the_shipped_net_agrees_with_torch_and_stands_on_the_shipped_tables(games, outcome):
-    leaf = shipped_leaf("neural")
-    assert leaf.tables.sha256 == shipped_leaf("default").sha256
+    leaf = shipped_leaf("v1_neural")
+    assert leaf.tables.sha256 == shipped_leaf("v1").sha256
     samples = label(leaf, games, np.arange(40), outcome, 0)
     trainer = NetTrainer(leaf.tables, FULL, ADAMW, 0, "cpu")
     trainer.start(samples, leaf.net)

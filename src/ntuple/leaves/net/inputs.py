@@ -1,6 +1,7 @@
 """The named inputs of a net. Each is one reading, cut to a range.
 
-A released input never changes its meaning. A better one gets a new name.
+A released input never changes its meaning. A better one gets a new name. Nor does a released
+group change its members, so a net can always go on training.
 """
 
 from collections.abc import Iterator, Sequence
@@ -37,7 +38,8 @@ def _measures() -> Iterator[Input]:
         Measure.DEV: [f"{card.name.lower()}_cards" for card in Dev],
     }
     for measure in Measure:
-        if measure != Measure.BLOCKED_RESOURCE:  # which is a name, not an amount
+        # The blocked resource is a name, not an amount. A later measure joins no released group.
+        if measure != Measure.BLOCKED_RESOURCE and measure <= Measure.TRADING:
             for place, name in enumerate(runs.get(measure, [measure.name.lower()])):
                 yield Input(name, "measures", measure + place)
 

@@ -4,7 +4,7 @@ import hashlib
 import json
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Self
 
 import numpy as np
 
@@ -12,22 +12,24 @@ from ntuple.compiler.jit import Record, new_record
 from ntuple.compiler.pointers import address_of
 from ntuple.game.rules import Rules
 from ntuple.leaves.evaluator import PREPARE, SCORE_HAND, Evaluator
-from ntuple.leaves.interface import Leaf
+from ntuple.leaves.interface import Arrays, Header, Leaf, LearnedLeaf, Unknown
 from ntuple.leaves.net.inference import NET_MEMORY, prepare_net, score_net
-from ntuple.leaves.net.weights import NetWeights
+from ntuple.leaves.net.inputs import INPUTS
+from ntuple.leaves.net.weights import ARRAYS, NetWeights
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.leaf import TablesLeaf
 
 
 @dataclass(frozen=True, eq=False)
-class NetLeaf(Leaf):
+class NetLeaf(LearnedLeaf):
+    kind = "net"
+
     tables: TablesLeaf  # blank under a net that stands alone
     net: NetWeights
-    origin: dict[str, Any] = field(default_factory=dict)
+    origin: Header = field(default_factory=dict)
 
-    @property
-    def rules(self) -> Rules:
-        return self.tables.rules
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rules", self.tables.rules)
 
     @cached_property
     def sha256(self) -> str:
@@ -41,8 +43,8 @@ class NetLeaf(Leaf):
     def _compiled(self) -> Record:
         return self.net.compiled()
 
-    def check_rules(self, rules: Rules) -> None:
-        self.tables.check_rules(rules)
+    def parts(self) -> tuple[Leaf, ...]:
+        return self, self.tables
 
     def install(self, evaluator: Evaluator) -> object:
         memory, net = new_record(NET_MEMORY), self._compiled
@@ -52,6 +54,18 @@ class NetLeaf(Leaf):
         evaluator["prepare"] = PREPARE.address(prepare_net)
         evaluator["score_hand"] = SCORE_HAND.address(score_net)
         return memory, net, tables
+
+    def to_file(self) -> tuple[Header, Arrays]:
+        header, arrays = self.tables.to_file()
+        return header | {"inputs": self.net.inputs}, arrays | self.net.arrays()
+
+    @classmethod
+    def from_file(cls, header: Header, arrays: Arrays) -> Self:
+        for name in header["inputs"]:
+            if name not in INPUTS:
+                raise Unknown(f"the input {name!r}")
+        net = NetWeights(tuple(header["inputs"]), **{name: arrays[name] for name in ARRAYS})
+        return cls(TablesLeaf.from_file(header | {"origin": {}}, arrays), net, header["origin"])
 
 
 def blank_tables(rules: Rules) -> TablesLeaf:

@@ -4,26 +4,28 @@ import hashlib
 import json
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Self
 
 import numpy as np
 
 from ntuple.compiler.jit import new_record
 from ntuple.compiler.pointers import address_of
-from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.leaves.evaluator import PREPARE, SCORE_HAND, Evaluator
-from ntuple.leaves.interface import Leaf
+from ntuple.leaves.features.catalogue import FEATURES
+from ntuple.leaves.interface import Arrays, Header, LearnedLeaf, Unknown
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.lookup import TABLES_MEMORY, prepare_tables, score_tables, start_tables
 
 
 @dataclass(frozen=True, eq=False)
-class TablesLeaf(Leaf):
+class TablesLeaf(LearnedLeaf):
+    kind = "tables"
+
     layout: Layout
-    rules: Rules  # of the games that it learned from
+    rules: Rules
     weights: np.ndarray  # int16, in the score's UNIT
-    origin: dict[str, Any] = field(default_factory=dict)
+    origin: Header = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.weights.dtype != np.int16 or self.weights.shape != (self.layout.size,):
@@ -39,15 +41,6 @@ class TablesLeaf(Leaf):
         digest.update(self.weights.astype("<i2", copy=False).data)
         return digest.hexdigest()
 
-    def check_rules(self, rules: Rules) -> None:
-        for name, what in (("players", "players"), ("points_to_win", "points to win")):
-            trained, asked = getattr(self.rules, name), getattr(rules, name)
-            if trained != asked:
-                raise UserError(
-                    f"This leaf was trained for {trained} {what}, and the game has {asked}. "
-                    f"Set rules.{name}={trained}, or train a leaf for {asked}."
-                )
-
     def install(self, evaluator: Evaluator) -> object:
         memory, indexer = new_record(TABLES_MEMORY), self.layout.indexer
         memory.indexer, memory.weights = address_of(indexer), address_of(self.weights)
@@ -56,3 +49,19 @@ class TablesLeaf(Leaf):
         evaluator["prepare"] = PREPARE.address(prepare_tables)
         evaluator["score_hand"] = SCORE_HAND.address(score_tables)
         return self, memory, indexer
+
+    def to_file(self) -> tuple[Header, Arrays]:
+        layout = self.layout
+        header = {
+            "layout": {"tuples": layout.tuples, "hex_windows": layout.hex_windows},
+            "features": {feature.name: feature.version for feature in layout.features},
+        }
+        return header, {"tables": self.weights}
+
+    @classmethod
+    def from_file(cls, header: Header, arrays: Arrays) -> Self:
+        for name, version in header["features"].items():
+            if name not in FEATURES or FEATURES[name].version != version:
+                raise Unknown(f"the feature {name!r}")
+        layout = Layout(**header["layout"])
+        return cls(layout, Rules(**header["rules"]), arrays["tables"], header["origin"])

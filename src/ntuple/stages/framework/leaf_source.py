@@ -1,34 +1,40 @@
 """From what a user calls a leaf (a built-in name, a run or a file) to the leaf itself."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from ntuple.errors import UserError
-from ntuple.leaves.file import SHIPPED, load_leaf, shipped_leaf
+from ntuple.leaves.file import SHIPPED, load_leaf, shipped_leaf, shipped_with_checksum
 from ntuple.leaves.hand import HandLeaf
 from ntuple.leaves.interface import Leaf
-from ntuple.leaves.net.leaf import NetLeaf
-from ntuple.leaves.tables.leaf import TablesLeaf
 from ntuple.store.record import Run
 from ntuple.store.store import Store, UnknownRun
 
 LEAF_FILE = "leaf.safetensors"  # the artifact of every run that makes a leaf
-_KINDS: dict[type[Leaf], str] = {HandLeaf: "hand", TablesLeaf: "tables", NetLeaf: "net"}
+_CHECKSUM_DIGITS = 12
+_PINNED = re.compile(rf"(\w+)@([0-9a-f]{{{_CHECKSUM_DIGITS}}})")
 
 
 @dataclass(frozen=True)
 class LeafSource:
     leaf: Leaf
-    reference: str  # names this leaf from any folder, and after an alias has moved
+    reference: str  # names this leaf from any folder, and after an alias or `default` has moved
     run: str | None = None
 
     @property
+    def name(self) -> str:
+        """The reference as people write it: a shipped leaf's is without its checksum."""
+        pinned = _PINNED.fullmatch(self.reference)
+        return pinned[1] if pinned else self.reference
+
+    @property
     def label(self) -> str:
-        return self.run[:8] if self.run else Path(self.reference).name
+        return self.run[:8] if self.run else Path(self.name).name
 
     @property
     def kind(self) -> str:
-        return _KINDS[type(self.leaf)]
+        return self.leaf.kind
 
     def as_input(self, role: str) -> dict[str, str]:
         return {self.run: role} if self.run else {}
@@ -38,7 +44,12 @@ def find_leaf(store: Store, reference: str) -> LeafSource:
     if reference == "hand":
         return LeafSource(HandLeaf(), reference)
     if reference in SHIPPED:
-        return LeafSource(shipped_leaf(reference), reference)
+        leaf = shipped_leaf(reference)
+        return LeafSource(leaf, f"{reference}@{leaf.sha256[:_CHECKSUM_DIGITS]}")
+    if (pinned := _PINNED.fullmatch(reference)) and pinned[1] in SHIPPED:
+        if (shipped := shipped_with_checksum(pinned[2])) is None:
+            raise UserError(f"This version of ntuple does not ship the leaf {reference}.")
+        return LeafSource(shipped, reference)
     path = Path(reference).expanduser()
     if path.is_file():
         return LeafSource(load_leaf(path), str(path.resolve()))

@@ -3,7 +3,7 @@
 from pathlib import PurePosixPath
 
 import numpy as np
-from safetensors.numpy import load_file, save
+from safetensors.numpy import load_file, save_file
 
 from ntuple.store.artifacts import Artifacts
 from ntuple.store.record import STORE_FORMAT
@@ -15,7 +15,7 @@ def save_checkpoint(artifacts: Artifacts, done: int, arrays: dict[str, np.ndarra
     # Under a new name, so that a crash at any point leaves a checkpoint that the manifest lists.
     name = f"{_FOLDER}/{done:09d}.safetensors"
     with artifacts.writing(name) as draft:
-        draft.write_bytes(save(arrays, metadata={"format": str(STORE_FORMAT)}))
+        save_file(arrays, draft, metadata={"format": str(STORE_FORMAT)})
     artifacts.remove([older for older in artifacts.names(_FOLDER) if older != name])
 
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 import pandas as pd
 from pydantic import Field
+from rich.console import Console
 
 from ntuple.arena.play import play_games
 from ntuple.arena.seeds import split, validation_seeds
@@ -13,16 +14,19 @@ from ntuple.configs.schema import Config, Reference, Whole
 from ntuple.errors import UserError
 from ntuple.executors.threads import interruptibly
 from ntuple.game.records import Games
+from ntuple.game.rules import Rules
 from ntuple.leaves.evaluator import UNIT
 from ntuple.leaves.features.catalogue import FEATURES
-from ntuple.leaves.net.leaf import NetLeaf
+from ntuple.leaves.interface import Leaf
 from ntuple.leaves.tables.layout import WINDOWS
 from ntuple.leaves.tables.leaf import TablesLeaf
 from ntuple.players.search.player import Search
 from ntuple.players.settings import SearchSettings
 from ntuple.report.leaf_figure import CalibrationBin, HeatMap, save_leaf_figure
+from ntuple.report.terminal import table
+from ntuple.stages.framework.command import Command
+from ntuple.stages.framework.compiling import announcing_compiles
 from ntuple.stages.framework.leaf_source import find_leaf
-from ntuple.stages.framework.lifecycle import COMPILING
 from ntuple.stages.framework.pictures import picture_path
 from ntuple.stages.framework.session import Session
 from ntuple.store.atomic import replacing
@@ -64,17 +68,18 @@ class Inspection:
 
 def inspect_leaf(config: InspectConfig, session: Session) -> Inspection:
     leaf = find_leaf(session.store, config.leaf).leaf
-    if not isinstance(leaf, (TablesLeaf, NetLeaf)):
+    tables = leaf.part("tables")
+    if tables is None:
         raise UserError(f"leaf={config.leaf} has no tables. Name default, a train run or its file.")
-    tables = leaf.tables if isinstance(leaf, NetLeaf) else leaf
     spans = tables.layout.spans()
     for names in config.tuples or ():
         if tuple(names) not in tables.layout.tuples:
             raise UserError(f"The leaf has no tuple {names}. `ntuple inspect` lists those it has.")
     path = picture_path(config.out, config.overwrite)
 
-    games = _play(leaf, config, session)
-    seen = interruptibly(lambda: survey(leaf, tables.layout, games))
+    with announcing_compiles(session):
+        games = _play(leaf, replace(tables.rules, trading=config.trading), config, session)
+        seen = interruptibly(lambda: survey(leaf, tables.layout, games))
     uses = [_use(names, tables.weights[span], seen.visits[span]) for names, span in spans.items()]
     telling = sorted((use for use in uses if len(use.features) > 1), key=lambda use: -use.spread)
     chosen = config.tuples or [use.features for use in telling[:_DEFAULT_MAPS]]
@@ -107,22 +112,20 @@ def calibration(seen: Survey) -> list[CalibrationBin]:
     return bins
 
 
-def _play(leaf: TablesLeaf | NetLeaf, config: InspectConfig, session: Session) -> Games:
+def _play(leaf: Leaf, rules: Rules, config: InspectConfig, session: Session) -> Games:
     batches = split(validation_seeds(range(config.games)), _BATCH_GAMES)
-    with session.progress.if_slow(COMPILING):
-        interruptibly(lambda: _play_batch((leaf, config.trading), range(1)))
     played = []
     with session.progress.task("inspect", config.games, "games") as advance:
-        for batch in session.executor.map(_play_batch, (leaf, config.trading), batches):
+        for batch in session.executor.map(_play_batch, (leaf, rules), batches):
             played.append(batch)
             advance(len(batch))
     return Games.concat(played)
 
 
-def _play_batch(shared: tuple[TablesLeaf | NetLeaf, bool], seeds: range) -> Games:
-    leaf, trading = shared
-    players = [Search(leaf, SearchSettings(depth=1))] * leaf.rules.players
-    return play_games(replace(leaf.rules, trading=trading), players, seeds)
+def _play_batch(shared: tuple[Leaf, Rules], seeds: range) -> Games:
+    leaf, rules = shared
+    players = [Search(leaf, SearchSettings(depth=1))] * rules.players
+    return play_games(rules, players, seeds)
 
 
 def _use(names: tuple[str, ...], weights: np.ndarray, visits: np.ndarray) -> TableUse:
@@ -153,3 +156,44 @@ def _heat_map(leaf: TablesLeaf, seen: Survey, names: tuple[str, ...]) -> HeatMap
     ]
     labels = [feature.labels() for feature in shown]
     return HeatMap(list(names), labels[0], labels[1] if len(labels) > 1 else [""], values)
+
+
+def _show(result: Inspection, console: Console) -> None:
+    console.print(f"Leaf {result.sha256[:12]}, in {result.games:,} games against itself\n")
+    headings = ("weights", "trained", "visited", "blank reads", "spread", "tuple")
+    uses = [
+        (
+            f"{use.weights:,}",
+            f"{use.trained:.0%}",
+            f"{use.visited:.0%}",
+            f"{use.blank_reads:.1%}",
+            f"{use.spread:.3f}",
+            ", ".join(use.features),
+        )
+        for use in result.tables
+    ]
+    console.print(table(headings, uses, numeric=headings[:-1]), "")
+    columns = ("predicted", "won", "95% margin", "positions")
+    bins = [
+        (f"{each.predicted:.1%}", f"{each.won:.1%}", f"{each.margin:.1%}", f"{each.positions:,}")
+        for each in result.calibration
+    ]
+    console.print(table(columns, bins, numeric=columns))
+    if result.path:
+        console.print(f"\nThe heat maps and the calibration plot are in {result.path}")
+    else:
+        for heat in result.heat_maps:
+            _show_heat_map(heat, console)
+
+
+def _show_heat_map(heat: HeatMap, console: Console) -> None:
+    console.print(f"\n[{', '.join(heat.features)}] in hundredths of log-odds")
+    headings = (" \\ ".join(heat.features[:2]), *heat.columns)
+    rows = [
+        (label, *("." if value is None else round(100 * value) for value in values))
+        for label, values in zip(heat.rows, heat.values, strict=True)
+    ]
+    console.print(table(headings, rows, numeric=headings))
+
+
+COMMAND = Command(InspectConfig, inspect_leaf, _show)

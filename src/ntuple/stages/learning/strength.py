@@ -47,11 +47,6 @@ def win_rate(leaf: Leaf, rules: Rules, curve: CurveConfig, executor: Executor) -
     return wilson_interval(sum(executor.map(_count_wins, challenge, batches)), curve.games)
 
 
-def inner_points(visits: int, points: int) -> set[int]:
-    """When a curve is measured: evenly spread, less the last point, which is part of the result."""
-    return {visits * point // points for point in range(1, points)}
-
-
 def strength_metrics(rate: Interval) -> dict[str, float]:
     name = "win_rate_vs_hand"
     return {name: rate.mean, f"{name}_low": rate.low, f"{name}_high": rate.high}

@@ -15,7 +15,7 @@ from ntuple.store.store import Store
 _SHARED_RULES = ("players", "points_to_win")
 
 
-class TrainingData:
+class TrainingData(Sequence[Games]):
     def __init__(self, store: Store, references: Sequence[str]) -> None:
         self.runs = [store.finished(reference) for reference in references]
         for index, run in enumerate(self.runs):
@@ -43,6 +43,6 @@ class TrainingData:
         keys = np.random.PCG64([seed, pass_number]).random_raw(len(self))
         return [(int(shard), int(keys[shard]) >> 2) for shard in np.argsort(keys, kind="stable")]
 
-    def shard(self, index: int) -> Games:
+    def __getitem__(self, index: int) -> Games:  # type: ignore[override]
         artifacts, name = self._shards[index]
         return Games.read(artifacts.path(name))

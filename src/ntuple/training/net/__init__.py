@@ -1,1 +1,1 @@
-"""From stored games to the weights of a net. Only `model` and `trainer` import torch."""
+"""From stored games to the weights of a net. `model`, `trainer` and `learner` need torch."""

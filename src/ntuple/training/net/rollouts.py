@@ -5,29 +5,38 @@ again with the same dice and different misjudgements, and each ending is played 
 dice as its siblings, so that the labels differ by little but the choice.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from ntuple.arena.loop import next_move
-from ntuple.arena.luck.hands import add_luck
+from ntuple.arena.luck.hands import LUCK, add_luck
+from ntuple.arena.play import seat_players
 from ntuple.compiler.intrinsics import assign
-from ntuple.compiler.jit import Array, Record, jit, record_type
+from ntuple.compiler.jit import Array, Record, jit, new_record, record_type
+from ntuple.defaults import shipped_config
 from ntuple.game.board import Board
 from ntuple.game.moves import apply_move
-from ntuple.game.rules import MAX_SEATS
+from ntuple.game.rules import MAX_SEATS, Rules
 from ntuple.game.state import STATE, Phase, State, reset_state
 from ntuple.game.streams import below, draw
 from ntuple.leaves.evaluator import win_chances
+from ntuple.leaves.interface import Leaf
 from ntuple.players.acting import sit_down
-from ntuple.training.episode import ends_turn
+from ntuple.players.search.player import Search
+from ntuple.players.settings import SearchSettings
+from ntuple.training.episodes import Episodes, ends_turn
 from ntuple.training.net.samples import Samples, write_position
-from ntuple.training.net.settings import MAX_SIBLINGS
+from ntuple.training.net.settings import MAX_SIBLINGS, Target
 
-ROLLOUTS = record_type(
+_PLAN = record_type(
     branches=np.int64,
     siblings=np.int64,
     rollouts=np.int64,
     horizon=np.int64,
+    subtract_luck=np.bool_,
     # Scratch
+    luck_work=LUCK,
     stem=STATE,
     endings=(STATE, MAX_SIBLINGS),
     luck=(np.float64, MAX_SEATS),
@@ -36,32 +45,53 @@ ROLLOUTS = record_type(
 _DECISIONS_APART = 1024  # a decision's number keys its misjudgements, and no turn has so many
 
 
-@jit
-def branch_game(
-    plan: Record, work: Record, table: Record, board: Board, moves: Array, key: int, out: Samples
-) -> None:
-    """Add samples from a game that `label_game` has accepted. `work` is a RETURNS record.
+class Rollouts:
+    def __init__(self, target: Target, guide: Leaf, rules: Rules) -> None:
+        """The guide plays them, and values their luck."""
+        self._plan = new_record(_PLAN)
+        for name in ("branches", "siblings", "rollouts", "horizon", "subtract_luck"):
+            self._plan[name] = getattr(target, name)
+        v1 = SearchSettings(**shipped_config("search", "v1"))
+        # These players keep no history, which they must not, since they join a game midway.
+        settings = replace(v1, depth=1, belief="counts", worlds=2, explore_noise=0.25)
+        self._table, players = seat_players(rules, [Search(guide, settings)] * rules.players)
+        self._kept_alive = players, guide.install(self._plan["luck_work"]["leaf"])
 
-    The table's players must keep no history, since they join the game midway.
-    """
+    def branch(self, writer: Record, episodes: Episodes, keys: Array, samples: Samples) -> None:
+        """Add the siblings of some turns in each game, which its key picks."""
+        for game, key in enumerate(keys):
+            _branch_game(self._plan, writer, self._table, episodes, game, key, samples)
+
+
+@jit
+def _branch_game(
+    plan: Record,
+    writer: Record,
+    table: Record,
+    episodes: Episodes,
+    game: int,
+    key: int,
+    out: Samples,
+) -> None:
+    board = episodes.positions.boards[game]
     for branch in range(plan.branches):
         branch_key = draw(key, -1 - branch)
-        _replay_to_turn(work, board, moves, below(draw(branch_key, -1), len(moves)), plan.stem)
-        eldest = work.writer.rows
+        _pick_turn(episodes, game, draw(branch_key, -1), plan.stem)
+        eldest = writer.rows
         for sibling in range(plan.siblings):
             _join(table, board, plan.stem, branch_key, sibling)
-            _play_turns(plan, work, table, board, 1)
+            _play_turns(plan, table, board, 1)
             if table.state.phase != Phase.OVER:
-                row = write_position(work.writer, work.net, board, table.state, out)
+                row = write_position(writer, board, table.state, out)
                 assign(plan.endings[row - eldest], table.state)
                 if _repeats(out, eldest, row):
-                    work.writer.rows -= 1
-        if work.writer.rows == eldest + 1:  # a turn without a choice
-            work.writer.rows -= 1
-        for row in range(eldest, work.writer.rows):
+                    writer.rows -= 1
+        if writer.rows == eldest + 1:  # a turn without a choice
+            writer.rows -= 1
+        for row in range(eldest, writer.rows):
             out.eldest[row] = eldest
             _roll_out(
-                plan, work, table, board, plan.endings[row - eldest], branch_key, out.target[row]
+                plan, writer, table, board, plan.endings[row - eldest], branch_key, out.target[row]
             )
 
 
@@ -82,15 +112,14 @@ def _repeats(samples: Samples, first: int, row: int) -> bool:
 
 
 @jit
-def _replay_to_turn(work: Record, board: Board, moves: Array, last: int, stem: State) -> None:
-    """Find the start of the turn in which a move was made."""
-    reset_state(board, work.state)
-    assign(stem, work.state)
-    for move in moves[:last]:
-        assign(work.before, work.state)
-        apply_move(board, work.state, move)
-        if ends_turn(work.before, move, work.state):
-            assign(stem, work.state)
+def _pick_turn(episodes: Episodes, game: int, bits: int, stem: State) -> None:
+    """Find the start of a random move's turn, so that a busy turn is picked more often."""
+    first, end = episodes.start[game], episodes.start[game + 1]
+    move = below(bits, episodes.moves_made[end - 1])
+    reset_state(episodes.positions.boards[game], stem)
+    for position in range(first, end):
+        if episodes.moves_made[position] <= move:
+            assign(stem, episodes.positions.states[position])
 
 
 @jit
@@ -104,12 +133,12 @@ def _join(table: Record, board: Board, state: State, seed: int, sibling: int) ->
 
 
 @jit
-def _play_turns(plan: Record, work: Record, table: Record, board: Board, turns: int) -> None:
+def _play_turns(plan: Record, table: Record, board: Board, turns: int) -> None:
     plan.luck.fill(0.0)
     while turns and table.state.phase != Phase.OVER:
         move = next_move(table, board)
-        if work.subtract_luck:
-            add_luck(work.luck, board, table.state, move, plan.luck)
+        if plan.subtract_luck:
+            add_luck(plan.luck_work, board, table.state, move, plan.luck)
         assign(table.before, table.state)
         apply_move(board, table.state, move)
         table.step += 1
@@ -119,11 +148,11 @@ def _play_turns(plan: Record, work: Record, table: Record, board: Board, turns: 
 
 @jit
 def _roll_out(
-    plan: Record, work: Record, table: Record, board: Board, start: State, key: int, target: Array
+    plan: Record, writer: Record, table: Record, board: Board, start: State, key: int, target: Array
 ) -> None:
     for rollout in range(plan.rollouts):
         _join(table, board, start, draw(key, rollout), 0)
-        _play_turns(plan, work, table, board, plan.horizon)
-        win_chances(work.net, board, table.state, work.writer.scratch_view, plan.chances)
+        _play_turns(plan, table, board, plan.horizon)
+        win_chances(writer.net, board, table.state, writer.scratch_view, plan.chances)
         for seat in range(board.players):
             target[seat] += (plan.chances[seat] - plan.luck[seat]) / plan.rollouts

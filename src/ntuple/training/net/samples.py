@@ -1,6 +1,5 @@
 """Labelled positions, and how compiled code writes one down."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +8,10 @@ from ntuple.compiler.jit import Array, Record, jit, record_type
 from ntuple.game.board import Board
 from ntuple.game.cards import count
 from ntuple.game.state import State
-from ntuple.leaves.evaluator import UNIT, VIEW, Evaluator, prepare
+from ntuple.leaves.evaluator import EVALUATOR, UNIT, VIEW, prepare
 from ntuple.leaves.net.inference import net_memory_at
 from ntuple.leaves.net.inputs import INPUTS
+from ntuple.leaves.net.leaf import NetLeaf
 from ntuple.leaves.net.readings import (
     HAND_READINGS,
     SEAT_READINGS,
@@ -22,6 +22,7 @@ from ntuple.leaves.net.readings import (
 from ntuple.leaves.tables.lookup import score_tables
 
 SAMPLE_WRITER = record_type(
+    net=EVALUATOR,
     scratch_view=VIEW,
     readings=(np.uint8, SEAT_READINGS + HAND_READINGS),
     # By input
@@ -47,20 +48,21 @@ def blank_samples(positions: int, players: int, inputs: int) -> Samples:
     return Samples(np.zeros((*by_seat, inputs), np.uint8), tables, target, np.arange(positions))
 
 
-def set_inputs(writer: Record, inputs: Sequence[str]) -> None:
+def start_writer(writer: Record, leaf: NetLeaf) -> object:
+    """Keep the result alive while the writer is in use."""
+    inputs = leaf.net.inputs
     for name in ("reading", "low", "high"):
         writer[name][: len(inputs)] = [getattr(INPUTS[each], name) for each in inputs]
+    return leaf.install(writer["net"])
 
 
 @jit
-def write_position(
-    writer: Record, net: Evaluator, board: Board, state: State, samples: Samples
-) -> int:
+def write_position(writer: Record, board: Board, state: State, samples: Samples) -> int:
     """Fill the next row, all but its target, with what the net reads in play. Returns the row."""
-    memory, row, readings = net_memory_at(net.memory), writer.rows, writer.readings
+    memory, row, readings = net_memory_at(writer.net.memory), writer.rows, writer.readings
     writer.rows += 1
     for seat in range(board.players):
-        prepare(net, board, state, seat, writer.scratch_view)
+        prepare(writer.net, board, state, seat, writer.scratch_view)
         samples.tables[row, seat] = (
             score_tables(memory.tables, writer.scratch_view, state.hand[seat]) / UNIT
         )

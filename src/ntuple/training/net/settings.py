@@ -69,3 +69,13 @@ class Optimiser:
         check_range("optimiser.weight_decay", self.weight_decay, 0, 100)
         check_range("optimiser.batch", self.batch, 1, 1 << 16)
         check_range("optimiser.warmup", self.warmup, 0, 1)
+
+
+@dataclass(frozen=True)
+class Validation:
+    games: int
+    points: int
+
+    def __post_init__(self) -> None:
+        check_range("validation.games", self.games, 1, 20_000)
+        check_range("validation.points", self.points, 1, 1000)

@@ -13,6 +13,7 @@ from ntuple.leaves.net.inputs import inputs_in
 from ntuple.leaves.net.leaf import NetLeaf
 from ntuple.leaves.net.weights import NetWeights
 from ntuple.leaves.tables.leaf import TablesLeaf
+from ntuple.training.learner import shuffled
 from ntuple.training.net.model import Net
 from ntuple.training.net.samples import Samples
 from ntuple.training.net.settings import Optimiser, Shape
@@ -77,7 +78,7 @@ class NetTrainer:
     ) -> float:
         """One shuffled pass, between two shares of the schedule. Returns the summed loss."""
         tensors = [torch.from_numpy(array).to(self._device) for array in samples]
-        order = np.argsort(np.random.PCG64(seed).random_raw(len(samples.target)), kind="stable")
+        order = shuffled(len(samples.target), seed)
         steps = -(-len(order) // self._settings.batch)
         batches = torch.from_numpy(order).to(self._device).tensor_split(steps) if steps else ()
         summed = torch.zeros((), dtype=torch.float64, device=self._device)

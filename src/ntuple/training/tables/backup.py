@@ -3,17 +3,14 @@
 import numpy as np
 
 from ntuple.compiler.jit import Array, Record, jit, record_type
-from ntuple.game.board import Board
-from ntuple.game.replay import load_tiles
 from ntuple.game.rules import MAX_SEATS
 from ntuple.leaves.evaluator import UNIT, odds_of
-from ntuple.training.episode import IMPOSSIBLE, index_game
+from ntuple.training.episodes import Episodes, outcome
 
 PASS = record_type(
     lam=np.float64,
     step=np.float64,
     coherence=np.bool_,
-    subtract_luck=np.bool_,
     # Sums over the positions seen
     positions=np.int64,
     cross_entropy=np.float64,
@@ -26,43 +23,28 @@ SIGNED, ABSOLUTE = 0, 1
 
 
 @jit
-def learn_games(
-    run: Record,
-    work: Record,
-    indexer: Record,
-    board: Board,
-    games: tuple[Array, Array, Array],
-    order: Array,
-    tables: tuple[Array, Array],
-    buffers: tuple[Array, Array],
-) -> int:
-    """Learn from the games in this order. Returns the index of an impossible one, or -1."""
-    tiles, offsets, moves = games
-    indexes, luck = buffers
-    for game in order:
-        load_tiles(board, tiles[game])
-        played = moves[offsets[game] : offsets[game + 1]]
-        positions = index_game(work, indexer, board, played, run.subtract_luck, indexes, luck)
-        if positions == IMPOSSIBLE:
-            return game
-        _back_up(run, board, work.state.winner, indexes[:positions], luck, tables)
-    return -1
+def learn_episodes(
+    run: Record, episodes: Episodes, indexes: Array, tables: tuple[Array, Array]
+) -> None:
+    """`indexes` are those of the weights that each position reads, by seat."""
+    for game in range(len(episodes.winner)):
+        first, end = episodes.start[game], episodes.start[game + 1]
+        _back_up(run, episodes.winner[game], indexes[first:end], episodes.luck[first:end], tables)
 
 
 @jit
 def _back_up(
-    run: Record, board: Board, winner: int, indexes: Array, luck: Array, tables: tuple[Array, Array]
+    run: Record, winner: int, indexes: Array, luck: Array, tables: tuple[Array, Array]
 ) -> None:
-    weights, errors = tables
-    for seat in range(board.players):
-        # A game that reached the turn cap counts as shared.
-        run.target[seat] = 1 / board.players if winner < 0 else seat == winner
+    (weights, errors), players = tables, luck.shape[1]
+    for seat in range(players):
+        run.target[seat] = outcome(winner, seat, players)
     for position in range(len(indexes) - 1, -1, -1):
         together = 0.0
-        for seat in range(board.players):
+        for seat in range(players):
             run.chances[seat] = odds_of(int(UNIT * _score(weights, indexes[position, seat])))
             together += run.chances[seat]
-        for seat in range(board.players):
+        for seat in range(players):
             chance = run.chances[seat] / together
             error = run.target[seat] - luck[position, seat] - chance
             if run.coherence:

@@ -6,17 +6,16 @@ import numpy as np
 
 from ntuple.compiler.jit import new_record
 from ntuple.errors import UserError
-from ntuple.game.board import blank_board
 from ntuple.game.records import Games
-from ntuple.game.replay import impossible_game
-from ntuple.game.rules import MAX_SEATS, Rules
+from ntuple.game.rules import Rules
 from ntuple.leaves.evaluator import UNIT
 from ntuple.leaves.hand import HandLeaf
-from ntuple.leaves.tables.indexing import index_count, start_cursor
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.leaf import TablesLeaf
-from ntuple.training.episode import REPLAY
-from ntuple.training.tables.backup import PASS, learn_games
+from ntuple.leaves.tables.reader import IndexReader
+from ntuple.training.episodes import replay_episodes
+from ntuple.training.learner import shuffled
+from ntuple.training.tables.backup import PASS, learn_episodes
 from ntuple.training.tables.settings import TDSettings
 
 _WEIGHT_LIMIT = np.iinfo(np.int16).max
@@ -41,10 +40,7 @@ class Trainer:
         if init is not None:
             init.check_rules(rules)
             _copy_shared_tables(init, layout, self._weights)
-        self._work = new_record(REPLAY)
-        self._luck_leaf = (init or HandLeaf()).install(self._work["luck"]["leaf"])
-        for cursor in self._work["cursors"]:
-            start_cursor(layout.indexer, cursor)
+        self._luck_leaf, self._read = init or HandLeaf(), IndexReader(layout)
 
     def learn(self, games: Games, settings: TDSettings, order_seed: int) -> Loss:
         """One pass over the games, in an order that the seed decides."""
@@ -52,34 +48,25 @@ class Trainer:
             if getattr(games.rules, name) != getattr(self._rules, name):
                 raise UserError(f"Games that differ in rules.{name} cannot train one leaf.")
         run = new_record(PASS)
-        for name in ("lam", "step", "coherence", "subtract_luck"):
+        for name in ("lam", "step", "coherence"):
             run[name] = getattr(settings, name)
-        indexer, most = self._layout.indexer, games.rules.turn_cap + 2 * MAX_SEATS
-        indexes = np.zeros((most, MAX_SEATS, index_count(indexer)), np.uint32)
-        failed = learn_games(
-            run,
-            self._work,
-            indexer,
-            blank_board(games.rules),
-            (games.tiles, games.offsets, games.moves),
-            np.random.default_rng(order_seed).permutation(len(games)),
-            (self._weights, self._errors),
-            (indexes, np.zeros((most, MAX_SEATS))),
-        )
-        if failed >= 0:
-            raise impossible_game(games, failed)
+        luck_leaf = self._luck_leaf if settings.subtract_luck else None
+        for episodes in replay_episodes(games, shuffled(len(games), order_seed), luck_leaf):
+            indexes = self._read(episodes.positions)
+            learn_episodes(run, episodes, indexes, (self._weights, self._errors))
         positions = max(int(run.positions), 1)
         error = np.sqrt(run.squared_error / positions / games.rules.players)
         return Loss(float(run.cross_entropy / positions), float(error), int(run.positions))
 
     def leaf(self) -> TablesLeaf:
-        scaled = np.rint(self._weights * np.float32(UNIT))
-        if not np.abs(scaled).max() <= _WEIGHT_LIMIT:
+        scaled = self._weights * np.float32(UNIT)
+        np.rint(scaled, out=scaled)
+        if not -_WEIGHT_LIMIT <= scaled.min() <= scaled.max() <= _WEIGHT_LIMIT:
             raise UserError("Training diverged: a weight left its range. Use a smaller step.")
         return TablesLeaf(self._layout, self._rules, scaled.astype(np.int16))
 
     def state(self) -> dict[str, np.ndarray]:
-        return {"weights": self._weights.copy(), "errors": self._errors.copy()}
+        return {"weights": self._weights, "errors": self._errors}
 
     def restore(self, state: dict[str, np.ndarray]) -> None:
         self._weights[:], self._errors[:] = state["weights"], state["errors"]

@@ -1,5 +1,6 @@
 """The games that a net's training sets aside for validation."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,6 @@ import numpy as np
 from ntuple.errors import UserError
 from ntuple.game.records import Games
 from ntuple.leaves.net.leaf import NetLeaf
-from ntuple.stages.learning.training_data import TrainingData
 from ntuple.training.net.labelling import label, parts_of
 from ntuple.training.net.samples import Samples
 from ntuple.training.net.settings import Target
@@ -38,14 +38,14 @@ class HeldOut:
         return np.flatnonzero(~np.isin(games.seed, self.seeds))
 
 
-def hold_out(data: TrainingData, most: int, net: NetLeaf) -> HeldOut:
+def hold_out(shards: Sequence[Games], most: int, net: NetLeaf) -> HeldOut:
     """Take games from the last shards, which are usually the strongest play."""
     seeds: list[int] = []
     parts = []
-    for index in reversed(range(len(data))):
+    for index in reversed(range(len(shards))):
         if len(seeds) == most:
             break
-        games = data.shard(index)
+        games = shards[index]
         chosen = np.flatnonzero(games.seed % EVERY == 0)[: most - len(seeds)]
         seeds += games.seed[chosen].tolist()
         for part in parts_of(games, chosen, _RESULTS):

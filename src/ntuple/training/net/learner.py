@@ -1,0 +1,74 @@
+"""A net as a learner: label a shard with the net as it stands, then descend on those samples."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ntuple.game.records import Games
+from ntuple.leaves.interface import Arrays
+from ntuple.leaves.net.leaf import NetLeaf
+from ntuple.leaves.net.weights import NetWeights
+from ntuple.training.learner import Learner, Log, Visit, inner_points
+from ntuple.training.net.held_out import hold_out
+from ntuple.training.net.labelling import label, parts_of
+from ntuple.training.net.settings import Target, Validation
+from ntuple.training.net.trainer import NetTrainer
+from ntuple.training.net.validation import Fit, measure_fit
+
+
+class NetLearner(Learner):
+    def __init__(
+        self,
+        trainer: NetTrainer,
+        init: NetWeights | None,
+        target: Target,
+        passes: int,
+        validation: Validation,
+    ) -> None:
+        self._trainer, self._init, self._target = trainer, init, target
+        self.passes, self._validation = passes, validation
+
+    def start(self, shards: Sequence[Games], log: Log) -> None:
+        self._held_out = hold_out(shards, self._validation.games, self.leaf())
+        self._trainer.start(self._held_out.samples, self._init)
+        self._initial_loss = self._validate(0, log).loss
+
+    def learn(self, games: Games, visit: Visit, log: Log) -> None:
+        target, loss, positions = self._target, 0.0, 0
+        parts = list(parts_of(games, self._held_out.others(games), target))
+        shares = np.linspace(visit.number - 1, visit.number, len(parts) + 1) / visit.total
+        for index, part in enumerate(parts):
+            seed, (start, end) = visit.seed + index, shares[index : index + 2].tolist()
+            samples = label(self.leaf(), games, part, target, seed)
+            loss += self._trainer.learn(samples, target.contrast, seed, start, end)
+            positions += len(samples.target)
+        if positions:
+            log({"loss": loss / positions}, visit.number)
+        if visit.number in inner_points(visit.total, self._validation.points):
+            self._validate(visit.number, log)
+
+    def finish(self, visits: int, log: Log) -> dict[str, Any]:
+        fit = self._validate(visits, log)
+        for tenth, (forecast, wins) in fit.calibration.items():
+            log({"calibration_forecast": forecast, "calibration_wins": wins}, tenth)
+        return {
+            "weights": sum(array.size for array in self.leaf().net.arrays().values()),
+            "validation_loss": fit.loss,
+            "initial_validation_loss": self._initial_loss,
+            "calibration_error": fit.calibration_error,
+        }
+
+    def leaf(self) -> NetLeaf:
+        return self._trainer.leaf()
+
+    def state(self) -> Arrays:
+        return self._trainer.state()
+
+    def restore(self, state: Arrays) -> None:
+        self._trainer.restore(state)
+
+    def _validate(self, step: int, log: Log) -> Fit:
+        fit = measure_fit(self._trainer.scores(self._held_out.samples), self._held_out.samples)
+        log({"validation_loss": fit.loss, "calibration_error": fit.calibration_error}, step)
+        return fit
