@@ -13,6 +13,7 @@ from ntuple.executors.threads import interruptibly
 from ntuple.report.page import MARKDOWN_FILE, PAGE_FILE, TABLE_FOLDER
 from ntuple.stages.browse.report_page import gather_page
 from ntuple.stages.framework.command import Command
+from ntuple.stages.framework.compiling import announcing_compiles
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
 from ntuple.stages.framework.session import Session
 from ntuple.store.active import ActiveRun
@@ -44,7 +45,7 @@ def report(config: ReportConfig, session: Session) -> ReportResult:
     store = session.store
     reported = store.finished(config.run)
     out = _out_path(config.out, reported.id)
-    with session.progress.if_slow("Drawing the report. The first one also compiles the replay."):
+    with announcing_compiles(session):
         files = interruptibly(lambda: gather_page(store, reported).files())
     copies = _copies(out, config, files)
 
@@ -67,6 +68,7 @@ def report(config: ReportConfig, session: Session) -> ReportResult:
         ReportConfig(run=reported.id, out=None, tables=None, overwrite=False),
         {reported.id: "reported"},
         {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
+        versions=(),
     )
     run, reused = run_stage(session, plan, work)
     stored = store.artifacts(run)

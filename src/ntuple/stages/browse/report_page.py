@@ -10,7 +10,6 @@ from typing import Any
 
 import yaml
 
-from ntuple.arena.pairs import HALVES, UNCHANGED
 from ntuple.errors import UserError
 from ntuple.game.records import Games
 from ntuple.leaves.interface import Leaf
@@ -31,8 +30,9 @@ from ntuple.stages.browse.leaf_history import (
 )
 from ntuple.stages.evaluation.evaluate import EXAMPLE_FILE, load_evaluation
 from ntuple.stages.study.study import PROTOCOL_FILE
+from ntuple.statistics.pair_table import HALVES, UNCHANGED
 from ntuple.store.lineage import Lineage
-from ntuple.store.record import Run, Tag
+from ntuple.store.record import Run
 from ntuple.store.store import Store
 
 _STAGES = ("study", "run", "evaluate", "train", "neural")
@@ -228,4 +228,5 @@ def _facts(run: Run, config: dict[str, Any], rows: list[Row]) -> dict[str, str]:
         }
     commit = run.tags.get("mlflow.source.git.commit", "")
     code = [run.tags.get("ntuple.version"), commit[:8] + commit[40:]]
-    return {**facts, "Engine": run.tags[Tag.ENGINE], "Version": ", ".join(filter(None, code))}
+    facts |= {f"{name.title()} version": version for name, version in run.versions.items()}
+    return {**facts, "ntuple": ", ".join(filter(None, code))}
