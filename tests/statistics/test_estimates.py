@@ -1,5 +1,7 @@
+import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from ntuple.arena.pairs import TALLIES
 from ntuple.statistics.estimates import estimate, per_seed
@@ -33,3 +35,33 @@ def test_an_arm_that_changes_no_result_gets_no_interval_of_zero_width():
     assert found.rare
     assert found.effect.mean == 0
     assert 0.015 < found.effect.high == -found.effect.low < 0.03
+
+
+def study_of(effects):
+    """A seed for each of 1, 0 or -1: the arm takes a game from the control, or loses one to it."""
+    same = [0, 1, 2, 3]
+    halves = {1: [0, 0, 2, 3], 0: same, -1: [1, 1, 2, 3]}
+    kinds = pd.concat([seed_of(halves[kind], same, same) for kind in (-1, 0, 1)])
+    rows = 8 * (np.asarray(effects)[:, None] + 1) + np.arange(8)
+    games = kinds.iloc[rows.ravel()].reset_index(drop=True)
+    return games.assign(seed=games.index // 8)
+
+
+@pytest.mark.parametrize(("decisive", "rare"), [(29, True), (30, False)])
+def test_intervals_are_widened_until_30_seeds_are_decisive(decisive, rare):
+    effects = np.arange(100) < decisive
+    found, plain = estimate(study_of(effects)), stats.ttest_1samp(0.25 * effects, 0)
+    assert (found.rare, found.decisive_seeds) == (rare, decisive)
+    assert found.effect.mean == pytest.approx(0.25 * decisive / 100)
+    widening = found.effect.high - plain.confidence_interval().high
+    assert widening > 0.001 if rare else widening == pytest.approx(0)
+
+
+@pytest.mark.parametrize("open_ended", [False, True])
+def test_the_interval_covers_an_effect_that_few_seeds_show(open_ended):
+    """Exactly: each number of decisive seeds among 64 counts with its binomial chance."""
+    counts = np.arange(24)
+    found = [estimate(study_of(np.arange(64) < n), open_ended=open_ended).effect for n in counts]
+    for rate in (0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1):
+        covers = [each.low <= 0.25 * rate <= each.high for each in found]
+        assert stats.binom.pmf(counts, 64, rate) @ covers >= 0.95

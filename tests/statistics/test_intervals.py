@@ -36,35 +36,22 @@ def test_the_mean_interval_covers_a_known_effect_95_times_in_100(chances, seeds)
     assert 0.94 <= np.mean(covered) <= 0.96
 
 
-@pytest.mark.parametrize("rate", [0.002, 0.01, 0.03, 0.1])
-def test_a_widened_interval_covers_an_effect_that_few_seeds_show(rate):
-    studies = 0.25 * (np.random.default_rng(3).random((2000, 64)) < rate)
-
-    def coverage(unseen):
-        intervals = (Mean.of(study, unseen).interval() for study in studies)
-        return np.mean([found.low <= 0.25 * rate <= found.high for found in intervals])
-
-    assert coverage(0.25) >= 0.95
-    assert rate > 0.05 or coverage(0) < 0.9
+def test_the_widening_is_that_of_four_more_samples_about_the_mean():
+    samples = np.array([0.25, 0, 0, 0, -0.125, 0])
+    padded = np.append(samples, samples.mean() + np.array([0.25, 0.25, -0.25, -0.25]))
+    assert Mean.of(samples, 0.25).error == pytest.approx(np.sqrt(padded.var() * 10 / 5 / 6))
 
 
-@pytest.mark.parametrize(
-    "chances", [[0.1, 0.15, 0.5, 0.15, 0.1], [0, 0.1, 0.85, 0, 0.05], [0.005, 0, 0.99, 0, 0.005]]
-)
-def test_looking_after_every_cohort_finds_a_null_effect_at_most_5_times_in_100(chances):
+@pytest.mark.parametrize("chances", [[0.1, 0.15, 0.5, 0.15, 0.1], [0, 0.3, 0.55, 0, 0.15]])
+def test_looking_after_every_block_finds_a_null_effect_at_most_5_times_in_100(chances):
     studies = np.random.default_rng(4).choice(VALUES, p=chances, size=(300, 1024))
 
     def finds(study, interval):
-        for seeds in range(32, len(study) + 1, 32):
-            so_far = study[:seeds]
-            found = interval(Mean.of(so_far, 0.25 * (np.count_nonzero(so_far) < 30)))
-            if not found.low <= 0 <= found.high:
-                return True
-        return False
+        looks = (interval(Mean.of(study[:seeds])) for seeds in range(32, len(study) + 1, 32))
+        return any(not found.low <= 0 <= found.high for found in looks)
 
     assert np.mean([finds(study, Mean.anytime_interval) for study in studies]) <= 0.05
-    if chances[2] < 0.9:
-        assert np.mean([finds(study, Mean.interval) for study in studies[:200]]) > 0.1
+    assert np.mean([finds(study, Mean.interval) for study in studies[:200]]) > 0.1
 
 
 def test_holm_on_a_worked_example():
