@@ -1,12 +1,10 @@
 """Which code is running."""
 
 import functools
-import hashlib
 import json
 import subprocess
 from importlib import metadata
 from pathlib import Path
-from types import ModuleType
 
 _CHECKOUT = Path(__file__).resolve().parents[3]
 
@@ -20,13 +18,6 @@ def code_version() -> dict[str, str]:
     if commit := source.get("vcs_info", {}).get("commit_id") or _checkout_commit():
         version["commit"] = commit
     return version
-
-
-def package_digest(*modules: ModuleType) -> str:
-    """A hash of every source file in the folders of these modules."""
-    folders = (Path(module.__file__ or "").parent for module in modules)
-    sources = (path for folder in folders for path in sorted(folder.glob("*.py")))
-    return hashlib.sha256("".join(path.read_text("utf-8") for path in sources).encode()).hexdigest()
 
 
 def _checkout_commit() -> str:

@@ -7,7 +7,7 @@ from ntuple.compiler.cache import on_compiling
 from ntuple.stages.framework.compile_ahead import compile_ahead
 from ntuple.stages.framework.session import Session
 
-COMPILING = "Compiling, which can take a few minutes. Later starts use the cache."
+_COMPILING = "Compiling, which can take a few minutes. Later starts use the cache."
 _announced = False
 
 
@@ -20,6 +20,6 @@ def _announce(session: Session) -> None:
     global _announced
     if not _announced:
         _announced = True
-        session.progress.say(COMPILING)
+        session.progress.say(_COMPILING)
         if session.executor.workers > 1:
             compile_ahead()

@@ -8,7 +8,6 @@ from typing import Any
 
 from ntuple.configs.schema import Config
 from ntuple.errors import UserError
-from ntuple.stages.framework.compiling import COMPILING as COMPILING
 from ntuple.stages.framework.compiling import announcing_compiles
 from ntuple.stages.framework.session import Session
 from ntuple.stages.framework.versions import Version, version_of
