@@ -45,8 +45,7 @@ def compile_the_rest() -> None:
     from ntuple.players.builders import Builder, RandomPlayer
     from ntuple.players.search.planner import PLANNER, run_planner
     from ntuple.players.search.player import BELIEFS
-    from ntuple.training.tables.settings import TDSettings
-    from ntuple.training.tables.td import Trainer
+    from ntuple.training.version import tables_digest
 
     for method in BELIEFS.values():
         method.install(new_record(BELIEF), 0)
@@ -56,7 +55,7 @@ def compile_the_rest() -> None:
     PLANNER.address(run_planner)
     games = play_games(rules, [Builder("eta"), Builder("fast"), Builder(), RandomPlayer()], [0])
     review(games, 0)
-    Trainer(tables.layout, rules).learn(games, TDSettings(), 0)
+    tables_digest()
     PlannedLuck(tables).luck(games, 0)
 
 
