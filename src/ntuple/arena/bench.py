@@ -9,6 +9,7 @@ from ntuple.compiler.jit import new_record
 from ntuple.game.board import blank_board
 from ntuple.game.rules import Rules
 from ntuple.leaves.interface import Leaf
+from ntuple.players.interface import Player
 from ntuple.players.search.player import Search
 from ntuple.players.settings import SearchSettings
 
@@ -21,9 +22,13 @@ def random_actions_per_s(seconds: float) -> float:
 
 
 def selfplay_games_per_s(leaf: Leaf, trading: bool, seconds: float) -> float:
-    """Per CPU-second, with a depth-1 search in all four seats, and the games recorded."""
+    return games_per_s(Search(leaf, SearchSettings(depth=1)), trading, seconds)
+
+
+def games_per_s(player: Player, trading: bool, seconds: float) -> float:
+    """Per CPU-second, with the player in all four seats, and the games recorded."""
     rules, games = Rules(trading=trading), 100
-    players = [Search(leaf, SearchSettings(depth=1))] * rules.players
+    players = [player] * rules.players
 
     def play(batch: int) -> int:
         return len(play_games(rules, players, range(batch * games, (batch + 1) * games)))
