@@ -4,3 +4,4 @@ defaults:
   - _self_
 
 store: ${oc.env:MLFLOW_TRACKING_URI,mlruns}  # a folder, or the URL of an MLflow server
+trust_code: false  # true: run the features' code in a leaf that your own modules do not hold

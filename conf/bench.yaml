@@ -2,7 +2,8 @@
 # @stage evaluation.bench
 defaults:
   - _store
+  - _player
   - _self_
 
-leaf: default  # the tables that play
-seconds: 2     # CPU time for each measurement
+depth: 1    # of the self-play, whatever the player's own
+seconds: 2  # CPU time for each measurement

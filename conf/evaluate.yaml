@@ -3,17 +3,17 @@
 # @python evaluate()
 defaults:
   - _stage
+  - _player
+  - player@control_player: null  # null: the arm's player. A named one takes depth, but not leaf or search.*
   - arm: baseline  # several combine: arm=[need,block_leader]
   - lineup: builders
   - rules: default
-  - search: default  # shared by the arm and the control
   - _self_
 
-leaf: default  # hand, default, neural, a run or a leaf file
-depth: 2
-control_leaf: null   # null: the same as leaf
-control_depth: null  # null: the same as depth
-seeds: 0-63          # both ends included
+seeds: 0-63  # both ends included
+# These apply to the control alone.
+control_leaf: null
+control_depth: null
 
 # A gain, such as 0.03: stop once the effect is known to be above 0 or below that gain.
 until_decided: null

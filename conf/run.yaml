@@ -5,7 +5,7 @@ defaults:
   - _stage
   - _net
   - rules: default
-  - search: default
+  - search: default  # for all its games, unless `generation` says otherwise
   - td: default
   - layout: standard
   - lineup: builders
@@ -26,8 +26,9 @@ generation:
   window: 2      # train on the games of this many generations, this one included
   steps: [0.001]  # one pass over those games for each step size
   lam: ${td.lam}
+  # An entry that gives some of these settings keeps the others.
   search: {worlds: 2}  # other search settings for its games
-  td: {}         # other TD settings for its training
+  td: {}               # other TD settings for its training
 
 # The strength curve of each generation's training: see train.yaml.
 curve:

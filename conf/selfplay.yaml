@@ -3,14 +3,14 @@
 # @python selfplay()
 defaults:
   - _stage
+  - _player
   - rules: default
-  - search: default
   - _self_
+  - override player: null  # in every seat; null is search if a leaf is given, else the builders
 
 games: 10000
-leaf: null  # hand, default, neural, a run or a leaf file; null lets the builders play
-seed: 0     # each seed has training games of its own
-depth: 1    # own turns that the search looks at
+seed: 0  # each seed has training games of its own
+default_depth: 1  # for a player whose file gives no depth, such as search
 
 search:
-  explore: 0.05
+  explore: 0.05  # the chance that a decision explores, whatever the player's own

@@ -13,6 +13,7 @@ def no_server_from_the_environment():
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("MLFLOW_TRACKING_URI", raising=False)
         patch.setenv("MLFLOW_DISABLE_TELEMETRY", "true")
+        patch.setenv("ORT_DISABLE_TELEMETRY", "1")
         yield
 
 

@@ -15,12 +15,16 @@ import pytest
 import ntuple
 from ntuple.belief.events import LOG_FORMAT
 from ntuple.configs.commands import COMMANDS, load_command
+from ntuple.configs.schema import parse
+from ntuple.defaults import shipped_config
 from ntuple.game.records import GAMES_FORMAT, Games
 from ntuple.game.rules import RULES_VERSION
 from ntuple.leaves.file import LEAF_FORMAT
 from ntuple.report.leaf_card import CARD_FORMAT
+from ntuple.stages.evaluation.comparison import EvaluateConfig
 from ntuple.stages.evaluation.evaluate import load_evaluation
 from ntuple.stages.evaluation.games_table import GAMES_TABLE_FORMAT, read_games_table
+from ntuple.stages.framework.stored import stored_config
 from ntuple.stages.study.protocol import PROTOCOL_FORMAT
 from ntuple.store.record import STORE_FORMAT
 from ntuple.store.store import Store
@@ -118,6 +122,27 @@ def test_an_old_store_opens_and_takes_new_runs(cli, old_store, facts):
     heir = cli.json("train", f"data={by_stage['selfplay']}", "init=best", "curve.games=0", store)
     ancestry = cli.json("lineage", f"run={heir['run']}", store)["runs"]
     assert {row["run"] for row in ancestry[1:]} == {by_stage["selfplay"], by_stage["train"]}
+
+
+def test_the_first_releases_default_and_search_are_v1(old_store, facts, monkeypatch):
+    run = old_store.find(min(facts["effects"]))
+    written = old_store.config(run) | {"leaf": "neural", "control_leaf": "default"}
+    written["rules"]["points_to_win"] = 10
+    written["luck"] = False
+    monkeypatch.setattr(old_store, "config", lambda run: written)
+    config = parse(EvaluateConfig, stored_config(old_store, run))
+    comparison = config.comparison(old_store)
+    assert [each.leaf.name for each in (comparison.player, comparison.control)] == [
+        "v1_neural",
+        "v1",
+    ]
+    assert comparison.control.search == shipped_config("search", "v1")
+
+
+def test_an_old_finished_run_resumes_to_its_result(cli, old_store, facts):
+    for run, stage in facts["runs"].items():
+        if stage != "run":  # this pipeline is older than the nets' keys
+            assert cli.json("resume", f"run={run}", f"store={old_store}")["stage"] == stage
 
 
 def test_a_newer_games_table_is_refused(old_store, facts, tmp_path):

@@ -11,4 +11,4 @@ generations:
   - {games: 10000, trading: false, window: 4, td: {coherence: true}, steps: [0.015]}
 
 hand_seeds: 0-511  # the tables against the hand leaf; null skips this
-seeds: 0-511       # each arm against the tables baseline
+seeds: 0-511       # each arm against the same tables without it

@@ -12,4 +12,4 @@ neural_window: 1
 
 depth: 1
 hand_seeds: 0-1  # the tables against the hand leaf; null skips this
-seeds: 0-1       # each arm against the tables baseline
+seeds: 0-1       # each arm against the same tables without it

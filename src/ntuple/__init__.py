@@ -5,6 +5,7 @@ The names here and in `ntuple.scores` are the public API; every other module is 
 
 import importlib
 
+import ntuple.source_state  # noqa: F401  (notes when the sources were read)
 from ntuple.configs.commands import COMMANDS
 from ntuple.errors import UserError as UserError
 

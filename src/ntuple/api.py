@@ -9,58 +9,60 @@ from typing import Any
 from ntuple.arena.stepping import Game, stored_game
 from ntuple.configs.composition import compose
 from ntuple.configs.overrides import from_keywords
-from ntuple.configs.schema import Config, Depth, Reference, override
+from ntuple.configs.schema import override
 from ntuple.game.named_actions import Action as Action
 from ntuple.game.rules import Rules, check_range
 from ntuple.leaves.interface import Leaf
-from ntuple.players.search.player import Search
+from ntuple.players.interface import Player
 from ntuple.stages.browse.game_log import find_game
-from ntuple.stages.framework.arms import Arms, armed_search, search_settings
+from ntuple.stages.framework.arms import Arms, armed
 from ntuple.stages.framework.command import split
-from ntuple.stages.framework.leaf_source import find_leaf
+from ntuple.stages.framework.leaf_source import LeafSource, find_leaf
+from ntuple.stages.framework.player_source import PlayerKeys
 from ntuple.store.store import Store
 
 _Path = str | os.PathLike[str]
 _MAX_SEED = 2**63 - 1
 
 
-def load_leaf(leaf: _Path = "default", store: _Path | None = None) -> Leaf:
-    """`hand`, `default`, `neural`, a run or a leaf file."""
+def load_leaf(
+    leaf: _Path = "default", store: _Path | None = None, trust_code: bool = False
+) -> Leaf:
+    """A shipped leaf's name, such as `hand`, `default` or `neural`, a run or a leaf file."""
     location = compose("_store", [])["store"] if store is None else os.fspath(store)
-    return find_leaf(Store(location), os.fspath(leaf)).leaf
+    return find_leaf(Store(location, trust_code), os.fspath(leaf)).leaf
 
 
 def new_game(seed: int = 0, rules: Mapping[str, Any] | None = None, **keys: Any) -> Game:
-    """The game of a seed, before its first move. The keys are the search's: `conf/_player.yaml`."""
+    """The game of a seed, before its first move.
+
+    The keys choose its player: `player`, `leaf`, `depth`, `search`, `arm` and `store`.
+    """
     check_range("seed", seed, 0, _MAX_SEED)
     chosen_rules = override(Rules(), rules or {}, "rules")
-    return Game(chosen_rules, _search(**keys)[0], operator.index(seed))
+    return Game(chosen_rules, _player(**keys)[0], operator.index(seed))
 
 
 def load_game(data: _Path, game: int = 0, turn: int | None = None, **keys: Any) -> Game:
     """A game of a selfplay run or of a file of games, as `turn` begins or else at its end."""
-    player, store = _search(**keys)
+    player, store = _player(**keys)
     return stored_game(*find_game(store, os.fspath(data), game), turn, player)
 
 
 def catanatron_player(color: Any, seed: int = 0, **keys: Any) -> Any:
-    """The search as a `catanatron.Player`. The keys are those of `new_game`."""
+    """A player as a `catanatron.Player`. The keys are those of `new_game`."""
     from ntuple.engines.catanatron.player import CatanatronPlayer
 
-    return CatanatronPlayer(color, _search(**keys)[0], seed)
+    return CatanatronPlayer(color, _player(**keys)[0], seed)
 
 
-class _PlayerConfig(Config):
-    leaf: Reference
-    depth: Depth
+class _GameConfig(PlayerKeys):
     arm: Arms
-    search: dict[str, Any]
 
 
-def _search(*, config_dir: _Path | None = None, **keys: Any) -> tuple[Search, Store]:
-    loaded = keys.pop("leaf") if isinstance(keys.get("leaf"), Leaf) else None
+def _player(*, config_dir: _Path | None = None, **keys: Any) -> tuple[Player, Store]:
+    loaded = LeafSource(keys.pop("leaf"), "") if isinstance(keys.get("leaf"), Leaf) else None
     folder = None if config_dir is None else Path(config_dir)
-    config, settings = split(_PlayerConfig, compose("_player", list(from_keywords(keys)), folder))
-    store = Store(settings.store)
-    leaf = loaded or find_leaf(store, config.leaf).leaf
-    return armed_search(config.arm, leaf, search_settings(config.search, config.depth)), store
+    config, settings = split(_GameConfig, compose("_game", list(from_keywords(keys)), folder))
+    store = Store(settings.store, settings.trust_code)
+    return armed(config.find_player(store, loaded).player, config.arm), store

@@ -53,6 +53,10 @@ def test_a_mistake_is_named_before_anything_is_written(cli, tmp_path, line, caus
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_refusal_spells_out_escape_codes(cli):
+    assert "\x1b" not in cli.refused("evaluate", "leaf=a\x1b[2Jb")
+
+
 def test_a_run_or_leaf_of_the_wrong_kind_is_refused(cli, smoke, tmp_path):
     opened = Store(str(smoke.store))
     before = opened.runs()

@@ -1,6 +1,7 @@
 """`ntuple COMMAND key=value ...`: pick the command, then hand the rest to Hydra."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -24,6 +25,8 @@ class _Terminated(KeyboardInterrupt):
 
 
 def main() -> NoReturn:
+    # Imports make many objects and little garbage. Searching them costs a quarter of a start.
+    gc.set_threshold(200_000)
     signal.signal(signal.SIGINT, _stop)
     signal.signal(signal.SIGTERM, _stop)
     try:
@@ -32,6 +35,7 @@ def main() -> NoReturn:
         print("\n".join(["Stopped.", *getattr(stop, "__notes__", [])]), file=sys.stderr, flush=True)
         # A thread inside compiled code cannot be interrupted, and a normal exit would wait for it.
         os._exit(_SIGNAL_EXIT + (signal.SIGTERM if type(stop) is _Terminated else signal.SIGINT))
+    gc.freeze()
     sys.exit(status)
 
 
@@ -40,7 +44,7 @@ def dispatch(arguments: Sequence[str]) -> int:
     try:
         _dispatch(arguments)
     except UserError as error:
-        print(f"ntuple: {error}", file=sys.stderr)
+        _complain(f"ntuple: {error}")
         return _USER_MISTAKE
     except SystemExit as end:  # Hydra's, after --help or an unknown flag
         return int(end.code or 0)
@@ -49,7 +53,7 @@ def dispatch(arguments: Sequence[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except OSError as error:
-        print("\n".join([f"ntuple: {error}", *getattr(error, "__notes__", [])]), file=sys.stderr)
+        _complain(f"ntuple: {error}", *getattr(error, "__notes__", []))
         return 1
     return 0
 
@@ -72,6 +76,12 @@ def _dispatch(arguments: Sequence[str]) -> None:
     else:
         hint = did_you_mean(name, COMMANDS)
         raise UserError(f"Unknown command '{name}'.{hint} `ntuple --help` lists the commands.")
+
+
+def _complain(*lines: str) -> None:
+    from ntuple.report.terminal import inert
+
+    print(inert("\n".join(lines)), file=sys.stderr)
 
 
 def _config_folder(arguments: Sequence[str]) -> Path | None:

@@ -26,20 +26,8 @@ class Header:
     positional: tuple[str, ...]
 
 
-_UNMOVED = {
-    "train": ("Fit n-tuple tables to stored games", "train", ("data",)),
-    "neural": ("Fit a small net to stored games, alone or on top of tables", "neural", ("data",)),
-    "inspect": ("Show what a leaf learned: coverage, calibration and heat maps", None, ()),
-    "match": ("Play one seat against three of Catanatron's bots, in its engine", None, ()),
-    "crosscheck": ("Replay Catanatron's games in our engine, and compare the rules", None, ()),
-    "report": ("Write a run's results as one HTML page", "write_report", ("run", "out")),
-}
-
-
 def _find_commands() -> dict[str, Header]:
-    commands = {
-        name: Header(s, f"..cli.commands.{name}", f, p) for name, (s, f, p) in _UNMOVED.items()
-    }
+    commands = {}
     for path in sorted(CONFIG_FOLDER.glob("*.yaml")):
         if header := HEADER.match(path.read_text(encoding="utf-8")):
             summary, stage, function, positional = header.groups()
@@ -53,6 +41,4 @@ COMMANDS = _find_commands()
 
 def load_command(name: str) -> Any:
     """A stage's `Command`. Stages are slow to import, so help and typos do without them."""
-    stage = COMMANDS[name].stage
-    module = f"ntuple{stage[1:]}" if stage.startswith(".") else f"ntuple.stages.{stage}"
-    return importlib.import_module(module).COMMAND
+    return importlib.import_module(f"ntuple.stages.{COMMANDS[name].stage}").COMMAND

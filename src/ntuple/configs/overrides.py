@@ -38,7 +38,7 @@ def prepare(command: str, arguments: Sequence[str], folder: Path | None = None) 
     sweeping = bool({"-m", "--multirun"} & set(arguments))
     prepared = list(arguments)
     for place, (sign, key, value) in overrides.items():
-        if key in text_keys or key in known.groups:
+        if key in text_keys or (key in known.groups and not value.startswith("{")):
             value = _quote_sweep(value) if sweeping else _quote_value(value)
         if key in known.groups and known.groups[key].folder != key:
             key = f"{known.groups[key].folder}@{key}"

@@ -40,7 +40,7 @@ OneOrMore = Annotated[list[T], Field(min_length=1), BeforeValidator(_as_list)]
 Seeds = Annotated[str, BeforeValidator(str)]
 
 
-def parse(kind: type[T], values: Mapping[str, Any], where: str = "") -> T:
+def parse(kind: type[T], values: object, where: str = "") -> T:
     """Build a config or a settings dataclass, or raise a `UserError` that names the key."""
     try:
         return TypeAdapter(kind).validate_python(values)

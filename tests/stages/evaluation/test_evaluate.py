@@ -59,6 +59,14 @@ def test_an_arm_that_can_have_no_effect_is_refused(evaluate, store, keys, reason
     assert not ntuple.runs(store=store).runs
 
 
+def test_it_says_when_both_sides_are_the_same_player(cli, store):
+    keys = ("evaluate", "search.worlds=8", "seeds=0", "depth=1", "trading=false", f"store={store}")
+    assert "same player" in cli(*keys).err
+    apart = cli(*keys, "control_player=search")
+    assert "same player" not in apart.err
+    assert "worlds 8 vs 4" in apart.out
+
+
 def test_pooling_two_ranges_equals_playing_them_as_one(evaluate, store):
     parts = [evaluate(seeds=seeds).run for seeds in ("0-2", "3-9")]
     result = ntuple.compare(parts, store=store)

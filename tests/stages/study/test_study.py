@@ -1,14 +1,17 @@
 import hashlib
+from dataclasses import replace
+from itertools import combinations
 
 import pytest
 
 import ntuple
 from ntuple import UserError
-from ntuple.cli.help import CONFIG_FOLDER
 from ntuple.configs.composition import compose
 from ntuple.configs.schema import parse
+from ntuple.defaults import CONFIG_FOLDER
+from ntuple.stages.evaluation.pooling import pool
 from ntuple.stages.study.protocol import Adoption, Extension, Protocol
-from ntuple.statistics.intervals import Interval, holm
+from ntuple.statistics.intervals import Interval
 from ntuple.store.store import Store
 
 PROTOCOL = """
@@ -62,6 +65,38 @@ def test_the_extension_rule_on_the_published_figures():
     assert [rule.takes(Interval(*effect)) for effect in effects] == [False, True, False]
 
 
+def closed_test(row, rows):
+    """Holm's p is the largest Bonferroni p of any set of hypotheses that holds this one."""
+    others = [other.p_value for other in rows if other is not row]
+    sets = (subset for size in range(len(rows)) for subset in combinations(others, size))
+    return min(1, max((len(subset) + 1) * min([row.p_value, *subset]) for subset in sets))
+
+
+def test_only_arms_that_look_promising_are_extended(study, monkeypatch):
+    """The evaluations are real, and the effects that the rules see are set here."""
+    figures = {
+        "leader": (Interval(0.02, -0.02, 0.06), 0.01),  # positive, and within reach
+        "need": (Interval(0.02, -0.04, 0.08), 0.04),  # out of reach
+        "threat": (Interval(-0.001, -0.02, 0.02), 0.03),  # within reach, but negative
+    }
+
+    def pooled(store, runs):
+        found = pool(store, runs)
+        effect, p_value = figures[found.arm]
+        return replace(found, effect=effect, p_value=p_value)
+
+    monkeypatch.setattr("ntuple.stages.study.study.pool", pooled)
+    later = "extension: {lineup: builders, reach: 0.03, seeds: 20-21}\ncombination: {seeds: 30-31}"
+    rows = study(PROTOCOL.replace("leader, need", "leader, need, threat") + later).rows
+    assert [(row.arm, row.seeds, row.nominal) for row in rows] == [
+        ("leader", "0-1,10-11,20-21", True),
+        ("need", "0-1,10-11", False),
+        ("threat", "0-1,10-11", False),
+    ]
+    # By hand: 3 * 0.01; 0.04, raised to the 2 * 0.03 before it; 2 * 0.03.
+    assert [row.p_holm for row in rows] == pytest.approx([0.03, 0.06, 0.06])
+
+
 def test_a_study_extends_combines_and_pools(study, store, monkeypatch):
     monkeypatch.setattr(Extension, "takes", lambda rule, effect: True)
     later = "extension: {lineup: builders, reach: 1, seeds: 20-21}\ncombination: {seeds: 30-31}"
@@ -71,7 +106,8 @@ def test_a_study_extends_combines_and_pools(study, store, monkeypatch):
         ("need", "0-1,10-11,20-21", True),
         ("leader+need", "30-31", False),
     ]
-    assert [row.p_holm for row in result.rows] == holm([row.p_value for row in result.rows])
+    for row in result.rows:
+        assert row.p_holm == pytest.approx(closed_test(row, result.rows))
     assert (
         ntuple.compare(result.rows[1].runs, store=store).pooled[0].effect == result.rows[1].effect
     )
@@ -92,7 +128,7 @@ def test_under_two_leaves_it_says_whether_each_verdict_holds(study, cli, store):
         verdicts = {row.leaf: row.verdict for row in result.rows if row.arm == each.arm}
         assert (each.verdicts, each.holds) == (verdicts, verdicts["hand"] == verdicts["default"])
     assert [earlier.run in warning for warning in result.warnings] == [True, True]
-    assert "holds under each" in cli("resume", f"run={result.run}", f"store={store}").out
+    assert "Holds under each" in cli("resume", f"run={result.run}", f"store={store}").out
 
 
 def test_a_pilot_sizes_each_arm_and_is_not_pooled(study):

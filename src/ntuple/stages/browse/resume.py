@@ -10,6 +10,7 @@ from ntuple.errors import UserError
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.lifecycle import StageResult
 from ntuple.stages.framework.session import Session
+from ntuple.stages.framework.stored import stored_config
 from ntuple.store.record import Tag
 
 
@@ -27,7 +28,8 @@ def _resume(config: ResumeConfig, session: Session) -> StageResult:
     command = load_command(run.stage)
     reuse = run.tags.get(Tag.REUSE) != "false"
     resumed = replace(session, resuming=run, reuse=reuse)
-    result: StageResult = command.execute(parse(command.config, store.config(run)), resumed)
+    stored = parse(command.config, stored_config(store, run))
+    result: StageResult = command.execute(stored, resumed)
     return result
 
 

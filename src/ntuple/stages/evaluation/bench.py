@@ -6,25 +6,24 @@ from typing import Annotated
 from pydantic import Field
 from rich.console import Console
 
-from ntuple.arena.bench import random_actions_per_s, selfplay_games_per_s
-from ntuple.configs.schema import Config, Reference
+from ntuple.arena.bench import games_per_s, random_actions_per_s
 from ntuple.executors.threads import interruptibly
 from ntuple.game.rules import Rules
 from ntuple.report.terminal import table
 from ntuple.stages.framework.command import Command
-from ntuple.stages.framework.leaf_source import find_leaf
-from ntuple.stages.framework.lifecycle import engine_version
+from ntuple.stages.framework.compiling import announcing_compiles
+from ntuple.stages.framework.player_source import PlayerKeys
 from ntuple.stages.framework.session import Session
+from ntuple.stages.framework.versions import Version, version_of
 
 
-class BenchConfig(Config):
-    leaf: Reference
+class BenchConfig(PlayerKeys):
     seconds: Annotated[float, Field(gt=0, le=3600)]
 
 
 @dataclass(frozen=True)
 class BenchResult:
-    """Rates are per CPU-second. Self-play is at depth 1."""
+    """Rates are per CPU-second."""
 
     signature: str
     random_actions_per_s: float
@@ -33,14 +32,15 @@ class BenchResult:
 
 
 def bench(config: BenchConfig, session: Session) -> BenchResult:
-    leaf = find_leaf(session.store, config.leaf).leaf
-    leaf.check_rules(Rules())
-    return BenchResult(
-        engine_version(session),
-        interruptibly(lambda: random_actions_per_s(config.seconds)),
-        interruptibly(lambda: selfplay_games_per_s(leaf, False, config.seconds)),
-        interruptibly(lambda: selfplay_games_per_s(leaf, True, config.seconds)),
-    )
+    player = config.find_player(session.store).player
+    player.check_rules(Rules())
+    with announcing_compiles(session):
+        return BenchResult(
+            version_of(Version.PLAY),
+            interruptibly(lambda: random_actions_per_s(config.seconds)),
+            interruptibly(lambda: games_per_s(player, False, config.seconds)),
+            interruptibly(lambda: games_per_s(player, True, config.seconds)),
+        )
 
 
 def _show(result: BenchResult, console: Console) -> None:

@@ -13,30 +13,30 @@ from ntuple.game.records import Games
 from ntuple.stages.evaluation.comparison import BASELINE_SETUP, Comparison
 from ntuple.stages.evaluation.games_table import read_games_table, write_games_table
 from ntuple.stages.framework.session import Session
+from ntuple.stages.framework.versions import Version, version_of
 from ntuple.store.artifacts import Artifacts
-from ntuple.store.record import Tag
 from ntuple.store.store import Store
 
 BLOCK_SEEDS = 32  # stored together, so a stop loses no more than these
 BLOCK_FOLDER = "cohorts"
-_BATCH_SEEDS = {1: 4, 2: 2}  # by search depth
 
 
 def baseline_file(index: int) -> str:
     return f"baseline/{index:05d}.parquet"
 
 
-class StoredBaseline:
-    """A finished evaluation whose baseline games serve another."""
+class BorrowedGames:
+    """The baseline games of a finished evaluation, which save another from playing them."""
 
-    def __init__(self, store: Store, reference: str, comparison: Comparison, engine: str) -> None:
+    def __init__(self, store: Store, reference: str, comparison: Comparison) -> None:
         self.run = store.finished(reference)
         refusal = f"Run {self.run.id} cannot lend its baseline games"
         if self.run.stage != "evaluate":
             raise UserError(f"{refusal}: it is a `{self.run.stage}` run. Name an evaluate run.")
         result = store.result(self.run)
         differing = [key for key in BASELINE_SETUP if result["setup"][key] != comparison.setup[key]]
-        differing += ["engine version"] * (self.run.tags[Tag.ENGINE] != engine)
+        if self.run.versions.get(Version.PLAY) != version_of(Version.PLAY):
+            differing.append("play version")
         if differing:
             raise UserError(f"{refusal}: it has another {differing[0]}. Leave out baseline=.")
         self._seeds = evaluation_seeds(parse_seeds(result["seeds"]))
@@ -53,15 +53,20 @@ class StoredBaseline:
 
 class Blocks:
     def __init__(
-        self, comparison: Comparison, stored: StoredBaseline | None, artifacts: Artifacts
+        self,
+        comparison: Comparison,
+        seeds: range,
+        borrowed: BorrowedGames | None,
+        artifacts: Artifacts,
     ) -> None:
-        self._comparison, self._stored, self._artifacts = comparison, stored, artifacts
+        self._comparison, self._seeds = comparison, evaluation_seeds(seeds)
+        self._borrowed, self._artifacts = borrowed, artifacts
         self.played_seeds, self.cpu_seconds = 0, 0.0  # by this process
 
     def tables(self, session: Session) -> Generator[pd.DataFrame, None, None]:
         """Every block in order: read if the run already has it, else played and stored."""
         artifacts, pairing = self._artifacts, self._comparison.pairing
-        seeds, size = evaluation_seeds(self._comparison.seeds), _batch_seeds(pairing)
+        seeds, size = self._seeds, _batch_seeds(pairing)
         blocks = split(seeds, BLOCK_SEEDS)
         missing = {
             index: block
@@ -91,11 +96,11 @@ class Blocks:
     def first_baselines(self, seeds: int) -> list[Games]:
         """The stored baseline games of the first few seeds, a batch for each seed."""
         games = Games.read(self._artifacts.path(baseline_file(0)))
-        first = evaluation_seeds(self._comparison.seeds)[: min(seeds, BLOCK_SEEDS)]
+        first = self._seeds[: min(seeds, BLOCK_SEEDS)]
         return [_of_seeds(games, seed) for seed in split(first, 1)]
 
     def _batches(self, block: range, size: int) -> Iterator[Batch]:
-        lent = self._stored.games(block) if self._stored else None
+        lent = self._borrowed.games(block) if self._borrowed else None
         for seeds in split(block, size):
             yield Batch(seeds, lent and _of_seeds(lent, seeds))
 
@@ -105,7 +110,7 @@ def _table_file(index: int) -> str:
 
 
 def _batch_seeds(pairing: Pairing) -> int:
-    return _BATCH_SEEDS[max(pairing.arm.depth, pairing.control.depth, 1)]
+    return 2 if max(pairing.arm.depth, pairing.control.depth) > 1 else 4
 
 
 def _of_seeds(games: Games, seeds: range) -> Games:

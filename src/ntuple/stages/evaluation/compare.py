@@ -15,6 +15,7 @@ from ntuple.report.terminal import table
 from ntuple.stages.evaluation.pooling import Pooled, pool, stale_seeds
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.session import Session
+from ntuple.stages.framework.stored import stored_config
 from ntuple.store.active import flatten
 from ntuple.store.record import Run, Tag
 from ntuple.store.store import Store
@@ -66,7 +67,7 @@ def _pool_each_arm(store: Store, evaluations: Sequence[Run]) -> tuple[list[Poole
 
 
 def _differences(store: Store, runs: Sequence[Run]) -> dict[str, list[Any]]:
-    configs = [flatten({**store.config(run), "engine": run.tags.get(Tag.ENGINE)}) for run in runs]
+    configs = [flatten(stored_config(store, run) | _versions(run)) for run in runs]
     differences = {}
     for key in dict.fromkeys(key for each in configs for key in each):
         values = [each.get(key) for each in configs]
@@ -76,6 +77,10 @@ def _differences(store: Store, runs: Sequence[Run]) -> dict[str, list[Any]]:
 
 
 _CELL_LENGTH = 64
+
+
+def _versions(run: Run) -> dict[str, str]:
+    return {"engine" if name == "play" else name: value for name, value in run.versions.items()}
 
 
 def _show(result: CompareResult, console: Console) -> None:

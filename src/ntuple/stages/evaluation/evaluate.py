@@ -11,18 +11,20 @@ import pandas as pd
 from rich.console import Console
 
 from ntuple.arena.cost import Cost
-from ntuple.arena.pairs import HALVES, UNCHANGED, costs
+from ntuple.arena.pairs import costs
 from ntuple.arena.play import play_games
-from ntuple.arena.seeds import format_seeds
+from ntuple.arena.seeds import format_seeds, parse_seeds
 from ntuple.configs.schema import parse
 from ntuple.report.comparisons import show_comparisons, show_diagnostics
-from ntuple.stages.evaluation.blocks import BLOCK_FOLDER, Blocks, StoredBaseline
+from ntuple.stages.evaluation.blocks import BLOCK_FOLDER, Blocks, BorrowedGames
 from ntuple.stages.evaluation.comparison import BASELINE_SETUP, Comparison, EvaluateConfig
 from ntuple.stages.evaluation.games_table import read_games_table, write_games_table
 from ntuple.stages.framework.command import Command
-from ntuple.stages.framework.lifecycle import StageResult, engine_version, run_stage
+from ntuple.stages.framework.compiling import announcing_compiles
+from ntuple.stages.framework.lifecycle import StageResult, run_stage
 from ntuple.stages.framework.session import Session
 from ntuple.statistics.estimates import Estimates, estimate, is_decided
+from ntuple.statistics.pair_table import HALVES, UNCHANGED
 from ntuple.store.active import ActiveRun
 from ntuple.store.record import Run, Tag
 from ntuple.store.store import Store
@@ -30,6 +32,11 @@ from ntuple.store.store import Store
 GAMES_FILE = "games.parquet"
 EXAMPLE_FILE = "example.parquet"  # the moves of one game, for the report's timeline
 COST_SEEDS = 8
+_SAME_PLAYER = (
+    "Both sides are the same player, so the effect is 0: player, leaf, depth and search.* apply "
+    "to both. To change one side, give an arm, control_player, control_leaf or control_depth, "
+    "as in `search.worlds=8 control_player=search`."
+)
 
 
 @dataclass(frozen=True)
@@ -52,22 +59,32 @@ class EvaluateResult(Estimates, StageResult):
 
 
 def evaluate(config: EvaluateConfig, session: Session) -> EvaluateResult:
-    comparison, stored = Comparison(config, session.store), None
-    if config.baseline:
-        stored = StoredBaseline(session.store, config.baseline, comparison, engine_version(session))
+    seeds, comparison = parse_seeds(config.seeds), config.comparison(session.store)
+    if comparison.identical:
+        session.progress.say(_SAME_PLAYER)
+    return run_evaluation(comparison, seeds, session, config.baseline)
+
+
+def run_evaluation(
+    comparison: Comparison, seeds: range, session: Session, borrow_from: str | None = None
+) -> EvaluateResult:
+    """`borrow_from` is an earlier evaluation with the same baseline games."""
+    with announcing_compiles(session):
+        borrowed = BorrowedGames(session.store, borrow_from, comparison) if borrow_from else None
+    until_decided = comparison.method.until_decided
 
     def work(active: ActiveRun) -> dict[str, Any]:
         started = time.monotonic()
-        blocks = Blocks(comparison, stored, active.artifacts)
+        blocks = Blocks(comparison, seeds, borrowed, active.artifacts)
         games = _play(blocks, comparison, session)
         write_games_table(active.artifacts, GAMES_FILE, games)
-        estimates = estimate(games, comparison.identical, config.until_decided is not None)
+        estimates = estimate(games, comparison.identical, until_decided is not None)
         result = {
             "arm": comparison.name,
-            "lineup": config.lineup.name,
+            "lineup": comparison.lineup.name,
             "label": comparison.label,
-            "seeds": format_seeds(comparison.seeds[: games["seed"].nunique()]),
-            "until_decided": config.until_decided,
+            "seeds": format_seeds(seeds[: games["seed"].nunique()]),
+            "until_decided": until_decided,
             **asdict(estimates),
             "cost_ratio": _measure_cost(blocks, comparison, active, session),
             "example": _store_example(games, comparison, active),
@@ -77,7 +94,7 @@ def evaluate(config: EvaluateConfig, session: Session) -> EvaluateResult:
         active.log_metrics({**_metrics(result), "seconds": time.monotonic() - started})
         return result
 
-    plan = comparison.plan(stored.run.id if stored else None)
+    plan = comparison.plan(seeds, borrowed.run.id if borrowed else None)
     return load_evaluation(session.store, *run_stage(session, plan, work))
 
 
@@ -94,20 +111,18 @@ class Series:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._baselines: dict[tuple[object, ...], str] = {}
+        self._first_runs: dict[tuple[object, ...], str] = {}
 
-    def evaluate(self, config: EvaluateConfig) -> EvaluateResult:
+    def evaluate(self, comparison: Comparison, seeds: range) -> EvaluateResult:
         """Of those that start at the same seed, put the one with the most seeds first."""
-        comparison = Comparison(config, self._session.store)
-        key = (comparison.seeds.start, *(comparison.setup[part] for part in BASELINE_SETUP))
-        borrowing = config.model_copy(update={"baseline": self._baselines.get(key)})
-        result = evaluate(borrowing, self._session)
-        self._baselines.setdefault(key, result.run)
+        key = (seeds.start, *(comparison.setup[part] for part in BASELINE_SETUP))
+        result = run_evaluation(comparison, seeds, self._session, self._first_runs.get(key))
+        self._first_runs.setdefault(key, result.run)
         return result
 
 
 def _play(blocks: Blocks, comparison: Comparison, session: Session) -> pd.DataFrame:
-    threshold, played = comparison.config.until_decided, []
+    threshold, played = comparison.method.until_decided, []
     with closing(blocks.tables(session)) as tables:
         for table in tables:
             played.append(table)

@@ -1,6 +1,7 @@
 """Arms: what sets the player under test apart from its control."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
@@ -8,13 +9,12 @@ from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
 from ntuple.configs.schema import Config, override
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
-from ntuple.leaves.hand import HandLeaf
 from ntuple.leaves.interface import Leaf
 from ntuple.players.interface import Player
 from ntuple.players.own_scores import SHORTLISTS, OwnScore
 from ntuple.players.search.player import Search
 from ntuple.players.settings import SearchSettings
-from ntuple.players.switches.catalogue import find_switch
+from ntuple.players.switches.catalogue import SWITCHES_BY_NAME, find_switch
 from ntuple.stages.framework.score_source import Score
 
 
@@ -47,37 +47,43 @@ class Arm(Changes):
 Arms = Annotated[dict[str, Arm], Field(min_length=1)]
 
 
+NO_ARM: Mapping[str, Arm] = {"baseline": Arm()}
+
+
 def arm_name(arms: Mapping[str, Changes]) -> str:
     return "+".join(arms)
 
 
-def search_settings(search: Mapping[str, Any], depth: int) -> SearchSettings:
-    """From a config's `search` node and its `depth`."""
-    return override(SearchSettings(), {**search, "depth": depth}, "search")
-
-
-def armed_search(arms: Mapping[str, Changes], leaf: Leaf, settings: SearchSettings) -> Search:
-    """The search with all of `arms` on at once."""
+def armed(player: Player, arms: Mapping[str, Changes]) -> Player:
+    """The player with all of `arms` on at once. Their order matters only to users' own scores."""
     name = arm_name(arms)
     search = _merged({key: arm.search for key, arm in arms.items()})
-    if hand := _merged({key: arm.hand for key, arm in arms.items()}):
-        if not isinstance(leaf, HandLeaf):
-            raise UserError(
-                f"Arm {name} would have no effect: it changes only the hand leaf. Use leaf=hand."
-            )
-        leaf = override(leaf, hand, f"arm.{name}.hand")
-    switches = dict.fromkeys(switch for arm in arms.values() for switch in arm.switches)
+    hand = _merged({key: arm.hand for key, arm in arms.items()})
+    switches = [switch for arm in arms.values() for switch in arm.switches]
     scores = dict.fromkeys(score for arm in arms.values() for score in arm.scores())
+    if not isinstance(player, Search):
+        if search or hand or switches or scores:
+            raise UserError(f"Arm {name} would have no effect: it changes only a search.")
+        return player
+    if hand and player.leaf.kind != "hand":
+        raise UserError(
+            f"Arm {name} would have no effect: it changes only the hand leaf. Use leaf=hand."
+        )
     for score in scores:
         score.address()  # so that one which does not compile is refused before any game
-    settings = override(settings, search, f"arm.{name}.search")
-    return Search(leaf, settings, tuple(switches), tuple(scores))
+    return replace(
+        player,
+        leaf=override(player.leaf, hand, f"arm.{name}.hand") if hand else player.leaf,
+        settings=override(player.settings, search, f"arm.{name}.search"),
+        switches=_in_order({*player.switches, *switches}),
+        scores=(*player.scores, *scores),
+    )
 
 
-def check_matters(name: str, arm: Search, others: Sequence[Player], rules: Rules) -> None:
+def check_matters(name: str, arm: Player, others: Sequence[Player], rules: Rules) -> None:
     """Refuse a switch that can change no move at this table."""
     heeded = any(other.heeds for other in others)
-    for key in arm.switches:
+    for key in arm.switches if isinstance(arm, Search) else ():
         switch = find_switch(key)
         if switch.shun and not (switch.weigh or rules.trading):
             reason = "it refuses trades, and player trades are off"
@@ -86,6 +92,21 @@ def check_matters(name: str, arm: Search, others: Sequence[Player], rules: Rules
         else:
             continue
         raise UserError(f"Arm {name} would have no effect: {reason}.")
+
+
+def search_settings(search: Mapping[str, Any], depth: int) -> SearchSettings:
+    return override(SearchSettings(), {**search, "depth": depth}, "search")
+
+
+def armed_search(arms: Mapping[str, Changes], leaf: Leaf, settings: SearchSettings) -> Player:
+    return armed(Search(leaf, settings), arms)
+
+
+def _in_order(switches: set[str]) -> tuple[str, ...]:
+    """The catalogue's order, in which a switch that adds to a score follows one that sets it."""
+    for name in switches:
+        find_switch(name)
+    return tuple(name for name in SWITCHES_BY_NAME if name in switches)
 
 
 def _merged(changes_by_arm: Mapping[str, Mapping[str, Any]]) -> dict[str, Any]:

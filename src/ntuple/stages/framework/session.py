@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from ntuple.configs.schema import Config, Reference, Whole
 from ntuple.errors import UserError
-from ntuple.executors.threads import Executor, ThreadExecutor
+from ntuple.executors.interface import Executor
+from ntuple.executors.threads import ThreadExecutor
 from ntuple.report.progress import Progress
 from ntuple.store.record import Run
 from ntuple.store.store import Store
@@ -22,6 +23,7 @@ class SessionConfig(Config):
 
     format: Literal["text", "json"]
     store: str = ""
+    trust_code: bool = False
     workers: Annotated[Whole, Field(ge=1, le=_MAX_WORKERS)] | None = None
     executor: Literal["threads", "ray"] = "threads"
     ray_address: Reference | None = None
@@ -40,7 +42,12 @@ class Session:
     @staticmethod
     def open(config: SessionConfig, quiet: bool = False) -> Session:
         """Cheap: the store is not touched, nor Ray started, until it is used."""
-        return Session(Store(config.store), _executor(config), Progress(quiet), config.reuse)
+        store = Store(config.store, config.trust_code)
+        return Session(store, _executor(config), Progress(quiet), config.reuse)
+
+    def nested_in(self, parent: str) -> Session:
+        """For the stages that a run starts."""
+        return replace(self, parent=parent, resuming=None)
 
 
 def _executor(config: SessionConfig) -> Executor:

@@ -1,7 +1,7 @@
 """Write a run's leaf to a file, with a card beside it."""
 
 import shutil
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from rich.console import Console
@@ -9,7 +9,7 @@ from rich.console import Console
 from ntuple.configs.schema import Config, Reference
 from ntuple.errors import UserError
 from ntuple.leaves.file import load_leaf
-from ntuple.report.leaf_card import leaf_card
+from ntuple.stages.browse.leaf_history import card_of
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.leaf_source import LEAF_FILE, leaf_run
 from ntuple.stages.framework.session import Session
@@ -46,12 +46,12 @@ def export(config: ExportConfig, session: Session) -> ExportResult:
         if target.exists() and not config.overwrite:
             raise UserError(f"{target} exists. Choose another out=, or set overwrite=true.")
 
-    facts = {**store.result(run), "rules": asdict(leaf.rules)}
+    text = card_of(store, run, leaf, path.name)
     try:
         with replacing(path) as draft:
             shutil.copyfile(stored, draft)
         with replacing(card) as draft:
-            draft.write_text(leaf_card(path.name, facts, leaf.origin), encoding="utf-8")
+            draft.write_text(text, encoding="utf-8")
     except OSError as error:
         raise UserError(f"Cannot write {path}: {error.strerror}. Choose another out=.") from error
     return ExportResult(run.id, leaf.sha256, path, card)

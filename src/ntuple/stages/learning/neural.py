@@ -1,6 +1,5 @@
 """Fit a net to stored games, alone or on top of tables."""
 
-import functools
 import importlib.util
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -21,7 +20,6 @@ from ntuple.stages.framework.session import Session
 from ntuple.stages.framework.versions import Version
 from ntuple.stages.learning.fitting import FitConfig, FitResult, Fitting, show_fit
 from ntuple.training.net.settings import Optimiser, Shape, Target, Validation
-from ntuple.training.version import net_digest
 
 
 class NetRecipe(Config):
@@ -69,9 +67,6 @@ def neural(config: NeuralConfig, session: Session, name: str = "") -> NeuralResu
     trainer = NetTrainer(tables, config.net, config.optimiser, config.seed, config.device)
     learner = NetLearner(trainer, weights, config.target, config.passes, config.validation)
     return fitting.run("neural", name, learner, NeuralResult, Version.NET_LEARNING)
-
-
-net_trainer_version = functools.cache(net_digest)
 
 
 def _starting_point(

@@ -1,24 +1,27 @@
 """The `run` stage: generations of self-play and training, then the comparisons."""
 
 import time
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import pandas as pd
 from rich.console import Console
 
+from ntuple.arena.seeds import parse_seeds
 from ntuple.report.comparisons import show_comparisons
 from ntuple.report.progress import duration
-from ntuple.stages.evaluation.comparison import EvaluateConfig
+from ntuple.stages.evaluation.comparison import Comparison
 from ntuple.stages.evaluation.evaluate import EvaluateResult, Series, load_evaluation
 from ntuple.stages.framework.command import Command
+from ntuple.stages.framework.leaf_source import LeafSource, find_leaf
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
 from ntuple.stages.framework.session import Session
-from ntuple.stages.learning.neural import net_trainer_version, neural, require_torch
+from ntuple.stages.framework.versions import Version
+from ntuple.stages.learning.neural import neural, require_torch
 from ntuple.stages.learning.recipe import PipelineConfig, Recipe
-from ntuple.stages.learning.selfplay import selfplay
+from ntuple.stages.learning.selfplay import run_selfplay
 from ntuple.stages.learning.strength import strength_metrics
-from ntuple.stages.learning.train import TrainResult, train, trainer_version
+from ntuple.stages.learning.train import TrainResult, train
 from ntuple.store.active import ActiveRun, flatten
 
 
@@ -27,7 +30,7 @@ class PipelineResult(StageResult):
     leaf: str  # the UUID of the last training
     sha256: str  # of its weights
     against_hand: EvaluateResult | None
-    comparisons: list[EvaluateResult]  # each arm against the tables baseline, then the net's
+    comparisons: list[EvaluateResult]  # each arm under the tables, then under the net
     net: str | None  # the UUID of the neural run
     net_against_tables: EvaluateResult | None
 
@@ -40,36 +43,43 @@ def pipeline(config: PipelineConfig, session: Session) -> PipelineResult:
     recipe = Recipe(config)
     store = session.store
     # The order of the arms is the order of the rows, and a fingerprint sorts mappings.
-    contents = {"trainer": trainer_version(), "arms": ",".join(config.arms)}
+    contents = {"arms": ",".join(config.arms)}
+    versions: tuple[Version, ...] = (Version.PLAY, Version.MEASUREMENT, Version.LEARNING)
     if config.neural:
-        contents |= {"device": require_torch(config.device), "net_trainer": net_trainer_version()}
+        contents["device"] = require_torch(config.device)
+        versions += (Version.NET_LEARNING,)
 
     def work(active: ActiveRun) -> dict[str, Any]:
         started = time.monotonic()
-        nested = replace(session, parent=active.id, resuming=None)
+        nested = session.nested_in(active.id)
         series = Series(nested)
 
-        def compare(comparisons: list[EvaluateConfig]) -> list[str]:
-            runs = []
-            for comparison in comparisons:
-                runs.append(series.evaluate(comparison).run)
-                active.add_input(runs[-1], "comparison")
-            return runs
+        def compare(comparison: Comparison, seeds: str = config.seeds) -> str:
+            run = series.evaluate(comparison, parse_seeds(seeds)).run
+            active.add_input(run, "comparison")
+            return run
+
+        def compare_arms(leaf: LeafSource) -> list[str]:
+            arms = config.arms.items()
+            return [compare(recipe.against(store, leaf, leaf, {name: arm})) for name, arm in arms]
 
         trained, data = _generations(recipe, active, nested)
-        compared = compare(recipe.comparisons(trained.run))
-        against_hand = None if config.hand_seeds is None else compared.pop(0)
-        result = {"leaf": trained.run, "sha256": trained.sha256, "against_hand": against_hand}
+        tables, hand = find_leaf(store, trained.run), find_leaf(store, "hand")
+        result = {"leaf": trained.run, "sha256": trained.sha256, "against_hand": None}
+        if config.hand_seeds is not None:
+            result["against_hand"] = compare(recipe.against(store, tables, hand), config.hand_seeds)
+        compared = compare_arms(tables)
         if config.neural:
-            net = neural(recipe.neural(data, trained.run), nested).run
-            active.add_input(net, "net")
-            against_tables, *arms = compare(recipe.net_comparisons(net, trained.run))
-            result |= {"net": net, "net_against_tables": against_tables}
-            compared += arms
+            result["net"] = made = neural(recipe.neural(data, trained.run), nested).run
+            active.add_input(made, "net")
+            net = find_leaf(store, made)
+            result["net_against_tables"] = compare(recipe.against(store, net, tables))
+            compared += compare_arms(net)
         active.log_metrics({"seconds": time.monotonic() - started})
         return {**result, "comparisons": compared}
 
-    run, reused = run_stage(session, Plan("run", f"run {config.name}", config, {}, contents), work)
+    plan = Plan("run", f"run {config.name}", config, contents=contents, versions=versions)
+    run, reused = run_stage(session, plan, work)
     result = store.result(run)
 
     def load(comparison: str) -> EvaluateResult:
@@ -104,7 +114,8 @@ def _generations(
     for number, generation in enumerate(recipe.generations):
         started = time.monotonic()
         suffix = str(number) if number else "builders"
-        played = selfplay(recipe.selfplay(number, leaf), session, f"selfplay {suffix}")
+        source = find_leaf(session.store, leaf) if leaf else None
+        played = run_selfplay(*recipe.selfplay(number, source), session, f"selfplay {suffix}")
         data.append(played.run)
         trained = train(recipe.train(number, data, leaf), session, f"train {suffix}")
         leaf = trained.run

@@ -1,33 +1,40 @@
-"""A pipeline's config, and the stage configs that it spells out."""
+"""A pipeline's config, and what it spells out for each stage."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from ntuple.arena.lineups import Lineup
 from ntuple.arena.seeds import TRAINING_STREAMS, parse_seeds
-from ntuple.configs.schema import Config, Depth, OneOrMore, Seeds, Whole, override, parse
+from ntuple.configs.schema import Config, Depth, OneOrMore, Seeds, Whole, parse
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.leaves.hand import HandLeaf
-from ntuple.stages.evaluation.comparison import EvaluateConfig
-from ntuple.stages.framework.arms import Arm, armed_search, check_matters, search_settings
+from ntuple.players.search.player import Search
+from ntuple.stages.evaluation.comparison import Comparison
+from ntuple.stages.framework.arms import NO_ARM, Arm, armed, check_matters
+from ntuple.stages.framework.leaf_source import LeafSource
+from ntuple.stages.framework.player_source import PlayerSource, search_player, search_settings
 from ntuple.stages.learning.neural import NetRecipe, NeuralConfig
-from ntuple.stages.learning.selfplay import GameCount, SelfplayConfig
+from ntuple.stages.learning.selfplay import GameCount
 from ntuple.stages.learning.strength import CurveConfig
 from ntuple.stages.learning.train import LayoutConfig, TrainConfig, pass_settings
+from ntuple.store.store import Store
 
 _MAX_GENERATIONS = 1024  # the builders' included; each has a stream of training seeds
+_SHORTHANDS = {"search": "explore", "td": "lam"}  # a generation may give these beside their node
 
 
 class Generation(Config):
+    """With every search and TD setting, from whichever level of the config gives it."""
+
     games: GameCount
     trading: bool
     depth: Depth
-    explore: float
     window: Annotated[Whole, Field(ge=1)]
     steps: OneOrMore[float]
-    lam: float
     search: dict[str, Any]
     td: dict[str, Any]
     repeat: Annotated[Whole, Field(ge=0, lt=_MAX_GENERATIONS)] = 1
@@ -67,29 +74,29 @@ class Recipe:
         config.layout.build()
         for seeds in filter(None, (config.seeds, config.hand_seeds)):
             parse_seeds(seeds)
-        settings = search_settings(config.search, config.depth)
-        others = config.lineup.fill(armed_search({}, HandLeaf(), settings), config.rules.players)
+        plain = Search(HandLeaf(), search_settings(config.search, config.depth))
+        if plain.settings.explore:
+            raise UserError(
+                "search.explore would make the compared players explore. "
+                "For self-play, set generation.explore."
+            )
+        others = config.lineup.fill(plain, config.rules.players)
         for name, arm in config.arms.items():
             if arm.hand:
                 raise UserError(
                     f"Arm {name} changes the hand leaf, and `run` compares arms under the tables. "
                     "Use `ntuple evaluate leaf=hand`."
                 )
-            check_matters(
-                name, armed_search({name: arm}, HandLeaf(), settings), others, config.rules
-            )
+            check_matters(name, armed(plain, {name: arm}), others, config.rules)
 
-    def selfplay(self, number: int, leaf: str | None) -> SelfplayConfig:
-        """Generation `number`, played by the leaf of the one before it."""
+    def selfplay(
+        self, number: int, leaf: LeafSource | None
+    ) -> tuple[PlayerSource | None, Rules, int, int]:
+        """The player, rules, games and seed of a generation, given the leaf of the one before."""
         generation, rules = self.generations[number], self._config.rules
-        return SelfplayConfig(
-            games=generation.games,
-            leaf=leaf,
-            seed=self._stream(number),
-            depth=generation.depth,
-            rules=override(rules, {"trading": rules.trading and generation.trading}, "rules"),
-            search=self._search(generation),
-        )
+        player = search_player(leaf, generation.depth, generation.search) if leaf else None
+        rules = replace(rules, trading=rules.trading and generation.trading)
+        return player, rules, generation.games, self._stream(number)
 
     def train(self, number: int, data: list[str], init: str | None) -> TrainConfig:
         """`data` has the selfplay run of every generation so far."""
@@ -100,7 +107,7 @@ class Recipe:
             layout=self._config.layout,
             seed=self._stream(number),
             steps=generation.steps,
-            td=self._td(generation),
+            td=generation.td,
             curve=self._config.curve,
         )
 
@@ -114,46 +121,28 @@ class Recipe:
             curve=config.curve,
         )
 
-    def comparisons(self, leaf: str) -> list[EvaluateConfig]:
-        """The tables against the hand leaf, then each arm against the tables."""
-        hand_seeds = self._config.hand_seeds
-        if hand_seeds is None:
-            return self._arms(leaf)
-        return [self._against(leaf, "hand", "baseline", Arm(), hand_seeds), *self._arms(leaf)]
-
-    def net_comparisons(self, net: str, tables: str) -> list[EvaluateConfig]:
-        """The net against the tables, then each arm against the net."""
-        return [self._against(net, tables, "baseline", Arm(), self._config.seeds), *self._arms(net)]
-
-    def _arms(self, leaf: str) -> list[EvaluateConfig]:
-        arms, seeds = self._config.arms, self._config.seeds
-        return [self._against(leaf, leaf, name, arm, seeds) for name, arm in arms.items()]
-
-    def _against(self, leaf: str, control: str, name: str, arm: Arm, seeds: str) -> EvaluateConfig:
+    def against(
+        self, store: Store, leaf: LeafSource, control: LeafSource, arms: Mapping[str, Arm] = NO_ARM
+    ) -> Comparison:
         config = self._config
-        return EvaluateConfig(
-            leaf=leaf,
-            arm={name: arm},
-            lineup=config.lineup,
-            seeds=seeds,
-            depth=config.depth,
-            control_leaf=control,
-            control_depth=None,
-            rules=config.rules,
-            search=config.search,
-        )
+        player = search_player(leaf, config.depth, config.search)
+        return Comparison(store, player, player.changed(control), config.lineup, config.rules, arms)
 
     def _generation(self, entry: dict[str, Any], where: str) -> Generation:
-        generation = parse(Generation, {**self._config.generation, **entry}, where)
-        search_settings(self._search(generation), generation.depth)
-        pass_settings(self._td(generation), generation.steps)
+        """An entry overrides `generation`, and that the run's own, one setting at a time."""
+        config = self._config
+        values: dict[str, Any] = {"search": config.search, "td": config.td}
+        for level, name in ((config.generation, "generation"), (entry, where)):
+            own = dict(level)
+            for node, key in _SHORTHANDS.items():
+                short = {key: own.pop(key)} if key in own else {}
+                changes = parse(dict[str, Any], own.get(node, {}), f"{name}.{node}")
+                own[node] = values[node] | short | changes
+            values |= own
+        generation = parse(Generation, values, where)
+        search_settings(generation.search, generation.depth)
+        pass_settings(generation.td, generation.steps)
         return generation
-
-    def _search(self, generation: Generation) -> dict[str, Any]:
-        return {**self._config.search, "explore": generation.explore, **generation.search}
-
-    def _td(self, generation: Generation) -> dict[str, Any]:
-        return {**self._config.td, "lam": generation.lam, **generation.td}
 
     def _stream(self, number: int) -> int:
         return self._config.seed * _MAX_GENERATIONS + number

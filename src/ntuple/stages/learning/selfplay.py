@@ -13,17 +13,16 @@ from rich.console import Console
 
 from ntuple.arena.play import play_games
 from ntuple.arena.seeds import TRAINING_STREAMS, split, training_seeds
-from ntuple.configs.schema import Config, Depth, Reference, Whole
+from ntuple.configs.schema import Whole
 from ntuple.game.records import Games
 from ntuple.game.rules import Rules
 from ntuple.players.builders import Builder
 from ntuple.players.interface import Player
-from ntuple.players.search.player import Search
-from ntuple.stages.framework.arms import search_settings
 from ntuple.stages.framework.command import Command
-from ntuple.stages.framework.leaf_source import find_leaf
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
+from ntuple.stages.framework.player_source import PlayerKeys, PlayerSource
 from ntuple.stages.framework.session import Session
+from ntuple.stages.framework.versions import Version
 from ntuple.store.active import ActiveRun
 
 SHARD_FOLDER = "games"
@@ -35,13 +34,10 @@ BATCH_GAMES = {0: 250, 1: 20, 2: 2}
 GameCount = Annotated[Whole, Field(ge=1, le=MAX_GAMES)]
 
 
-class SelfplayConfig(Config):
+class SelfplayConfig(PlayerKeys):
     games: GameCount
-    leaf: Reference | None
     seed: Annotated[Whole, Field(ge=0, lt=TRAINING_STREAMS)]
-    depth: Depth
     rules: Rules
-    search: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -58,30 +54,40 @@ class _Table:
     players: tuple[Player, ...]
 
 
-def selfplay(config: SelfplayConfig, session: Session, name: str = "") -> SelfplayResult:
-    settings = search_settings(config.search, config.depth)
-    seats = range(config.rules.players)
-    players: tuple[Player, ...]
-    if config.leaf is None:
-        players = tuple(Builder("eta" if seat % 2 else "fast") for seat in seats)
-        plan = Plan("selfplay", name or "selfplay of the builders", config)
-    else:
-        source = find_leaf(session.store, config.leaf)
-        source.leaf.check_rules(config.rules)
-        players = (Search(source.leaf, settings),) * len(seats)
-        plan = Plan(
-            "selfplay",
-            name or f"selfplay of {source.label}",
-            config.model_copy(update={"leaf": source.reference}),
-            source.as_input("leaf"),
-            {"leaf": source.leaf.sha256},
-        )
-    table = _Table(config.rules, players)
+def selfplay(config: SelfplayConfig, session: Session) -> SelfplayResult:
+    player = config.find_player(session.store) if config.player or config.leaf else None
+    return run_selfplay(player, config.rules, config.games, config.seed, session)
+
+
+def run_selfplay(
+    source: PlayerSource | None,
+    rules: Rules,
+    games: int,
+    seed: int,
+    session: Session,
+    name: str = "",
+) -> SelfplayResult:
+    """With that player in every seat, or else the two builders in alternate seats."""
+    seats = range(rules.players)
+    players = [
+        source.player if source else Builder("eta" if seat % 2 else "fast") for seat in seats
+    ]
+    players[0].check_rules(rules)
+    keys = source.as_keys() if source else {"leaf": None, "depth": None}
+    plan = Plan(
+        "selfplay",
+        name or f"selfplay of {source.label if source else 'the builders'}",
+        SelfplayConfig(**keys, games=games, seed=seed, rules=rules),
+        source.as_input("leaf") if source else {},
+        {"player": players[0].identity()},
+        versions=(Version.PLAY,),
+    )
+    table, seeds = _Table(rules, tuple(players)), training_seeds(seed, games)
 
     def work(active: ActiveRun) -> dict[str, Any]:
         started = time.monotonic()
         digest, games, capped, turns = hashlib.sha256(), 0, 0, 0
-        for shard in _shards(config, table, active, session, plan.name):
+        for shard in _shards(seeds, table, active, session, plan.name):
             shard.update_digest(digest)
             games += len(shard)
             capped += int((shard.winner < 0).sum())
@@ -96,21 +102,21 @@ def selfplay(config: SelfplayConfig, session: Session, name: str = "") -> Selfpl
 
 
 def _shards(
-    config: SelfplayConfig, table: _Table, active: ActiveRun, session: Session, label: str
+    all_seeds: range, table: _Table, active: ActiveRun, session: Session, label: str
 ) -> Iterator[Games]:
     """Every shard in order: read if the run already has it, else played and stored."""
     artifacts = active.artifacts
     shards = {
         f"{SHARD_FOLDER}/{index:05d}.parquet": seeds
-        for index, seeds in enumerate(split(training_seeds(config.seed, config.games), SHARD_GAMES))
+        for index, seeds in enumerate(split(all_seeds, SHARD_GAMES))
     }
     missing = {name: seeds for name, seeds in shards.items() if not artifacts.intact(name)}
-    size = BATCH_GAMES[0 if config.leaf is None else config.depth]
+    size = BATCH_GAMES[min(table.players[0].depth, max(BATCH_GAMES))]
     batches = (batch for seeds in missing.values() for batch in split(seeds, size))
-    done = config.games - sum(map(len, missing.values()))
+    done = len(all_seeds) - sum(map(len, missing.values()))
     with (
         closing(session.executor.map(_play, table, batches)) as played,
-        session.progress.task(label, config.games, "games", done) as advance,
+        session.progress.task(label, len(all_seeds), "games", done) as advance,
     ):
         for name, seeds in shards.items():
             if name not in missing:

@@ -1,6 +1,5 @@
 """Fit n-tuple tables to stored games."""
 
-import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -16,7 +15,6 @@ from ntuple.stages.framework.versions import Version
 from ntuple.stages.learning.fitting import FitConfig, FitResult, Fitting, show_fit
 from ntuple.training.tables.learner import TablesLearner
 from ntuple.training.tables.settings import TDSettings
-from ntuple.training.version import tables_digest
 
 
 class LayoutConfig(Config):
@@ -58,9 +56,6 @@ def train(config: TrainConfig, session: Session, name: str = "") -> TrainResult:
 def pass_settings(settings: Mapping[str, Any], steps: Sequence[float]) -> list[TDSettings]:
     """From a config's `td` node and its `steps`."""
     return [override(TDSettings(), {**settings, "step": step}, "td") for step in steps]
-
-
-trainer_version = functools.cache(tables_digest)
 
 
 def _show(result: TrainResult, console: Console) -> None:

@@ -33,7 +33,9 @@ class Sizing(Config):
     half_width: HalfWidth
 
 
-class Stage(Config):
+class Round(Config):
+    """One of a protocol's `stages`: every arm plays these seeds."""
+
     name: str
     seeds: Seeds  # with `size`, each arm plays as many of them as it needs
     lineups: OneOrMore[str] | None = None  # None: all
@@ -81,13 +83,13 @@ class Protocol(Config):
     leaf: OneOrMore[Reference] | None = None  # for a study that names none; None: `default`
     arms: Arms
     lineups: Annotated[dict[str, Lineup], Field(min_length=1)]
-    stages: Annotated[list[Stage], Field(min_length=1)]
+    stages: Annotated[list[Round], Field(min_length=1)]
     extension: Extension | None = None
     combination: Combination | None = None
     adoption: Adoption
 
-    def lineups_of(self, stage: Stage) -> list[str]:
-        return list(self.lineups) if stage.lineups is None else stage.lineups
+    def lineups_of(self, round_: Round) -> list[str]:
+        return list(self.lineups) if round_.lineups is None else round_.lineups
 
     def text(self) -> str:
         return yaml.safe_dump(self.model_dump(mode="json"), sort_keys=False, allow_unicode=True)
@@ -99,7 +101,7 @@ class Protocol(Config):
         """Refuse now whatever would stop the study after it has begun."""
         if self.format > PROTOCOL_FORMAT:
             raise UserError(f"Protocol {self.name} is for a newer version of ntuple. Upgrade.")
-        played = [name for stage in self.stages for name in self.lineups_of(stage)]
+        played = [name for round_ in self.stages for name in self.lineups_of(round_)]
         for name in played + ([self.extension.lineup] if self.extension else []):
             if name not in self.lineups:
                 known = ", ".join(self.lineups)
@@ -113,13 +115,13 @@ class Protocol(Config):
 
     def _check_seeds(self, lineup: str) -> None:
         ranges = []
-        for stage in self.stages:
-            for _ in range(self.lineups_of(stage).count(lineup)):
-                ranges.append((stage.name, parse_seeds(stage.seeds)))
-                if stage.size:
-                    ranges.append((f"the pilot of {stage.name}", parse_seeds(stage.size.pilot)))
+        for round_ in self.stages:
+            for _ in range(self.lineups_of(round_).count(lineup)):
+                ranges.append((round_.name, parse_seeds(round_.seeds)))
+                if round_.size:
+                    ranges.append((f"the pilot of {round_.name}", parse_seeds(round_.size.pilot)))
                     if len(ranges[-1][1]) < LEAST_PILOT:
-                        raise UserError(f"The pilot of {stage.name} needs {LEAST_PILOT} seeds.")
+                        raise UserError(f"The pilot of {round_.name} needs {LEAST_PILOT} seeds.")
         for name, later in (("extension", self.extension), ("combination", self.combination)):
             ranges += [(f"the {name}", parse_seeds(later.seeds))] if later else []
         for (name, seeds), (other, others) in combinations(ranges, 2):

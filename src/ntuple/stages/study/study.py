@@ -3,7 +3,8 @@
 import time
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
+from itertools import product
 from typing import Any
 
 import pandas as pd
@@ -13,20 +14,21 @@ from ntuple.arena.seeds import format_seeds, parse_seeds
 from ntuple.configs.schema import Config, Depth, OneOrMore, Reference, parse
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
-from ntuple.report.comparisons import show_verdicts
-from ntuple.report.terminal import table
-from ntuple.stages.evaluation.comparison import Comparison, EvaluateConfig
+from ntuple.report.comparisons import show_agreement, show_verdicts
+from ntuple.stages.evaluation.comparison import Comparison
 from ntuple.stages.evaluation.evaluate import EvaluateResult, Series
 from ntuple.stages.evaluation.pooling import Pooled, pool, stale_seeds
 from ntuple.stages.framework.command import Command
-from ntuple.stages.framework.leaf_source import LeafSource, find_leaf
+from ntuple.stages.framework.leaf_source import find_leaf
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
+from ntuple.stages.framework.player_source import PlayerSource, search_player
 from ntuple.stages.framework.session import Session
-from ntuple.stages.study.protocol import Protocol, Stage, Verdict
+from ntuple.stages.study.protocol import Protocol, Round, Verdict
 from ntuple.statistics.estimates import seeds_needed
 from ntuple.statistics.intervals import holm
 from ntuple.store.active import ActiveRun, flatten
 from ntuple.store.record import Tag
+from ntuple.store.store import Store
 
 PROTOCOL_FILE = "protocol.yaml"
 
@@ -74,20 +76,23 @@ def study(config: StudyConfig, session: Session) -> StudyResult:
     sources = [find_leaf(store, leaf) for leaf in config.leaf or protocol.leaf or ["default"]]
     if len({source.leaf.sha256 for source in sources}) < len(sources):
         raise UserError("leaf= names one leaf twice. Name each once.")
+    players = [search_player(source, config.depth, config.search) for source in sources]
     contents = {"protocol": protocol.sha256()}
-    for source in sources:
-        together = [list(protocol.arms)] if protocol.combination else []
-        for arms in [[name] for name in protocol.arms] + together:
-            for lineup in protocol.lineups:
-                comparison = Comparison(_evaluation(config, source, arms, lineup, "0"), store)
-                contents[f"{source.reference} {comparison.name} {lineup}"] = str(comparison.setup)
+    together = [list(protocol.arms)] if protocol.combination else []
+    each_arm = [[name] for name in protocol.arms] + together
+    for player, arms, lineup in product(players, each_arm, protocol.lineups):
+        comparison = _comparison(config, store, player, arms, lineup)  # checked before any game
+        contents[f"{player.reference} {comparison.name} {lineup}"] = str(comparison.setup)
 
     def work(active: ActiveRun) -> dict[str, Any]:
         started = time.monotonic()
         active.artifacts.write_text(PROTOCOL_FILE, protocol.text())
         session.progress.say(f"Protocol {protocol.name} is stored, with sha256 {protocol.sha256()}")
-        nested = replace(session, parent=active.id, resuming=None)
-        trials = [_Trial(config, source, active, nested) for source in sources]
+        nested = session.nested_in(active.id)
+        trials = [
+            _Trial(config, source.name, player, active, nested)
+            for source, player in zip(sources, players, strict=True)
+        ]
         rows = [row for trial in trials for row in trial.run()]
         active.log_metrics({"seconds": time.monotonic() - started})
         return {
@@ -111,39 +116,36 @@ def study(config: StudyConfig, session: Session) -> StudyResult:
     return parse(StudyResult, {**store.result(run), **located})
 
 
-def _evaluation(
-    config: StudyConfig, source: LeafSource, arms: Sequence[str], lineup: str, seeds: str
-) -> EvaluateConfig:
-    return EvaluateConfig(
-        leaf=source.reference,
-        arm={name: config.protocol.arms[name] for name in arms},
-        lineup=config.protocol.lineups[lineup],
-        seeds=seeds,
-        depth=config.depth,
-        control_leaf=None,
-        control_depth=None,
-        rules=config.rules,
-        search=config.search,
-    )
+def _comparison(
+    config: StudyConfig, store: Store, player: PlayerSource, arms: Sequence[str], lineup: str
+) -> Comparison:
+    protocol = config.protocol
+    chosen = {name: protocol.arms[name] for name in arms}
+    return Comparison(store, player, player, protocol.lineups[lineup], config.rules, chosen)
 
 
 class _Trial:
     """The protocol under one leaf."""
 
     def __init__(
-        self, config: StudyConfig, source: LeafSource, active: ActiveRun, session: Session
+        self,
+        config: StudyConfig,
+        leaf: str,
+        player: PlayerSource,
+        active: ActiveRun,
+        session: Session,
     ) -> None:
-        self._config, self._source, self._active = config, source, active
+        self._config, self._leaf, self._player, self._active = config, leaf, player, active
         self._session, self._series = session, Series(session)
         self._counted: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
         self.warnings: list[str] = []
 
     def run(self) -> list[StudyRow]:
         protocol, extended = self._config.protocol, []
-        for stage in protocol.stages:
-            for lineup in protocol.lineups_of(stage):
-                for arm, seeds in self._seeds_by_arm(stage, lineup).items():
-                    self._count([arm], lineup, seeds, stage.name, stage.confirms)
+        for round_ in protocol.stages:
+            for lineup in protocol.lineups_of(round_):
+                for arm, seeds in self._seeds_by_arm(round_, lineup).items():
+                    self._count([arm], lineup, seeds, round_.name, round_.confirms)
         if rule := protocol.extension:
             extended = [a for a in protocol.arms if rule.takes(self._pool(a, rule.lineup).effect)]
             for lineup in protocol.lineups:
@@ -154,26 +156,27 @@ class _Trial:
                 self._count(extended, lineup, protocol.combination.seeds, "combination", True)
         return self._rows({(arm, rule.lineup) for arm in extended} if rule else set())
 
-    def _seeds_by_arm(self, stage: Stage, lineup: str) -> dict[str, str]:
-        """The arm with the most seeds comes first, since it lends its baseline to the others."""
-        seeds, arms = parse_seeds(stage.seeds), self._config.protocol.arms
-        if stage.size is None:
-            return dict.fromkeys(arms, stage.seeds)
+    def _seeds_by_arm(self, round_: Round, lineup: str) -> dict[str, str]:
+        """The arm with the most seeds comes first, since the others borrow its baseline games."""
+        seeds, arms = parse_seeds(round_.seeds), self._config.protocol.arms
+        if round_.size is None:
+            return dict.fromkeys(arms, round_.seeds)
         sizes = {}
         for arm in arms:
-            pilot = self._play([arm], lineup, stage.size.pilot, "pilot").games_frame()
-            sizes[arm] = max(seeds_needed(pilot, stage.size.half_width), pilot["seed"].nunique())
+            pilot = self._play([arm], lineup, round_.size.pilot, "pilot").games_frame()
+            sizes[arm] = max(seeds_needed(pilot, round_.size.half_width), pilot["seed"].nunique())
             if sizes[arm] > len(seeds):
                 self._warn(
-                    f"{arm} in {lineup} needs {sizes[arm]:,} seeds for +-{stage.size.half_width}, "
-                    f"and stage {stage.name} has {len(seeds):,}."
+                    f"{arm} in {lineup} needs {sizes[arm]:,} seeds for +-{round_.size.half_width}, "
+                    f"and stage {round_.name} has {len(seeds):,}."
                 )
         largest_first = sorted(arms, key=lambda arm: -sizes[arm])
         return {arm: format_seeds(seeds[: sizes[arm]]) for arm in largest_first}
 
     def _play(self, arms: Sequence[str], lineup: str, seeds: str, role: str) -> EvaluateResult:
         self._session.progress.say(f"{role}: {'+'.join(arms)} in {lineup}, seeds {seeds}")
-        result = self._series.evaluate(_evaluation(self._config, self._source, arms, lineup, seeds))
+        comparison = _comparison(self._config, self._session.store, self._player, arms, lineup)
+        result = self._series.evaluate(comparison, parse_seeds(seeds))
         self._active.add_input(result.run, role)
         return result
 
@@ -208,7 +211,7 @@ class _Trial:
             for lineup, verdict in protocol.adoption.verdicts(results).items():
                 row = StudyRow(
                     **{**vars(found[lineup]), "lineup": lineup},
-                    leaf=self._source.reference,
+                    leaf=self._leaf,
                     verdict=verdict,
                     p_holm=corrected[lineup][index],
                     nominal=(arm, lineup) in nominal,
@@ -234,16 +237,7 @@ def _show(result: StudyResult, console: Console) -> None:
         show_verdicts([asdict(row) for row in result.rows if row.leaf == leaf], console)
         console.print()
     if result.agreement:
-        cells = [
-            (
-                each.arm,
-                each.lineup,
-                *(each.verdicts.get(leaf, "-") for leaf in leaves),
-                "yes" if each.holds else "no",
-            )
-            for each in result.agreement
-        ]
-        console.print(table(("arm", "lineup", *leaves, "holds under each"), cells))
+        show_agreement([asdict(each) for each in result.agreement], leaves, console)
     for warning in result.warnings:
         console.print(warning)
     console.print(f"protocol  sha256 {result.protocol_sha256}\nrun       {result.run}")

@@ -1,0 +1,2 @@
+# Picks evenly among the legal actions.
+kind: random

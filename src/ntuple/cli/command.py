@@ -1,1 +1,0 @@
-from ntuple.stages.framework.command import Command as Command
