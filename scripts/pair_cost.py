@@ -13,10 +13,11 @@ from dataclasses import replace
 import pandas as pd
 
 from ntuple.arena.pairs import Batch, play_batch
-from ntuple.arena.seeds import split
+from ntuple.arena.seeds import parse_seeds, split
 from ntuple.configs.schema import parse
-from ntuple.stages.evaluation.comparison import Comparison, EvaluateConfig
+from ntuple.stages.evaluation.comparison import EvaluateConfig
 from ntuple.stages.evaluation.evaluate import load_evaluation
+from ntuple.stages.framework.stored import stored_config
 from ntuple.statistics.estimates import per_seed
 from ntuple.store.store import Store
 
@@ -30,13 +31,14 @@ def main(study: str, location: str = "mlruns") -> None:
             runs = [store.finished(run) for run in row["runs"]]
             games = pd.concat([load_evaluation(store, run).games_frame() for run in runs])
             variances[row["arm"]] = per_seed(games.reset_index()).var()
-            comparison = Comparison(parse(EvaluateConfig, store.config(runs[0])), store)
+            config = parse(EvaluateConfig, stored_config(store, runs[0]))
+            comparison, studied = config.comparison(store), parse_seeds(config.seeds)
             pairings[row["arm"]] = comparison.pairing
 
     unarmed = replace(comparison.pairing, arm=comparison.pairing.control)
-    play_batch(comparison.pairing, Batch(comparison.seeds[:1]))  # compiles
+    play_batch(comparison.pairing, Batch(studied[:1]))  # compiles
     plain, branched = Counter[str](), Counter[str]()
-    for seeds in split(comparison.seeds[:TIMED_SEEDS], BATCH_SEEDS):
+    for seeds in split(studied[:TIMED_SEEDS], BATCH_SEEDS):
         shared = play_batch(unarmed, Batch(seeds))
         batch = Batch(seeds, shared.baseline)
         for arm, pairing in pairings.items():

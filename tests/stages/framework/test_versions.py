@@ -20,6 +20,7 @@ from ntuple.stages.framework import versions
 from ntuple.stages.framework.versions import Version, version_of
 from ntuple.statistics import estimates
 from ntuple.statistics.intervals import Mean
+from ntuple.store.store import Store
 
 PAIR = {"arm": "need", "depth": 1, "workers": 1}
 
@@ -79,7 +80,9 @@ def test_after_a_change_an_evaluation_is_not_reused_resumed_or_pooled(
 
 def test_games_outlive_a_change_to_measurement(store, monkeypatch):
     lender = ntuple.evaluate(seeds="0", store=store, **PAIR).run
+    ntuple.selfplay(games=2, store=store)
     monkeypatch.setitem(versions.KNOWN, Version.MEASUREMENT, "another")
+    assert ntuple.selfplay(games=2, store=store).reused
     assert ntuple.evaluate(seeds="0", baseline=lender, store=store, **PAIR).games == 8
     monkeypatch.setitem(versions.KNOWN, Version.PLAY, "another")
     with pytest.raises(ntuple.UserError, match="cannot lend"):
@@ -139,3 +142,14 @@ def test_nothing_is_kept_for_sources_that_were_edited_under_a_running_process(mo
     assert versions._state()
     monkeypatch.setattr(source_state, "_IMPORTED_AT", 0)
     assert versions._state() is None
+
+
+def test_runs_of_the_first_release_pool_only_with_each_other(store):
+    """They have a play version and no other."""
+    opened = Store(str(store))
+    runs = [ntuple.evaluate(seeds=seed, store=store, **PAIR).run for seed in "012"]
+    for run in runs[:2]:
+        opened.backend.client().delete_tag(run, "ntuple.versions.measurement")
+    assert ntuple.compare(runs[:2], pool=True, store=store).pooled[0].games == 16
+    with pytest.raises(ntuple.UserError, match="measurement versions differ"):
+        ntuple.compare(runs[1:], pool=True, store=store)

@@ -25,7 +25,7 @@ class Plan:
     inputs: Mapping[str, str] = field(default_factory=dict)  # the role of each run, by UUID
     contents: Mapping[str, str] = field(default_factory=dict)  # checksums of what else it reads
     tags: Mapping[Tag, str] = field(default_factory=dict)  # facts of the config, to search by
-    # Those of the code that it runs. A change to any other leaves its runs good.
+    # Of the code that it runs; by default, of a stage that plays games and measures them.
     versions: tuple[Version, ...] = (Version.PLAY, Version.MEASUREMENT)
 
 
@@ -80,11 +80,6 @@ def _run_stage(
         session.progress.say(f"{plan.name}: {'resuming ' if earlier else ''}run {active.id}")
         active.finish(work(active))
     return store.find(active.id), False
-
-
-def engine_version(session: Session) -> str:
-    with announcing_compiles(session):
-        return version_of(Version.PLAY)
 
 
 def _earlier_run(session: Session, fingerprint: str) -> Run | None:
