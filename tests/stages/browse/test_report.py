@@ -187,6 +187,15 @@ def test_a_pipelines_page_has_its_training_and_every_run(smoke):
     assert first.points[-1][1] == trainings[0]["win_rate_vs_hand"]["mean"]
 
 
+def test_players_without_a_leaf_have_a_page_too(store):
+    keys = {"player": "fast", "control_player": "eta", "seeds": "0", "luck": False}
+    run = ntuple.evaluate(**keys, store=store, **QUICK).run
+    page = Page(ntuple.write_report(run, store=store).path.read_text("utf-8"))
+    assert "Its player is fast, and the control's is eta." in page.text
+    assert "the arm plays without a leaf" in page.text
+    assert "None" not in page.text
+
+
 def test_a_leafs_card_has_its_layout_and_evaluations(smoke):
     store = Store(str(smoke.store))
     leaf = ntuple.load_leaf(smoke.leaf, store=smoke.store)

@@ -44,6 +44,21 @@ def test_an_engine_in_one_new_module_brings_its_own_key_and_column(cli, store, t
     assert (short["reused"], short["wins"], short["capped"]) == (False, 0, 4)
 
 
+def test_a_match_is_reused_only_for_the_same_player(cli, store, toy):
+    def match(*keys):
+        result = cli.json("match", "opponent=toy", "seeds=0", f"store={store}", *keys)
+        return result["player"], result["reused"]
+
+    assert match("player=search", "depth=1") == ("default at depth 1", False)
+    assert match("depth=1") == ("default at depth 1", True)
+    assert match("player=v1") == ("v1 at depth 2", False)
+    for change in ("depth=1", "search.worlds=2", "arm=need", "leaf=hand"):
+        assert not match("player=v1", change)[1]
+    for name in ("fast", "eta", "random"):
+        assert match(f"player={name}") == (name, False)
+    assert match("player=fast", "depth=1") == ("fast", True)  # a builder has no depth
+
+
 def test_a_stopped_match_keeps_its_failures_and_plays_only_what_it_lacks(cli, store, toy):
     toy.mishaps.update({1: TimeoutError("Boom"), 2: KeyboardInterrupt()})
     with pytest.raises(KeyboardInterrupt):

@@ -7,7 +7,7 @@ from typing import Any
 
 from ntuple.configs.schema import parse
 from ntuple.errors import UserError
-from ntuple.leaves.interface import Leaf
+from ntuple.leaves.interface import Leaf, LearnedLeaf
 from ntuple.report.leaf_card import leaf_card
 from ntuple.stages.framework.leaf_source import find_leaf
 from ntuple.statistics.intervals import Interval
@@ -41,18 +41,17 @@ def leaf_that_played(store: Store, reference: str, sha256: str) -> Leaf | None:
     return None
 
 
-def card_of(store: Store, run: Run, leaf: Leaf, file_name: str) -> str:
+def card_of(store: Store, run: Run, leaf: LearnedLeaf, file_name: str) -> str:
     """The card of the leaf that `run` made."""
-    rules = getattr(leaf, "rules", None)
-    layout = getattr(getattr(leaf, "tables", leaf), "layout", None)  # a net lies over tables
+    tables = leaf.part("tables")
     evaluations = [
         {**store.result(each), "run": each.id}
         for each in store.of_stage("evaluate")
         if each.status is Status.FINISHED and each.inputs.get(run.id) in ("leaf", "control_leaf")
     ]
-    facts = {**store.result(run), "rules": rules and asdict(rules)}
-    origin = getattr(leaf, "origin", {})
-    return leaf_card(file_name, facts, origin, layout and asdict(layout), evaluations)
+    facts = {**store.result(run), "rules": asdict(leaf.rules)}
+    layout = tables.to_file()[0]["layout"] if tables else None
+    return leaf_card(file_name, facts, leaf.origin, layout, evaluations)
 
 
 def origin_steps(leaf: Leaf | None) -> list[Step]:

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import PurePath
-from typing import Any
 
 import yaml
 
 from ntuple.errors import UserError
 from ntuple.game.records import Games
-from ntuple.leaves.interface import Leaf
+from ntuple.leaves.interface import Leaf, LearnedLeaf
 from ntuple.report.arm_table import arm_table
 from ntuple.report.forest import Forest
 from ntuple.report.game_figure import game_figure
@@ -29,6 +28,7 @@ from ntuple.stages.browse.leaf_history import (
     within_training,
 )
 from ntuple.stages.evaluation.evaluate import EXAMPLE_FILE, load_evaluation
+from ntuple.stages.framework.stored import stored_config
 from ntuple.stages.study.study import PROTOCOL_FILE
 from ntuple.statistics.pair_table import HALVES, UNCHANGED
 from ntuple.store.lineage import Lineage
@@ -45,13 +45,16 @@ class _NamedLeaf:
     leaf: Leaf | None  # None: it is no longer at hand
 
 
+_NO_LEAF = _NamedLeaf("", "", None)  # of a player without one, such as a builder
+
+
 def gather_page(store: Store, run: Run) -> Page:
     if run.stage not in _STAGES:
         raise UserError(
             f"Run {run.id} is a `{run.stage}` run, which has no report. "
             f"Name one of these: {', '.join(_STAGES)}."
         )
-    result, config = store.result(run), store.config(run)
+    result = store.result(run)
     evaluations = [_evaluation(store, each) for each in _evaluations_of(run, result)]
     leaves = _leaves(store, _leaves_of(run, result, evaluations))
     rows = _rows(result, evaluations, leaves)
@@ -64,7 +67,7 @@ def gather_page(store: Store, run: Run) -> Page:
         text = store.artifacts(run).read_text(PROTOCOL_FILE)
         protocol = StoredProtocol(result["protocol_sha256"], text, yaml.safe_load(text))
         gain = protocol.rules["adoption"]["gain"]
-        tables += [*_agreement(result["agreement"], leaves), stage_table(protocol.rules)]
+        tables += [*_agreement(result["agreement"], rows), stage_table(protocol.rules)]
     tables += game.figure.tables if game else []
     tables += [training_table(generation_rows)] if generation_rows else []
     # The tables' lead over the hand leaf would dwarf the arms on a shared axis.
@@ -72,7 +75,7 @@ def gather_page(store: Store, run: Run) -> Page:
     return Page(
         title=run.name[:1].upper() + run.name[1:],
         run=run.id,
-        facts=_facts(run, config, rows),
+        facts=_facts(run, evaluations, rows),
         leaves=training,
         tables=[*tables, _lineage(store, run, leaves)],
         rows=rows,
@@ -95,7 +98,7 @@ def _evaluations_of(run: Run, result: Row) -> list[str]:
 
 def _evaluation(store: Store, reference: str) -> Row:
     run = store.finished(reference)
-    config = store.config(run)
+    config = stored_config(store, run)
     return {**asdict(load_evaluation(store, run)), "leaf": config["leaf"], "config": config}
 
 
@@ -105,12 +108,15 @@ def _leaves_of(run: Run, result: Row, evaluations: list[Row]) -> dict[str, str]:
         played = {each["leaf"]: each["setup"]["leaf"] for each in evaluations}
         return {result.get("leaf", run.id): result["sha256"], **played}
     roles = {"leaf": "leaf", "control_leaf": "control leaf"}
-    return {e["config"][key]: e["setup"][role] for e in evaluations for key, role in roles.items()}
+    found = {e["config"][key]: e["setup"][role] for e in evaluations for key, role in roles.items()}
+    return {reference: sha256 for reference, sha256 in found.items() if reference}
 
 
 def _leaf_name(reference: str) -> str:
-    """A reference is a built-in name, a UUID or an absolute path."""
-    return reference[:8] if re.fullmatch("[0-9a-f]{32}", reference) else PurePath(reference).name
+    """A reference is a UUID, an absolute path, or a built-in name with perhaps a checksum."""
+    if PurePath(reference).is_absolute():
+        return PurePath(reference).name
+    return reference[:8] if re.fullmatch("[0-9a-f]{32}", reference) else reference.partition("@")[0]
 
 
 def _leaves(store: Store, checksums: dict[str, str]) -> dict[str, _NamedLeaf]:
@@ -131,7 +137,8 @@ def _rows(result: Row, evaluations: list[Row], leaves: dict[str, _NamedLeaf]) ->
     for row in result.get("rows", evaluations):
         config = (by_run[row["runs"][0]] if "runs" in row else row)["config"]
         about = {
-            "leaf": leaves[row["leaf"]].name,
+            "leaf": leaves.get(config["leaf"], _NO_LEAF).name,
+            "leaf_as_given": row["leaf"],
             "others": config["lineup"]["others"][: config["rules"]["players"] - len(HALVES)],
             "luck_subtracted": config["luck"],
         }
@@ -140,27 +147,42 @@ def _rows(result: Row, evaluations: list[Row], leaves: dict[str, _NamedLeaf]) ->
 
 
 def _arms(evaluations: list[Row]) -> Table:
-    def sides(config: Row) -> Iterator[str]:
-        for key, named in (("leaf", _leaf_name), ("depth", str)):
-            ours, theirs = config[key], config[f"control_{key}"]
-            if ours != theirs:
-                yield f"Its {key} is {named(ours)}, and the control's is {named(theirs)}."
-
     return arm_table(
         [
-            {"label": each["label"], "arm": each["config"]["arm"], "sides": sides(each["config"])}
+            {"label": each["label"], "arm": each["config"]["arm"], "sides": _sides(each["config"])}
             for each in evaluations
         ]
     )
 
 
-def _agreement(agreement: list[Row], leaves: dict[str, _NamedLeaf]) -> Iterator[Table]:
+def _sides(config: Row) -> list[str]:
+    """What sets an evaluation's player apart from its control, besides the arm."""
+
+    def settings(player: Row, leaf: str | None, depth: int | None) -> Row:
+        own = {key: player[key] for key in player if key not in ("kind", "name", "search")}
+        name = player.get("name", player["kind"])
+        return {"player": name, "leaf": leaf, "depth": depth, **own, **player.get("search", {})}
+
+    player = {**config["player"], "search": config["search"]}
+    ours = settings(player, config["leaf"], config["depth"])
+    control = config.get("control_player") or player
+    theirs = settings(control, config["control_leaf"], config["control_depth"])
+    sentences = []
+    for key, own in ours.items():
+        if None not in (own, other := theirs.get(key)) and own != other:
+            own, other = map(_leaf_name if key == "leaf" else str, (own, other))
+            sentences.append(f"Its {key} is {own}, and the control's is {other}.")
+    return sentences
+
+
+def _agreement(agreement: list[Row], rows: list[Row]) -> Iterator[Table]:
+    names = {row["leaf_as_given"]: row["leaf"] for row in rows}
     if agreement:
-        rows = [
-            {**row, "verdicts": {leaves[key].name: each for key, each in row["verdicts"].items()}}
-            for row in agreement
+        renamed = [
+            {**each, "verdicts": {names[leaf]: each["verdicts"][leaf] for leaf in each["verdicts"]}}
+            for each in agreement
         ]
-        yield agreement_table(rows, [leaf.name for leaf in leaves.values()])
+        yield agreement_table(renamed, list(names.values()))
 
 
 def _training(store: Store, leaves: dict[str, _NamedLeaf]) -> tuple[list[LeafTraining], list[Row]]:
@@ -175,8 +197,12 @@ def _training(store: Store, leaves: dict[str, _NamedLeaf]) -> tuple[list[LeafTra
         all_rows += [{**row, "leaf": named.name} for row in rows]
         if len(rows) == 1 and (shards := list(within_training(store, rows[0]["run"]))):
             rows, along = shards, Column("shards", "Shards learned")
-        rules = getattr(named.leaf, "rules", None)
-        curves = training_curves(rows, along, rules.players) if rules else []
+        leaf = named.leaf
+        curves = (
+            training_curves(rows, along, leaf.rules.players)
+            if isinstance(leaf, LearnedLeaf)
+            else []
+        )
         note = "Its file carries no figures of its training, and the store has none."
         if reference == "hand":
             note = "The hand leaf is a formula, and was not trained."
@@ -193,7 +219,8 @@ def _example(store: Store, evaluations: list[Row], leaves: dict[str, _NamedLeaf]
         key=lambda each: (each["example"]["changed_turn"] == UNCHANGED, each["arm"] == "baseline"),
     )
     games = Games.read(store.artifacts(store.find(chosen["run"])).path(EXAMPLE_FILE))
-    example, named, seats = chosen["example"], leaves[chosen["leaf"]], games.rules.players
+    example, seats = chosen["example"], games.rules.players
+    named = leaves.get(chosen["leaf"], _NO_LEAF)
     pair = ["the arm" if half == example["half"] else "the control" for half in HALVES]
     slots = [*pair, *chosen["config"]["lineup"]["others"]]
     players = [slots[(seat - example["rotation"]) % seats] for seat in range(seats)]
@@ -215,18 +242,20 @@ def _lineup(store: Store, run: Run) -> str:
     return store.config(run)["lineup"]["name"] if run.stage == "evaluate" else ""
 
 
-def _facts(run: Run, config: dict[str, Any], rows: list[Row]) -> dict[str, str]:
+def _facts(run: Run, evaluations: list[Row], rows: list[Row]) -> dict[str, str]:
     facts = {"Started": f"{datetime.fromtimestamp(run.started_ms // 1000, UTC):%Y-%m-%d %H:%M} UTC"}
     if rows:
-        rules = config["rules"]
+        rules = evaluations[0]["config"]["rules"]
+        depths = sorted({each["config"]["depth"] for each in evaluations} - {None})
         table = "{players} players, {points_to_win} points".format_map(rules)
         facts |= {
             "Games counted": f"{sum(row['games'] for row in rows):,}",
             "Leaf": ", ".join(dict.fromkeys(row["leaf"] for row in rows)),
-            "Search depth": str(config["depth"]),
+            "Search depth": ", ".join(map(str, depths)),
             "Rules": f"{table}, trades {'on' if rules['trading'] else 'off'}",
         }
     commit = run.tags.get("mlflow.source.git.commit", "")
     code = [run.tags.get("ntuple.version"), commit[:8] + commit[40:]]
     facts |= {f"{name.title()} version": version for name, version in run.versions.items()}
-    return {**facts, "ntuple": ", ".join(filter(None, code))}
+    facts["ntuple"] = ", ".join(filter(None, code))
+    return {key: text for key, text in facts.items() if text}

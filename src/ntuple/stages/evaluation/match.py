@@ -4,23 +4,22 @@ import json
 from contextlib import closing
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import pandas as pd
 from rich.console import Console
 
 from ntuple.arena.seeds import format_seeds, parse_seeds
-from ntuple.configs.schema import Config, Depth, Reference, Seeds, parse
+from ntuple.configs.schema import Seeds, parse
 from ntuple.engines.interface import Engine
 from ntuple.engines.kinds import find_engine
 from ntuple.game.rules import Rules
 from ntuple.game.state import NOBODY
-from ntuple.players.builders import Builder, RandomPlayer
 from ntuple.players.interface import Player
-from ntuple.stages.framework.arms import Arms, armed_search, search_settings
+from ntuple.stages.framework.arms import Arms, armed
 from ntuple.stages.framework.command import Command
-from ntuple.stages.framework.leaf_source import find_leaf
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
+from ntuple.stages.framework.player_source import PlayerKeys
 from ntuple.stages.framework.session import Session
 from ntuple.statistics.intervals import Interval, wilson_interval
 from ntuple.store.active import ActiveRun
@@ -30,16 +29,12 @@ _GAME_FOLDER = "games"
 _TOLERATED_CRASHES = 3  # beyond these, a match stops if most of its games crash
 
 
-class MatchConfig(Config, extra="allow"):
+class MatchConfig(PlayerKeys, extra="allow"):
     """Any other key is an engine's own."""
 
     opponent: str
     seeds: Seeds
-    player: Literal["search", "fast", "eta", "random"]
-    leaf: Reference
-    depth: Depth
     arm: Arms
-    search: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -69,28 +64,20 @@ def match(config: MatchConfig, session: Session) -> MatchResult:
     seeds = parse_seeds(config.seeds)
     engine = find_engine(config.opponent, config.model_extra or {})
     version = engine.version()
-    pinned, inputs = {"seeds": format_seeds(seeds)}, {}
-    contents = {engine.name: version}
-    player: Player
-    if config.player == "search":
-        source = find_leaf(session.store, config.leaf)
-        source.leaf.check_rules(Rules())
-        player = armed_search(config.arm, source.leaf, search_settings(config.search, config.depth))
-        label = f"{source.label} at depth {config.depth}"
-        pinned["leaf"], contents["leaf"] = source.reference, source.leaf.sha256
-        inputs = source.as_input("leaf")
-    else:
-        player = RandomPlayer() if config.player == "random" else Builder(config.player)
-        label = config.player
-    name = f"match {label} vs {config.opponent}"
+    source = config.find_player(session.store)
+    player = armed(source.player, config.arm)
+    player.check_rules(Rules())
+    pinned = config.model_copy(update={**source.as_keys(), "seeds": format_seeds(seeds)})
+    name = f"match {source.label} vs {config.opponent}"
 
     def work(active: ActiveRun) -> dict[str, Any]:
         games = _play(engine, player, seeds, active, session, name)
-        names = {"player": label, "opponent": config.opponent, "seeds": pinned["seeds"]}
+        names = {"player": source.label, "opponent": config.opponent, "seeds": pinned.seeds}
         host = {"host": engine.name, "host_version": version, engine.name: version}
         return {**names, **host, **_record(games, active)}
 
-    plan = Plan("match", name, config.model_copy(update=pinned), inputs, contents)
+    contents = {engine.name: version, "player": player.identity()}
+    plan = Plan("match", name, pinned, source.as_input("leaf"), contents)
     run, reused = run_stage(session, plan, work)
     games_file = session.store.artifacts(run).path(GAMES_FILE)
     located = {"run": run.id, "stage": run.stage, "reused": reused, "games_file": games_file}
