@@ -17,7 +17,6 @@ class ToyGame(MatchGame):
 class Toy(Engine):
     name = "toy"
     opponents = ("toy",)
-    keys = ("toy_turns",)
 
     asked: ClassVar = []  # the seeds that it has begun
     mishaps: ClassVar = {}  # what to raise, by seed
@@ -36,6 +35,6 @@ class Toy(Engine):
         self.asked.append(seed)
         if seed in self.mishaps:
             raise self.mishaps[seed]
-        rules = Rules(trading=False, turn_cap=self.options["toy_turns"] or 400)
+        rules = Rules(trading=False, turn_cap=self.options.get("toy_turns", 400))
         winner = int(play_games(rules, [player, *[RandomPlayer()] * 3], [seed]).winner[0])
         return ToyGame(seed, 0, winner, winner == 0, messages=("hello", f"seed {seed}"))

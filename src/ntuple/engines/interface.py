@@ -32,10 +32,9 @@ class Engine(ABC):
 
     name: ClassVar[str]
     opponents: ClassVar[tuple[str, ...]]  # its values of the key `opponent`
-    keys: ClassVar[tuple[str, ...]] = ()  # its own keys in `conf/match.yaml`
 
     opponent: str
-    options: Mapping[str, Any]  # the values of those keys
+    options: Mapping[str, Any]  # the keys of `conf/match.yaml` that the stage does not know
 
     @abstractmethod
     def version(self) -> str:

@@ -11,12 +11,8 @@ ENGINES: list[type[Engine]] = [Catanatron]
 
 
 def find_engine(opponent: str, options: Mapping[str, Any]) -> Engine:
-    """`options` are the values of all the engines' own keys."""
-    for key in options:
-        if not any(key in kind.keys for kind in ENGINES):
-            raise UserError(f"Unknown key '{key}'. Remove it, or check its spelling.")
     for kind in ENGINES:
         if opponent in kind.opponents:
-            return kind(opponent, {key: options.get(key) for key in kind.keys})
+            return kind(opponent, options)
     known = ", ".join(name for kind in ENGINES for name in kind.opponents)
     raise UserError(f"Unknown opponent '{opponent}'. Choose from: {known}.")

@@ -2,7 +2,9 @@ import pandas as pd
 import pytest
 from toy_engine import Toy
 
+from ntuple.configs.composition import compose
 from ntuple.engines import kinds
+from ntuple.stages.evaluation.match import COMMAND
 from ntuple.statistics.intervals import wilson_interval
 from ntuple.store.store import Store
 
@@ -40,8 +42,9 @@ def test_an_engine_in_one_new_module_brings_its_own_key_and_column(cli, store, t
     assert (result["host"], result["host_version"], result["catanatron"]) == ("toy", "1", None)
     assert (result["games"], result["wins"]) == (4, 4)
     assert games_of(result)["messages"][2].tolist() == ["hello", "seed 2"]
-    short = cli.json(*TOY, "+toy_turns=3", f"store={store}")
-    assert (short["reused"], short["wins"], short["capped"]) == (False, 0, 4)
+    # As if conf/match.yaml had a line for the key.
+    short = COMMAND.run({**compose("match", [*TOY[1:], f"store={store}"]), "toy_turns": 3})
+    assert (short.reused, short.wins, short.capped) == (False, 0, 4)
 
 
 def test_a_match_is_reused_only_for_the_same_player(cli, store, toy):

@@ -168,9 +168,10 @@ def _sides(config: Row) -> list[str]:
     control = config.get("control_player") or player
     theirs = settings(control, config["control_leaf"], config["control_depth"])
     sentences = []
-    for key, own in ours.items():
-        if None not in (own, other := theirs.get(key)) and own != other:
-            own, other = map(_leaf_name if key == "leaf" else str, (own, other))
+    for key in ours:
+        values = ours[key], theirs.get(key)
+        if None not in values and values[0] != values[1]:
+            own, other = (_leaf_name(str(each)) if key == "leaf" else each for each in values)
             sentences.append(f"Its {key} is {own}, and the control's is {other}.")
     return sentences
 
