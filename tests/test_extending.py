@@ -41,7 +41,8 @@ def test_the_commands_run(cli, ideas):
         done = cli(*shlex.split(line)[1:], "format=json")
         assert done.status == 0, done.err
         results += map(json.loads, done.out.splitlines())
-    _, tables, narrow, swept, need, hostile, study = results
+    _, tables, narrow, swept, need, careful, hostile, study = results
+    assert careful["label"] == "hand at depth 1 vs eta"
     assert len(ntuple.load_leaf(tables["run"]).layout.tuples) == 3
     assert (swept["run"], swept["reused"], need["arm"]) == (narrow["run"], True, "need")
     assert narrow["changed_games"] and hostile["changed_games"]

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ntuple.configs.schema import Config, Reference, Whole
+from ntuple.defaults import shipped_config
 from ntuple.errors import UserError
 from ntuple.executors.interface import Executor
 from ntuple.executors.threads import ThreadExecutor
@@ -16,6 +17,9 @@ from ntuple.store.record import Run
 from ntuple.store.store import Store
 
 _MAX_WORKERS = 1024
+_DEFAULTS = (
+    shipped_config(".", "_stage") | shipped_config(".", "_store") | shipped_config(".", "_workers")
+)
 
 
 class SessionConfig(Config):
@@ -23,11 +27,11 @@ class SessionConfig(Config):
 
     format: Literal["text", "json"]
     store: str = ""
-    trust_code: bool = False
+    trust_code: bool = _DEFAULTS["trust_code"]
     workers: Annotated[Whole, Field(ge=1, le=_MAX_WORKERS)] | None = None
-    executor: Literal["threads", "ray"] = "threads"
+    executor: Literal["threads", "ray"] = _DEFAULTS["executor"]
     ray_address: Reference | None = None
-    reuse: bool = True
+    reuse: bool = _DEFAULTS["reuse"]
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ class Session:
     store: Store
     executor: Executor
     progress: Progress
-    reuse: bool = True
+    reuse: bool
     parent: str | None = None  # the run that new runs are nested in
     resuming: Run | None = None  # the run that the next stage continues
 
