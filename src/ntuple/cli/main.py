@@ -86,7 +86,7 @@ def _complain(*lines: str) -> None:
 
 def _config_folder(arguments: Sequence[str]) -> Path | None:
     parser = argparse.ArgumentParser(add_help=False)
-    parser.add_argument("--config-dir", "-cd", type=Path)
+    parser.add_argument("--config-dir", "-cd", type=Path, nargs="?")
     parser.add_argument("-c", nargs="?")  # Hydra's, which would pass for a short -cd
     return parser.parse_known_args(arguments)[0].config_dir
 

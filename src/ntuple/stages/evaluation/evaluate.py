@@ -141,7 +141,7 @@ def _measure_cost(
     if not comparison.identical:
         parts = session.executor.map(costs, comparison.pairing, blocks.first_baselines(COST_SEEDS))
         arm, control = map(Cost.total, zip(*parts, strict=True))
-        cost_ratio = arm.evaluations / max(control.evaluations, 1)
+        cost_ratio = max(arm.evaluations, 1) / max(control.evaluations, 1)
         time_ratio = arm.seconds / max(control.seconds, 1e-9)
     per_seed = blocks.cpu_seconds / blocks.played_seeds if blocks.played_seeds else None
     timing = {"time_ratio": time_ratio, "cpu_seconds_per_seed": per_seed}

@@ -39,7 +39,7 @@ class Session:
     store: Store
     executor: Executor
     progress: Progress
-    reuse: bool
+    reuse: bool = _DEFAULTS["reuse"]
     parent: str | None = None  # the run that new runs are nested in
     resuming: Run | None = None  # the run that the next stage continues
 
