@@ -48,7 +48,8 @@ def change_net_inference(monkeypatch):
         return compiled(replace(net, tables_share=net.tables_share * 1.01))
 
     monkeypatch.setattr(NetWeights, "compiled", misread)
-    monkeypatch.setattr(play_version, "shipped_leaf", shipped_leaf.__wrapped__)
+    # A copy, since a leaf keeps its compiled form.
+    monkeypatch.setattr(play_version, "shipped_leaf", lambda name: replace(shipped_leaf(name)))
 
 
 @pytest.mark.parametrize(
