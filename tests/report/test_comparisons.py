@@ -42,6 +42,12 @@ def test_results_fit_100_columns_and_lose_no_figure(capsys, show, last, lineup):
     assert all(cell in own for cell in (*cells, lineup, last))
 
 
+def test_luck_is_said_to_be_subtracted_only_where_it_was(capsys):
+    for effect, said in ((ROW["effect"], True), (ROW["raw_effect"], False)):
+        show_comparisons([{**ROW, "effect": effect}], plain_console())
+        assert ("luck subtracted" in capsys.readouterr().out) == said
+
+
 def test_diagnostics_stand_beside_the_baselines(capsys):
     show_diagnostics(ROW, plain_console())
     lines = capsys.readouterr().out.splitlines()

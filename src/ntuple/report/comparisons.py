@@ -17,7 +17,8 @@ from ntuple.report.table import Row
 from ntuple.report.terminal import show_columns, show_notes, table
 
 _ESTIMATES = ("effect", "own_gain", "raw_effect", "seating")
-_UNITS = "Wins per game, with 95% intervals over seeds. Effect and own gain have luck subtracted."
+_UNITS = "Wins per game, with 95% intervals over seeds."
+_LUCK = " Effect and own gain have luck subtracted."
 
 
 def show_comparisons(rows: Sequence[Row], console: Console) -> None:
@@ -52,4 +53,5 @@ def _show(rows: Sequence[Row], keys: Sequence[str], console: Console) -> None:
     several = len({row["lineup"] for row in rows}) > 1
     names, figures = ([ARM, LINEUP], []) if several else ([ARM], [LINEUP])
     show_columns(names, [*figures, *(COLUMNS[key] for key in keys)], [*map(flat, rows)], console)
-    show_notes([_UNITS, *caveats(rows)], console)
+    adjusted = any(row["effect"] != row["raw_effect"] for row in rows)
+    show_notes([_UNITS + _LUCK * adjusted, *caveats(rows)], console)

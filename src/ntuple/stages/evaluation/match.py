@@ -73,15 +73,16 @@ def match(config: MatchConfig, session: Session) -> MatchResult:
     def work(active: ActiveRun) -> dict[str, Any]:
         games = _play(engine, player, seeds, active, session, name)
         names = {"player": source.label, "opponent": config.opponent, "seeds": pinned.seeds}
-        host = {"host": engine.name, "host_version": version, engine.name: version}
-        return {**names, **host, **_record(games, active)}
+        return {**names, engine.name: version, **_record(games, active)}
 
     contents = {engine.name: version, "player": player.identity()}
     plan = Plan("match", name, pinned, source.as_input("leaf"), contents)
     run, reused = run_stage(session, plan, work)
     games_file = session.store.artifacts(run).path(GAMES_FILE)
     located = {"run": run.id, "stage": run.stage, "reused": reused, "games_file": games_file}
-    return parse(MatchResult, {**session.store.result(run), **located})
+    stored = session.store.result(run)
+    host = {"host": engine.name, "host_version": stored[engine.name]}
+    return parse(MatchResult, {**stored, **host, **located})
 
 
 def _play(
