@@ -9,11 +9,9 @@ from pydantic import Field, SerializerFunctionWrapHandler, model_serializer
 from ntuple.configs.schema import Config, override
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
-from ntuple.leaves.interface import Leaf
 from ntuple.players.interface import Player
 from ntuple.players.own_scores import SHORTLISTS, OwnScore
 from ntuple.players.search.player import Search
-from ntuple.players.settings import SearchSettings
 from ntuple.players.switches.catalogue import SWITCHES_BY_NAME, find_switch
 from ntuple.stages.framework.score_source import Score
 
@@ -92,14 +90,6 @@ def check_matters(name: str, arm: Player, others: Sequence[Player], rules: Rules
         else:
             continue
         raise UserError(f"Arm {name} would have no effect: {reason}.")
-
-
-def search_settings(search: Mapping[str, Any], depth: int) -> SearchSettings:
-    return override(SearchSettings(), {**search, "depth": depth}, "search")
-
-
-def armed_search(arms: Mapping[str, Changes], leaf: Leaf, settings: SearchSettings) -> Player:
-    return armed(Search(leaf, settings), arms)
 
 
 def _in_order(switches: set[str]) -> tuple[str, ...]:
