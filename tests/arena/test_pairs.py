@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 
 from ntuple.arena.pairs import Batch, Pairing, costs, play_batch
@@ -43,6 +45,21 @@ def test_exchanging_arm_and_control_negates_each_seed():
     assert (forward["raw_effect"] == -backward["raw_effect"]).all()
     assert forward["effect"].tolist() == pytest.approx((-backward["effect"]).tolist())
     assert (forward["seating"] == backward["seating"]).all()
+
+
+def test_a_mirror_plays_each_seating_once_and_gives_the_same_table(monkeypatch):
+    arm, control = Search(default_leaf(), SearchSettings(depth=1)), search()
+    pairing = Pairing(Rules(trading=False), arm, control, (control,) * 2, HandLeaf(), branch=False)
+    seatings = []
+    monkeypatch.setattr(
+        "ntuple.arena.pairs.play_games", lambda *args: seatings.append(args) or play_games(*args)
+    )
+    once = play_batch(pairing, Batch(range(2))).games
+    assert len(seatings) == 5
+    names = itertools.count()
+    monkeypatch.setattr(Search, "identity", lambda _: str(next(names)))
+    assert play_batch(pairing, Batch(range(2))).games.equals(once)
+    assert len(seatings) == 5 + 12
 
 
 def test_a_weaker_player_scores_below_zero():

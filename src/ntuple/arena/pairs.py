@@ -56,13 +56,45 @@ class Played:
     cpu_seconds: float
 
 
+class _Seating:
+    """The games of one order of players round the table."""
+
+    def __init__(self, games: Games, baseline: "_Seating | None" = None) -> None:
+        self.games, self._luck = games, dict[int, np.ndarray]()
+        # By game, the moves that it shares with its baseline; for a baseline, with every branch.
+        self.shared = games.length.tolist()
+        self.reviews: list[Review] = []
+        for game in range(len(games)):
+            if baseline:
+                known = baseline.games.moves_of(game)
+                self.shared[game] = _shared_moves(known, games.moves_of(game))
+                baseline.shared[game] = min(baseline.shared[game], self.shared[game])
+                if self.shared[game] == len(known):
+                    self.reviews.append(baseline.reviews[game])
+                    continue
+            # It also refuses a stored game that compiled code must not replay unchecked.
+            self.reviews.append(review(games, game))
+
+    def luck(self, planned: PlannedLuck, game: int, first_move: int) -> np.ndarray:
+        """By seat. A baseline can tell only once all its branches are made."""
+        if game not in self._luck:
+            self._luck[game] = planned.luck(self.games, game, self.shared[game])
+        return self._luck[game][first_move:].sum(axis=0)
+
+
 def play_batch(pairing: Pairing, batch: Batch) -> Played:
-    started, players = time.thread_time(), pairing.rules.players
-    baseline = batch.baseline or _play_baseline(pairing, batch.seeds)
-    rows: list[dict[str, object]] = []
-    for rotation in range(players):
-        rows += _rows(pairing, _in_rotation(baseline, rotation), rotation)
+    started, rotations = time.thread_time(), range(pairing.rules.players)
+    baselines, halves = _play_seatings(pairing, batch)
+    planned = pairing.luck_leaf and PlannedLuck(pairing.luck_leaf)
+    rows = [
+        row
+        for slot, seatings in enumerate(halves)
+        for rotation in rotations
+        for row in _rows(seatings[rotation], baselines[rotation], slot, rotation, planned)
+    ]
     games = pd.DataFrame(rows).sort_values(["seed", "half", "rotation"], ignore_index=True)
+    baseline = Games.concat([seating.games for seating in baselines])
+    baseline = baseline.take(np.argsort(baseline.seed, kind="stable"))
     return Played(games, baseline, time.thread_time() - started)
 
 
@@ -78,54 +110,59 @@ def costs(pairing: Pairing, baseline: Games) -> tuple[Cost, Cost]:
     return Cost.total(arm), Cost.total(control)
 
 
-def _play_baseline(pairing: Pairing, seeds: Sequence[int]) -> Games:
-    rotations = range(pairing.rules.players)
-    played = [play_games(pairing.rules, pairing.seated(None, each), seeds) for each in rotations]
-    games = Games.concat(played)
-    return games.take(np.argsort(games.seed, kind="stable"))
+def _play_seatings(pairing: Pairing, batch: Batch) -> tuple[list[_Seating], list[list[_Seating]]]:
+    """The baseline's by rotation, and the halves' by slot and rotation.
+
+    Those that seat the same players are played once. In a mirror, that leaves 5 of the 12.
+    """
+    rotations, distinct = range(pairing.rules.players), dict[tuple[object, ...], _Seating]()
+
+    def seating(arm_slot: int | None, rotation: int, baseline: _Seating | None = None) -> _Seating:
+        players = pairing.seated(arm_slot, rotation)
+        key = (baseline, *(player.identity() for player in players))
+        if key not in distinct:
+            if arm_slot is None and batch.baseline:
+                games = _in_rotation(batch.baseline, rotation)
+            elif arm_slot is not None and baseline and pairing.branch:
+                seat = (arm_slot + rotation) % len(players)
+                games = branch_games(baseline.games, players, seat, pairing.control)
+            else:
+                games = play_games(pairing.rules, players, batch.seeds)
+            distinct[key] = _Seating(games, baseline)
+        return distinct[key]
+
+    baselines = [seating(None, rotation) for rotation in rotations]
+    slots = range(len(HALVES))
+    return baselines, [[seating(slot, r, baselines[r]) for r in rotations] for slot in slots]
 
 
 def _in_rotation(baseline: Games, rotation: int) -> Games:
     return baseline.take(range(rotation, len(baseline), baseline.rules.players))
 
 
-def _rows(pairing: Pairing, baseline: Games, rotation: int) -> Iterator[dict[str, object]]:
-    players = pairing.rules.players
-    seats = [(slot + rotation) % players for slot in range(len(HALVES))]
-    # First, since it refuses a stored game that compiled code must not replay unchecked.
-    reviews = [review(baseline, game) for game in range(len(baseline))]
-    halves = [
-        branch_games(baseline, pairing.seated(slot, rotation), seat, pairing.control)
-        if pairing.branch
-        else play_games(pairing.rules, pairing.seated(slot, rotation), baseline.seed.tolist())
-        for slot, seat in enumerate(seats)
-    ]
-    planned = pairing.luck_leaf and PlannedLuck(pairing.luck_leaf)
-    for game, seed in enumerate(baseline.seed):
-        moves = baseline.moves_of(game)
-        shared = [_shared_moves(moves, games.moves_of(game)) for games in halves]
-        luck = np.zeros((len(halves), players))
-        if planned and min(shared) < len(moves):
+def _rows(
+    half: _Seating, baseline: _Seating, slot: int, rotation: int, planned: PlannedLuck | None
+) -> Iterator[dict[str, object]]:
+    players = baseline.games.rules.players
+    seats = [(each + rotation) % players for each in range(len(HALVES))]
+    for game, seed in enumerate(baseline.games.seed):
+        moves, shared = baseline.games.moves_of(game), half.shared[game]
+        changed, luck = shared < len(moves), np.zeros(players)
+        if planned and changed:
             # The luck before two games part is the same in both, and cancels.
-            baseline_luck = planned.luck(baseline, game, min(shared))
-            for slot, games in enumerate(halves):
-                luck[slot] = planned.luck(games, game, shared[slot]).sum(axis=0)
-                luck[slot] -= baseline_luck[shared[slot] :].sum(axis=0)
-        for slot, games in enumerate(halves):
-            turn = np.count_nonzero(moves[: shared[slot]] == Kind.END_TURN)
-            changed = shared[slot] < len(moves)
-            reviewed = review(games, game) if changed else reviews[game]
-            control = _outcome(reviews[game], rotation, seats[slot], shared[slot])
-            yield {
-                "seed": seed,
-                "half": HALVES[slot],
-                "rotation": rotation,
-                "changed_turn": turn if changed else UNCHANGED,
-                "luck_0": luck[slot, seats[0]],
-                "luck_1": luck[slot, seats[1]],
-                **_outcome(reviewed, rotation, seats[slot], shared[slot]),
-                **{f"baseline_{name}": value for name, value in control.items()},
-            }
+            luck = half.luck(planned, game, 0) - baseline.luck(planned, game, shared)
+        turn = np.count_nonzero(moves[:shared] == Kind.END_TURN)
+        control = _outcome(baseline.reviews[game], rotation, seats[slot], shared)
+        yield {
+            "seed": seed,
+            "half": HALVES[slot],
+            "rotation": rotation,
+            "changed_turn": turn if changed else UNCHANGED,
+            "luck_0": luck[seats[0]],
+            "luck_1": luck[seats[1]],
+            **_outcome(half.reviews[game], rotation, seats[slot], shared),
+            **{f"baseline_{name}": value for name, value in control.items()},
+        }
 
 
 def _shared_moves(first: np.ndarray, second: np.ndarray) -> int:
