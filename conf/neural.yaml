@@ -4,6 +4,7 @@
 defaults:
   - _stage
   - _net
+  - layout: null  # one whose `features` the net reads; its tuples do not count
   - _self_
 
 data: ???   # a selfplay run, or a list of them

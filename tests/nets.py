@@ -7,19 +7,19 @@ from ntuple.game.replay import board_of, replay
 from ntuple.leaves.evaluator import EVALUATOR, UNIT, VIEW, prepare, score_hand
 from ntuple.leaves.net.inputs import GROUPS, inputs_in
 from ntuple.leaves.net.leaf import NetLeaf
-from ntuple.leaves.net.weights import NetWeights
+from ntuple.leaves.net.weights import NetWeights, array_shapes
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.leaf import TablesLeaf
 from ntuple.training.episodes import ends_turn
 
 
-def random_net(rules, groups=GROUPS, hidden=32, head=16):
-    generator, inputs = np.random.default_rng(0), inputs_in(groups)
+def random_net(rules, groups=GROUPS, widths=(32, 16), own=()):
+    generator, inputs = np.random.default_rng(0), inputs_in(groups, own)
     layout = Layout([["points"], ["cards", "wait"]])
     tables = TablesLeaf(layout, rules, generator.integers(-999, 999, layout.size, np.int16))
-    shapes = (len(inputs), hidden), hidden, (hidden, head), head, head, 1
-    arrays = (generator.normal(0, 0.1, shape).astype(np.float32) for shape in shapes)
-    return NetLeaf(tables, NetWeights(inputs, *arrays))
+    shapes = array_shapes(len(inputs), list(widths))
+    arrays = {name: generator.normal(0, 0.1, shapes[name]).astype(np.float32) for name in shapes}
+    return NetLeaf(tables, NetWeights.from_arrays(inputs, arrays), own)
 
 
 class Scorer:

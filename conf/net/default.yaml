@@ -1,3 +1,6 @@
-inputs: [measures, hand, board, rivals]  # groups: see docs/neural.md
-hidden: 32  # units in the first layer, 32 at most
-head: 16    # units in the second layer, 16 at most
+# Groups, single inputs and features that are functions: see docs/neural.md.
+# The group `own` is your features: those of `init`, and those of `layout`.
+inputs: [measures, hand, board, rivals, own]
+layers: null  # the width of each hidden layer, such as [128,32,32]; null: [hidden, head]
+hidden: 32
+head: 16

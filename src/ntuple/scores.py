@@ -7,11 +7,9 @@ A score is a plain function, which ntuple compiles:
 """
 
 from ntuple.game.board import DESERT, GENERIC
-from ntuple.game.cards import Resource
 from ntuple.game.state import NOBODY
-from ntuple.players.score_view import FAR, NO_HARBOUR, RobberView, View
-
-WOOD, BRICK, SHEEP, WHEAT, ORE = map(int, Resource)
+from ntuple.leaves.features.view import BRICK, FAR, NO_HARBOUR, ORE, SHEEP, WHEAT, WOOD, View
+from ntuple.players.own_scores import RobberView
 
 __all__ = [
     "BRICK",

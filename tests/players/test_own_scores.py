@@ -103,10 +103,11 @@ def test_a_road_score_gets_the_end_that_is_reached_first():
         (HEADS["road"] + "view.hand[1]", "line 2: Unknown attribute 'hand'"),
         (HEADS["road"] + "view[1].hand[1]", "Cannot compile mine:score, line 2"),
         (HEADS["road"] + "view.expected_cards(1, 0)", "expected_cards"),
-        (HEADS["road"] + "None", "returns a number"),
+        (HEADS["road"] + "None", "returns none"),
         (HEADS["road"] + "sum([near, far])", "Cannot compile"),
-        (HEADS["road"] + "view.cards(4)", "not at the table"),
-        (HEADS["road"] + "0.0 * usual / 0", "NaN"),
+        (HEADS["road"] + "view.cards(4)", "mine:score asked about a seat that is not"),
+        (HEADS["road"] + "usual / 0", "mine:score divided by zero"),
+        ("from math import nan\n" + HEADS["road"] + "nan", "mine:score gave NaN"),
         (HEADS["road"] + "(", "SyntaxError"),
         ("def score(view):\n    return 0", "view, near, far, usual"),
         ("def other(view):\n    return 0", "no function score"),
@@ -114,7 +115,7 @@ def test_a_road_score_gets_the_end_that_is_reached_first():
         ("import weights", "imports weights"),
     ],
 )
-def test_a_faulty_score_is_named_in_two_lines(position, source, cause):
+def test_a_faulty_score_is_named_in_one_line(position, source, cause):
     with pytest.raises(UserError, match=cause) as refusal:
         ranked(position, "road", source)
-    assert len(str(refusal.value).splitlines()) <= 2
+    assert len(str(refusal.value).splitlines()) == 1

@@ -12,12 +12,15 @@ from ntuple.compiler.intrinsics import intrinsic
 from ntuple.compiler.jit import numba_type
 
 
-def opaque(interface: type, *records: np.dtype) -> Any:
+def opaque(interface: type, *records: np.dtype | type[int]) -> Any:
     """A compiled `wrap((record, ...))`, whose result offers what is public in `interface`.
 
     Only the methods and properties of that class reach the records, through `contents(self)`.
+    `int` in place of a record's type stands for an integer.
     """
-    inside = types.Tuple([numba_type(record) for record in records])
+    inside = types.Tuple(
+        [numba_type(each) if isinstance(each, np.dtype) else types.int64 for each in records]
+    )
     type_class = type(f"{interface.__name__}Type", (types.Type,), {"inside": inside})
     kind, fields = type_class(interface.__name__), [("inside", inside)]
     register_model(type_class)(lambda manager, _: models.StructModel(manager, kind, fields))
@@ -46,6 +49,16 @@ def _type_contents(typing: Any, wrapped: Any) -> Any:
 
 
 contents = intrinsic(_type_contents)
+
+
+@intrinsic
+def address_in_kernel(typing: Any, record: Any) -> Any:
+    """What `pointers.address_of` gives in Python."""
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return builder.ptrtoint(args[0], context.get_value_type(types.int64))
+
+    return types.int64(record), generate
 
 
 def _always(implementation: Any) -> Callable[..., Any]:

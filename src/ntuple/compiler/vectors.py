@@ -1,110 +1,136 @@
-"""The layers of a small net as vector instructions. They work in compiled code only.
+"""Vectors of LANES numbers as values in compiled code, with `+` and `*`.
 
-Floating-point sums here have a fixed order and are never fused with products, so IEEE 754 gives
-them the same bits on any processor, however wide its vectors.
+Floating-point sums here have the order that the code gives them and are never fused with products,
+so IEEE 754 gives them the same bits on any processor, however wide its own vectors.
 """
 
+import operator
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba.core import types
+from numba.extending import models, overload, register_model
 
 from ntuple.compiler.intrinsics import intrinsic
 
-_SHORT, _INT, _FLOAT = ir.IntType(16), ir.IntType(32), ir.FloatType()
-_CHAINS = 4  # running sums, because one would wait for each addition in turn
+LANES = 16
+_INT = ir.IntType(32)
 
 
-def _pointers(context: Any, builder: Any, signature: Any, args: Any) -> list[Any]:
-    """The arguments, with each array replaced by the address of its data."""
-    return [
-        context.make_array(kind)(context, builder, value).data
-        if isinstance(kind, types.Array)
-        else value
-        for kind, value in zip(signature.args, args, strict=True)
-    ]
+class _Vector(types.Type):
+    def __init__(self, element: Any, machine: Any) -> None:
+        self.element, self.machine = element, ir.VectorType(machine, LANES)
+        super().__init__(f"Vector({element})")
 
 
-def _load(builder: Any, data: Any, element: Any, width: int, row: Any = None) -> Any:
-    rows = builder.bitcast(data, ir.VectorType(element, width).as_pointer())
-    return builder.load(rows if row is None else builder.gep(rows, [row]), align=1)
+_INTS, _FLOATS = _Vector(types.int32, _INT), _Vector(types.float32, ir.FloatType())
+register_model(_Vector)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.machine))
 
 
-def _store(builder: Any, vector: Any, data: Any) -> None:
-    builder.store(vector, builder.bitcast(data, vector.type.as_pointer()), align=1)
+def _emitting(emit: Callable[..., Any]) -> Any:
+    return lambda context, builder, signature, args: emit(builder, *args)
 
 
-def _lanes(builder: Any, vector: Any, lanes: list[int]) -> Any:
+def _place(context: Any, builder: Any, kind: Any, source: Any, index: Any) -> Any:
+    """The address of a vector in an array or behind a pointer. Nothing is checked."""
+    if isinstance(kind, types.Array):
+        source = context.make_array(kind)(context, builder, source).data
+    vector = ir.VectorType(context.get_value_type(kind.dtype), LANES)
+    return builder.bitcast(builder.gep(source, [index]), vector.as_pointer())
+
+
+def _shuffled(builder: Any, vector: Any, lanes: list[int]) -> Any:
     return builder.shuffle_vector(vector, vector, ir.VectorType(_INT, len(lanes))(lanes))
 
 
-def _broadcast(builder: Any, value: Any, width: int) -> Any:
-    single = builder.insert_element(ir.VectorType(value.type, 1)(None), value, _INT(0))
-    return _lanes(builder, single, [0] * width)
+@intrinsic
+def load(typing: Any, source: Any, index: Any) -> Any:
+    """The float32, int32 or int16 from this index on. The last are widened to int32."""
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        loaded = builder.load(_place(context, builder, source, *args), align=1)
+        return builder.sext(loaded, _INTS.machine) if source.dtype == types.int16 else loaded
+
+    return (_FLOATS if source.dtype == types.float32 else _INTS)(source, types.int64), generate
 
 
-def _rectified(builder: Any, floats: Any) -> Any:
-    zero = floats.type(None)
-    return builder.select(builder.fcmp_ordered(">", floats, zero), floats, zero)
-
-
-def scaled_row_adder(width: int) -> Any:
-    """A compiled `add(sums, table, row, factor)`: int32 sums += factor x a row of int16."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        sums, table, row, factor = _pointers(context, builder, signature, args)
-        weights = builder.sext(
-            _load(builder, table, _SHORT, width, row), ir.VectorType(_INT, width)
-        )
-        change = builder.mul(weights, _broadcast(builder, builder.trunc(factor, _INT), width))
-        _store(builder, builder.add(_load(builder, sums, _INT, width), change), sums)
+@intrinsic
+def store(typing: Any, target: Any, index: Any, vector: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        builder.store(args[2], _place(context, builder, target, *args[:2]), align=1)
         return context.get_dummy_value()
 
-    return intrinsic(
-        lambda typing, sums, table, row, factor: (
-            types.void(sums, table, types.int64, types.int64),
-            generate,
-        )
+    return (
+        (types.void(target, types.int64, vector), generate)
+        if target.dtype == vector.element
+        else None
     )
 
 
-def rectifier(width: int) -> Any:
-    """A compiled `rectify(target, sums)`: float32 target = max(int32 sums, 0)."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        target, sums = _pointers(context, builder, signature, args)
-        floats = builder.sitofp(_load(builder, sums, _INT, width), ir.VectorType(_FLOAT, width))
-        _store(builder, _rectified(builder, floats), target)
-        return context.get_dummy_value()
-
-    return intrinsic(lambda typing, target, sums: (types.void(target, sums), generate))
+@intrinsic
+def zeros(typing: Any) -> Any:
+    return _FLOATS(), _emitting(lambda builder: _FLOATS.machine(None))
 
 
-def head_reader(inputs: int, width: int) -> Any:
-    """A compiled `read(values, matrix, bias, output)`: max(values @ matrix + bias, 0) @ output.
+@intrinsic
+def rectified(typing: Any, vector: Any) -> Any:
+    """max(vector, 0), as float32."""
 
-    All hold float32, and `width` is a power of two.
-    """
+    def emit(builder: Any, lanes: Any) -> Any:
+        zero = _FLOATS.machine(None)
+        floats = builder.sitofp(lanes, _FLOATS.machine) if vector == _INTS else lanes
+        return builder.select(builder.fcmp_ordered(">", floats, zero), floats, zero)
 
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        values, matrix, bias, output = _pointers(context, builder, signature, args)
-        chains: list[Any] = []
-        for row in map(_INT, range(inputs)):
-            value = _broadcast(builder, builder.load(builder.gep(values, [row])), width)
-            term = builder.fmul(value, _load(builder, matrix, _FLOAT, width, row))
-            chains.append(term if len(chains) < _CHAINS else builder.fadd(chains.pop(0), term))
-        summed = _load(builder, bias, _FLOAT, width)
-        for chain in chains:
-            summed = builder.fadd(summed, chain)
-        terms = builder.fmul(_rectified(builder, summed), _load(builder, output, _FLOAT, width))
+    return _FLOATS(vector), _emitting(emit)
+
+
+@intrinsic
+def positive_lanes(typing: Any, vector: Any) -> Any:
+    """A mask of the floats that are above 0."""
+
+    def emit(builder: Any, floats: Any) -> Any:
+        above = builder.fcmp_ordered(">", floats, _FLOATS.machine(None))
+        return builder.zext(builder.bitcast(above, ir.IntType(LANES)), ir.IntType(64))
+
+    return types.int64(_FLOATS), _emitting(emit)
+
+
+@intrinsic
+def sum_of(typing: Any, vector: Any) -> Any:
+    """Of the floats, by adding the upper half to the lower until one is left."""
+
+    def emit(builder: Any, terms: Any) -> Any:
         while half := terms.type.count // 2:
-            low, high = (_lanes(builder, terms, [*range(at, at + half)]) for at in (0, half))
+            low, high = (_shuffled(builder, terms, [*range(at, at + half)]) for at in (0, half))
             terms = builder.fadd(low, high)
         return builder.extract_element(terms, _INT(0))
 
-    return intrinsic(
-        lambda typing, values, matrix, bias, output: (
-            types.float32(values, matrix, bias, output),
-            generate,
-        )
-    )
+    return types.float32(_FLOATS), _emitting(emit)
+
+
+def _arithmetic(instruction: str, *operations: Any) -> None:
+    """Lane by lane. A number on the right stands for a vector of itself."""
+
+    @intrinsic
+    def apply(typing: Any, left: Any, right: Any) -> Any:
+        def emit(builder: Any, lanes: Any, other: Any) -> Any:
+            if right != left:
+                single = ir.VectorType(other.type, 1)(None)
+                other = _shuffled(
+                    builder, builder.insert_element(single, other, _INT(0)), [0] * LANES
+                )
+            return getattr(builder, "f" * (left == _FLOATS) + instruction)(lanes, other)
+
+        return left(left, left if right == left else left.element), _emitting(emit)
+
+    def choose(left: Any, right: Any) -> Any:
+        if isinstance(left, _Vector):
+            return lambda left, right: apply(left, right)
+
+    for operation in operations:
+        overload(operation, strict=False)(choose)
+
+
+_arithmetic("add", operator.add, operator.iadd)
+_arithmetic("mul", operator.mul)

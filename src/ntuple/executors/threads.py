@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 from ntuple.executors.cores import usable_cores
 from ntuple.executors.interface import Batch, Result, Shared, in_order, result_of
-from ntuple.executors.interface import Executor as Executor
 
 
 class ThreadExecutor:

@@ -14,7 +14,7 @@ from ntuple.leaves.interface import Header, LearnedLeaf, Unknown
 from ntuple.leaves.kinds import leaf_class
 from ntuple.leaves.tables.leaf import TablesLeaf
 
-LEAF_FORMAT = 1
+LEAF_FORMAT = 2
 SHIPPED = {"default": "v1", "neural": "v1_neural", "v1": "v1", "v1_neural": "v1_neural"}
 """The file of each leaf that comes with the package. `v1` and `v1_neural` never change."""
 _SHIPPED_FOLDER = Path(__file__).parent / "shipped"

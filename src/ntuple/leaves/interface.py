@@ -1,6 +1,7 @@
 """What every kind of leaf offers to Python."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -9,6 +10,7 @@ from ntuple.compiler.jit import new_record
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.leaves.evaluator import EVALUATOR, VIEW, Evaluator
+from ntuple.leaves.features.feature import FunctionFeature
 from ntuple.leaves.positions import Positions, score_positions
 
 Header = dict[str, Any]
@@ -44,6 +46,16 @@ class Leaf(ABC):
         scores = np.empty((len(positions.states), positions.players), np.int64)
         score_positions(evaluator, new_record(VIEW), positions, scores)
         return scores
+
+    @property
+    def own_features(self) -> Sequence[FunctionFeature]:
+        """The users' code that installing it would run, that of its other parts aside."""
+        return ()
+
+    @property
+    def fast_leaf(self) -> "Leaf":
+        """The part that can be asked thousands of times a decision, as the search and luck do."""
+        return self
 
     def parts(self) -> tuple["Leaf", ...]:
         """This leaf, then those that it is built on."""

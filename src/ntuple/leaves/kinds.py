@@ -7,6 +7,7 @@ from ntuple.leaves.interface import LearnedLeaf, Unknown
 KINDS = {
     "tables": "ntuple.leaves.tables.leaf:TablesLeaf",
     "net": "ntuple.leaves.net.leaf:NetLeaf",
+    "model": "ntuple.leaves.model.leaf:ModelLeaf",
 }
 """By name, so that a kind's module is imported only when such a leaf is opened."""
 

@@ -2,13 +2,12 @@ import pytest
 from nets import random_net
 from positions import random_game
 
-from ntuple.compiler.jit import new_record
 from ntuple.game.board import PIPS
 from ntuple.game.cards import CITY_COST, unpack
 from ntuple.game.moves import owed
 from ntuple.game.rules import Rules
 from ntuple.leaves.net.inputs import GROUPS, inputs_in
-from ntuple.training.net.samples import SAMPLE_WRITER, blank_samples, start_writer, write_position
+from ntuple.training.net.samples import new_writer, write_position
 
 RESOURCES = ("wood", "brick", "sheep", "wheat", "ore")
 
@@ -49,12 +48,10 @@ def obvious_inputs(board, state, seat):
 def test_inputs_mean_what_their_names_say(players):
     board, _, states = random_game(players, players=players)
     states = states[:: len(states) // 40]
-    writer = new_record(SAMPLE_WRITER)
-    _kept_alive = start_writer(writer, random_net(Rules(players=players)))
-    names = inputs_in(GROUPS)
-    samples = blank_samples(len(states), players, len(names))
+    writer, _kept_alive = new_writer(random_net(Rules(players=players)), len(states))
+    names, samples = inputs_in(GROUPS), writer.samples
     for state in states:
-        row = write_position(writer, board, state, samples)
+        row = write_position(writer, board, state)
         for seat in range(players):
             found = dict(zip(names, samples.inputs[row, seat].tolist(), strict=True))
             known = obvious_inputs(board, state, seat)

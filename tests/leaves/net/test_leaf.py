@@ -65,9 +65,9 @@ def test_the_file_gives_the_net_back(path):
         ({"inputs": NET.net.inputs[::-1]}, {}, "checksum"),
         ({}, {"output": NET.net.output * 2}, "checksum"),
         ({}, {"output": NET.net.output * np.nan}, "not a number"),
-        ({}, {"first": NET.net.first[1:]}, "first takes"),
-        ({}, {"head": NET.net.head.astype(np.float64)}, "head takes"),
-        ({}, {"first_bias": np.zeros(33, np.float32)}, "units wide"),
+        ({}, {"first": NET.net.layers[0][0][1:]}, "first takes"),
+        ({}, {"head": NET.net.layers[1][0].astype(np.float64)}, "head takes"),
+        ({}, {"first_bias": np.zeros(513, np.float32)}, "units wide"),
     ],
 )
 def test_a_bad_file_is_refused(path, header, arrays, complaint):

@@ -115,7 +115,7 @@ def test_a_new_learner_trains_resumes_and_gives_a_new_kind_of_leaf(store, small_
     leaf = ntuple.load_leaf(trained.leaf_file)
     assert leaf.per_point > 0 and leaf.origin["ancestors"][0]["run"] == data
     keys = {"seeds": "0", "depth": 1, "trading": False, "store": store, "workers": 1}
-    assert ntuple.evaluate(leaf=trained.run, control_leaf="v1", **keys).label == "points vs tables"
+    assert ntuple.evaluate(leaf=trained.run, control_leaf="v1", **keys).label.startswith("points ")
 
 
 def test_a_step_that_is_far_too_long_is_said_to_diverge(cli, store):

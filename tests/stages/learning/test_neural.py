@@ -33,14 +33,16 @@ def test_a_net_on_tables_is_a_leaf_like_any_other(cli, smoke, tmp_path):
     path = cli.json("export", f"run={run}", f"out={tmp_path}", store)["path"]
     assert cli.json("selfplay", f"leaf={path}", "games=2", store)["games"] == 2
     compared = cli.json("evaluate", f"leaf={path}", f"control_leaf={smoke.leaf}", "seeds=0", store)
-    assert compared["label"] == "net vs tables"
+    assert compared["label"].startswith("net ") and " vs tables " in compared["label"]
     assert cli.json("inspect", f"leaf={path}", "games=2")["sha256"] == trained["sha256"]
     assert cli.json("report", f"run={run}", store)["reported"] == run
     assert "not a leaf of tables" in cli.refused("train", keys[0], f"init={run}", store)
 
     heir = ntuple.neural(smoke.data[1], init=path, store=smoke.store, **QUICK)
     assert heir.initial_validation_loss == pytest.approx(trained["validation_loss"], abs=1e-4)
-    assert "net.hidden=32" in cli.refused("neural", keys[0], f"init={run}", "net.hidden=8", store)
+    assert "net.layers=[32,16]" in cli.refused(
+        "neural", keys[0], f"init={run}", "net.hidden=8", store
+    )
 
 
 def test_the_shipped_net_plays_without_torch():
@@ -91,11 +93,12 @@ def test_the_pipeline_compares_the_arms_under_both_leaves(smoke):
     result = ntuple.run(preset="smoke", neural=True, arms=["need"], store=smoke.store)
     assert result.leaf == smoke.leaf
     assert ntuple.load_leaf(result.net, smoke.store).tables.sha256 == smoke.sha256
-    assert result.net_against_tables.label == "net vs tables"
+    versus = f"net {result.net[:8]} vs tables {smoke.leaf[:8]}"
+    assert result.net_against_tables.label == versus
     assert [row.label for row in result.comparisons] == ["need", "need (net)"]
     store = Store(str(smoke.store))
     rows = gather_page(store, store.finished(result.run)).rows
-    assert [row["label"] for row in rows[1:]] == ["need", "net vs tables", "need (net)"]
+    assert [row["label"] for row in rows[1:]] == ["need", versus, "need (net)"]
 
 
 @pytest.mark.parametrize("command", ["run neural=true preset=smoke", "neural data=abc"])
@@ -109,7 +112,9 @@ def test_without_torch_nothing_starts(cli, tmp_path, monkeypatch, command):
 @pytest.mark.parametrize(
     ("key", "complaint"),
     [
-        ("net.hidden=33", "net.hidden"),
+        ("net.hidden=513", "net.hidden"),
+        ("net.layers=[64,513]", "1 to 512 units"),
+        ("net.layers=[]", "1 to 16 hidden layers"),
         ("net.inputs=[charm]", "charm"),
         ("net.inputs=[]", "empty"),
         ("+net.depth=3", "net.depth"),

@@ -30,7 +30,14 @@ def begin(games, outcome):
     return new
 
 
-@pytest.mark.parametrize("shape", [FULL, Shape(["hand", "measures"], 5, 3)])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        FULL,
+        Shape(["hand", "measures", "lead"], 5, 3),
+        *(replace(FULL, layers=layers) for layers in ([128, 32, 32], [20], [72, 40, 7, 50])),
+    ],
+)
 def test_torch_and_the_compiled_net_agree_on_held_out_games(begin, games, outcome, shape):
     trainer, samples = begin(shape, replace(ADAMW, rate=0.02))
     trainer.learn(samples, 0, 0, 0, 1)

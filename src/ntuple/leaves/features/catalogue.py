@@ -1,39 +1,16 @@
-"""The features that layouts name: each is one measure, cut into buckets.
+"""The features that layouts name: an amount, cut into buckets.
 
+To add one, write its function in `shipped.py`, and give it a row in `_FUNCTIONS`.
 A released feature never changes its meaning. A better one gets a new name.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from pathlib import Path
 
-import numpy as np
-
+from ntuple.compiler.user_function import UserFunction
 from ntuple.game.cards import Dev, Resource
+from ntuple.leaves.features.feature import Feature, FunctionFeature, MeasuredFeature
 from ntuple.leaves.features.measures import EVEN, SETUP_STAGES, HandMeasure, Measure
-
-
-@dataclass(frozen=True)
-class Feature:
-    name: str
-    measure: int
-    edges: tuple[int, ...]  # the measure's lowest value in each bucket after the first
-    meaning: str
-    of_hand: bool  # whether `measure` is a HandMeasure
-    version: int = 1
-
-    @property
-    def size(self) -> int:
-        return len(self.edges) + 1
-
-    def labels(self) -> list[str]:
-        """The values in each bucket, such as `3`, `4-6` and `7+`."""
-        lows = (0, *self.edges)
-        spans = zip(lows, (edge - 1 for edge in self.edges), strict=False)
-        return [f"{low}-{top}" if low < top else str(low) for low, top in spans] + [f"{lows[-1]}+"]
-
-    def buckets(self, levels: int) -> np.ndarray:
-        """The bucket of each value of the measure."""
-        return np.searchsorted(self.edges, np.arange(levels), side="right")
 
 
 def _up_to(highest: int, lowest: int = 0) -> range:
@@ -45,9 +22,9 @@ def _feature(
 ) -> Iterator[Feature]:
     """A feature and, if it has coarse edges, a second one whose name ends in `_coarse`."""
     of_hand = isinstance(measure, _OfHand | HandMeasure)
-    yield Feature(name, int(measure), tuple(fine), meaning, of_hand)
+    yield MeasuredFeature(name, tuple(fine), int(measure), of_hand, meaning)
     if coarse:
-        yield Feature(f"{name}_coarse", int(measure), tuple(coarse), meaning, of_hand)
+        yield MeasuredFeature(f"{name}_coarse", tuple(coarse), int(measure), of_hand, meaning)
 
 
 class _OfHand(int):
@@ -132,4 +109,12 @@ for _card in Dev:
     _most = 3 if _card <= Dev.POINT else 1
     _TABLE.append((f"{_name}_cards", Measure.DEV + _card, f"unplayed {_name} cards", _up_to(_most)))
 
-FEATURES = {feature.name: feature for row in _TABLE for feature in _feature(*row)}
+_FUNCTIONS = [
+    ("lead", "public points less the best rival's", _up_to(3, -5)),
+]
+_SOURCE = Path(__file__).with_name("shipped.py").read_text(encoding="utf-8")
+
+FEATURES = {feature.name: feature for row in _TABLE for feature in _feature(*row)} | {
+    name: FunctionFeature(name, tuple(edges), UserFunction("shipped", name, _SOURCE), meaning)
+    for name, meaning, edges in _FUNCTIONS
+}

@@ -1,5 +1,6 @@
-"""Small integers that describe one seat. Every leaf is built from them.
+"""Small integers that describe one seat. Every leaf takes them all, in one fast pass.
 
+A new feature needs no measure: see `catalogue.py`.
 A released measure never changes its meaning: leaf files depend on it.
 """
 

@@ -4,16 +4,22 @@ A released input never changes its meaning. A better one gets a new name. Nor do
 group change its members, so a net can always go on training.
 """
 
+import difflib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ntuple.errors import UserError
 from ntuple.game.cards import Dev, Resource
 from ntuple.game.rules import MAX_SEATS
+from ntuple.leaves.features.calls import MAX_FUNCTIONS
+from ntuple.leaves.features.catalogue import FEATURES
+from ntuple.leaves.features.feature import FunctionFeature
 from ntuple.leaves.features.measures import HandMeasure, Measure
+from ntuple.leaves.interface import Unknown
 from ntuple.leaves.net.readings import RIVAL_WORDS, SEAT_READINGS, WORD_BYTES, Word
 
 GROUPS = ("measures", "hand", "board", "rivals")
+OWN = "own"  # the group of a user's features
 
 
 @dataclass(frozen=True)
@@ -88,8 +94,35 @@ def _hand() -> Iterator[Input]:
 INPUTS = {each.name: each for each in (*_measures(), *_words(), *_hand())}
 
 
-def inputs_in(groups: Sequence[str]) -> tuple[str, ...]:
-    for group in groups:
-        if group not in GROUPS:
-            raise UserError(f"Unknown input group {group!r}. Choose from {', '.join(GROUPS)}.")
-    return tuple(name for name, each in INPUTS.items() if each.group in groups)
+def inputs_in(wanted: Sequence[str], own: Sequence[FunctionFeature] = ()) -> tuple[str, ...]:
+    """The inputs that a list of groups and single names stands for, in a fixed order."""
+    groups = {
+        name: source.group if isinstance(source, Input) else OWN if source in own else None
+        for name, source in _known(own).items()
+    }
+    for name in wanted:
+        if name not in (*GROUPS, OWN, *groups):
+            close = difflib.get_close_matches(name, groups, n=1)
+            raise UserError(
+                f"Unknown input {name!r}.{f' Did you mean {close[0]}?' if close else ''} Name a "
+                f"group ({', '.join(GROUPS)}, {OWN}), an input, or a feature of your layout."
+            )
+    return tuple(name for name, group in groups.items() if name in wanted or group in wanted)
+
+
+def sources_of(
+    names: Sequence[str], own: Sequence[FunctionFeature]
+) -> list[Input | FunctionFeature]:
+    known = _known(own)
+    for name in names:
+        if name not in known:
+            raise Unknown(f"the input {name!r}")
+    if sum(isinstance(known[name], FunctionFeature) for name in names) > MAX_FUNCTIONS:
+        raise UserError(f"A net reads at most {MAX_FUNCTIONS} features that are functions.")
+    return [known[name] for name in names]
+
+
+def _known(own: Sequence[FunctionFeature]) -> dict[str, Input | FunctionFeature]:
+    """A user's feature hides an input of its name."""
+    shipped = (each for each in FEATURES.values() if isinstance(each, FunctionFeature))
+    return {**INPUTS, **{each.name: each for each in (*shipped, *own)}}

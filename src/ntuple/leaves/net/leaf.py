@@ -2,20 +2,23 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from ntuple.compiler.jit import Record, new_record
+from ntuple.compiler.jit import new_record
 from ntuple.compiler.pointers import address_of
 from ntuple.game.rules import Rules
 from ntuple.leaves.evaluator import PREPARE, SCORE_HAND, Evaluator
-from ntuple.leaves.interface import Arrays, Header, Leaf, LearnedLeaf, Unknown
+from ntuple.leaves.features.feature import FunctionFeature, from_header, text_of, to_header
+from ntuple.leaves.interface import Arrays, Header, Leaf, LearnedLeaf
+from ntuple.leaves.net.compiled import CompiledNet
 from ntuple.leaves.net.inference import NET_MEMORY, prepare_net, score_net
-from ntuple.leaves.net.inputs import INPUTS
-from ntuple.leaves.net.weights import ARRAYS, NetWeights
+from ntuple.leaves.net.inputs import sources_of
+from ntuple.leaves.net.weights import NetWeights
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.leaf import TablesLeaf
 
@@ -26,46 +29,50 @@ class NetLeaf(LearnedLeaf):
 
     tables: TablesLeaf  # blank under a net that stands alone
     net: NetWeights
+    own: Sequence[FunctionFeature] = ()  # the user's features among its inputs
     origin: Header = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", self.tables.rules)
+        sources_of(self.net.inputs, self.own)
 
     @cached_property
     def sha256(self) -> str:
-        shape = [self.tables.sha256, self.net.inputs, self.net.head.shape]
+        shape = [self.tables.sha256, self.net.inputs, self.net.widths]
         digest = hashlib.sha256(json.dumps(shape).encode())
+        digest.update(text_of(self.own))
         for array in self.net.arrays().values():
             digest.update(array.astype("<f4").tobytes())
         return digest.hexdigest()
 
-    @cached_property
-    def _compiled(self) -> Record:
-        return self.net.compiled()
+    @property
+    def own_features(self) -> Sequence[FunctionFeature]:
+        return self.own
 
     def parts(self) -> tuple[Leaf, ...]:
         return self, self.tables
 
+    @cached_property
+    def _compiled(self) -> CompiledNet:
+        return CompiledNet(self.net, sources_of(self.net.inputs, self.own))
+
     def install(self, evaluator: Evaluator) -> object:
-        memory, net = new_record(NET_MEMORY), self._compiled
-        memory.net = address_of(net)
-        tables = self.tables.install(memory["tables"])
+        memory = new_record(NET_MEMORY)
         evaluator["memory"] = address_of(memory)
         evaluator["prepare"] = PREPARE.address(prepare_net)
         evaluator["score_hand"] = SCORE_HAND.address(score_net)
-        return memory, net, tables
+        return memory, self._compiled.start(memory), self.tables.install(memory["tables"])
 
     def to_file(self) -> tuple[Header, Arrays]:
         header, arrays = self.tables.to_file()
-        return header | {"inputs": self.net.inputs}, arrays | self.net.arrays()
+        header |= {"inputs": self.net.inputs, "own_inputs": to_header(self.own)}
+        return header, arrays | self.net.arrays()
 
     @classmethod
     def from_file(cls, header: Header, arrays: Arrays) -> Self:
-        for name in header["inputs"]:
-            if name not in INPUTS:
-                raise Unknown(f"the input {name!r}")
-        net = NetWeights(tuple(header["inputs"]), **{name: arrays[name] for name in ARRAYS})
-        return cls(TablesLeaf.from_file(header | {"origin": {}}, arrays), net, header["origin"])
+        tables = TablesLeaf.from_file(header | {"origin": {}}, arrays)
+        net = NetWeights.from_arrays(tuple(header["inputs"]), arrays)
+        return cls(tables, net, from_header(header.get("own_inputs", {})), header["origin"])
 
 
 def blank_tables(rules: Rules) -> TablesLeaf:

@@ -1,71 +1,69 @@
-"""A net's weights as they were trained, and as compiled code reads them."""
+"""A net's weights as they were trained."""
 
 from dataclasses import dataclass
+from itertools import count, takewhile
+from typing import Self
 
 import numpy as np
 
-from ntuple.compiler.jit import Record, new_record
-from ntuple.leaves.evaluator import UNIT
-from ntuple.leaves.features.measures import HAND_LEVELS
-from ntuple.leaves.net.inference import MAX_HEAD, MAX_HIDDEN, NET
-from ntuple.leaves.net.inputs import INPUTS
-from ntuple.leaves.net.readings import SEAT_READINGS
+from ntuple.leaves.interface import Arrays
+from ntuple.leaves.net.limits import check_widths
 
 LARGEST_WEIGHT = 1e6
-"""Under this, no product in the compiled net overflows."""
-ARRAYS = ("first", "first_bias", "head", "head_bias", "output", "tables_share")
-_BIAS_ROOM = 4096  # a bias may be this many times the largest int16, and sums still fit int32
 
 
 @dataclass(frozen=True, eq=False)
 class NetWeights:
     """A seat's score, in log-odds, from its inputs x and its score t by the tables:
 
-    relu(relu(x @ first + first_bias) @ head + head_bias) @ output + tables_share * t
+    for matrix, bias in layers: x = relu(x @ matrix + bias)
+    score = x @ output + tables_share * t
     """
 
     inputs: tuple[str, ...]
-    first: np.ndarray
-    first_bias: np.ndarray
-    head: np.ndarray
-    head_bias: np.ndarray
+    layers: tuple[tuple[np.ndarray, np.ndarray], ...]
     output: np.ndarray
     tables_share: np.ndarray
 
     def __post_init__(self) -> None:
-        if len(INPUTS.keys() & set(self.inputs)) < len(self.inputs):
-            raise ValueError("the net has an unknown input, or one twice")
-        hidden, head = self.first_bias.size, self.head_bias.size
-        if not (1 <= hidden <= MAX_HIDDEN and 1 <= head <= MAX_HEAD):
-            raise ValueError(f"the layers are 1 to {MAX_HIDDEN} and 1 to {MAX_HEAD} units wide")
-        shapes = ((len(self.inputs), hidden), (hidden,), (hidden, head), (head,), (head,), (1,))
-        for (name, array), shape in zip(self.arrays().items(), shapes, strict=True):
-            if array.dtype != np.float32 or array.shape != shape:
-                raise ValueError(f"{name} takes {shape} float32, not {array.shape} {array.dtype}")
+        if len(set(self.inputs)) < len(self.inputs):
+            raise ValueError("the net has an input twice")
+        check_widths(self.widths)
+        shapes = array_shapes(len(self.inputs), self.widths)
+        for name, array in self.arrays().items():
+            if array.dtype != np.float32 or array.shape != shapes[name]:
+                raise ValueError(
+                    f"{name} takes {shapes[name]} float32, not {array.shape} {array.dtype}"
+                )
             if not (np.abs(array) <= LARGEST_WEIGHT).all():
                 raise ValueError(f"a weight in {name} is too large, or not a number")
 
-    def arrays(self) -> dict[str, np.ndarray]:
-        return {name: getattr(self, name) for name in ARRAYS}
+    @property
+    def widths(self) -> list[int]:
+        return [bias.size for _, bias in self.layers]
 
-    def compiled(self) -> Record:
-        """A NET record. Each hidden unit is scaled to fill int16, and the head undoes that."""
-        net, (hidden, head) = new_record(NET), self.head.shape
-        magnitudes = np.abs(np.vstack([self.first, self.first_bias / _BIAS_ROOM]), dtype=np.float64)
-        scale = np.iinfo(np.int16).max / np.maximum(magnitudes.max(axis=0), 1 / LARGEST_WEIGHT)
-        levels = np.arange(HAND_LEVELS, dtype=np.int32)
-        for name, row in zip(
-            self.inputs, np.rint(self.first * scale).astype(np.int32), strict=True
-        ):
-            source = INPUTS[name]
-            if source.reading < SEAT_READINGS:
-                net.seat_rows[source.reading, :hidden] = row
-            else:
-                start = (source.reading - SEAT_READINGS) * HAND_LEVELS
-                values = np.clip(levels, source.low, source.high) - source.low
-                net.hand_rows[start : start + HAND_LEVELS, :hidden] += np.outer(values, row)
-        net.bias[:hidden] = np.rint(self.first_bias * scale)
-        net.head[:hidden, :head] = self.head / scale[:, None]
-        net.head_bias[:head], net.output[:head] = self.head_bias, self.output * UNIT
-        net.tables_share = self.tables_share[0]
-        return net
+    def arrays(self) -> Arrays:
+        """By their names in a leaf file."""
+        in_order = [
+            *(each for layer in self.layers for each in layer),
+            self.output,
+            self.tables_share,
+        ]
+        return dict(zip(array_shapes(len(self.inputs), self.widths), in_order, strict=True))
+
+    @classmethod
+    def from_arrays(cls, inputs: tuple[str, ...], arrays: Arrays) -> Self:
+        names = takewhile(arrays.__contains__, map(layer_name, count()))
+        layers = tuple((arrays[name], arrays[f"{name}_bias"]) for name in names)
+        return cls(inputs, layers, arrays["output"], arrays["tables_share"])
+
+
+def layer_name(number: int) -> str:
+    return ("first", "head")[number] if number < 2 else f"head_{number}"
+
+
+def array_shapes(inputs: int, widths: list[int]) -> dict[str, tuple[int, ...]]:
+    shapes: dict[str, tuple[int, ...]] = {}
+    for number, (rows, units) in enumerate(zip([inputs, *widths], widths, strict=False)):
+        shapes |= {layer_name(number): (rows, units), f"{layer_name(number)}_bias": (units,)}
+    return shapes | {"output": (widths[-1],), "tables_share": (1,)}

@@ -12,6 +12,8 @@ from ntuple.game.board import Board
 from ntuple.game.cards import Cards
 from ntuple.game.geometry import HEXES, VERTEX_HEXES
 from ntuple.game.state import State, buildings
+from ntuple.leaves.features.calls import MAX_FUNCTIONS, measure_by
+from ntuple.leaves.features.feature import MAX_EDGES
 from ntuple.leaves.features.measures import (
     GAUGE,
     HAND_LEVELS,
@@ -27,10 +29,18 @@ from ntuple.leaves.tables.windows import window_index
 MAX_TUPLES = 256
 MAX_HAND_TUPLES = 32
 MAX_TUPLE_FEATURES = 12
-MAX_INDEXES = MAX_TUPLES + HEXES
+MAX_INDEXES = MAX_TUPLES + MAX_HAND_TUPLES  # room for the hexes, in whole rows
 _MAX_TERMS = MAX_TUPLES * MAX_TUPLE_FEATURES
 _add_rows = row_adder(MAX_HAND_TUPLES)
 
+# A feature that is a function, and its part in the index of each tuple that reads it.
+FUNCTION = record_type(
+    edge_count=np.int64,
+    terms=np.int64,
+    edges=(np.int64, MAX_EDGES),
+    slot=(np.uint8, MAX_TUPLES),
+    stride=(np.uint32, MAX_TUPLES),
+)
 # Tuples are numbered by slot, with those that read resource cards first.
 # A term is one measure's part in one tuple's index.
 INDEXER = record_type(
@@ -38,10 +48,13 @@ INDEXER = record_type(
     tuples=np.int64,
     hand_tuples=np.int64,
     window_start=np.int64,  # -1 without hex windows
+    function_count=np.int64,
+    seat_functions=np.int64,  # the first so many; the others read the hand
     start=(np.uint32, MAX_TUPLES),
     first_term=(np.int32, MEASURE_SLOTS + 1),  # by measure
     term_slot=(np.uint8, _MAX_TERMS),
     shift=(np.uint32, _MAX_TERMS * LEVELS),  # by measure, then its value, then its terms
+    functions=(FUNCTION, MAX_FUNCTIONS),
 )
 CURSOR = record_type(
     index=(np.uint32, MAX_INDEXES),  # by slot, less the hand's part; then the windows by hex
@@ -53,19 +66,15 @@ CURSOR = record_type(
     occupied=np.int64,
     cities=np.int64,
     robber=np.int64,
+    # By function
+    address=(np.int64, MAX_FUNCTIONS),
+    bucket=(np.int8, MAX_FUNCTIONS),  # that `index` stands for
 )
 
 
 @jit
 def index_count(indexer: Record) -> int:
     return indexer.tuples + (HEXES if indexer.window_start >= 0 else 0)
-
-
-@jit
-def start_cursor(indexer: Record, cursor: Record) -> None:
-    """Ready a zeroed cursor."""
-    for slot in range(indexer.tuples):
-        cursor.index[slot] = indexer.start[slot]
 
 
 @jit
@@ -88,7 +97,27 @@ def move_cursor(indexer: Record, cursor: Record, board: Board, state: State, sea
             cursor.index[indexer.term_slot[np.uint32(first + term)]] += step
     if indexer.window_start >= 0:
         moved |= _move_windows(indexer, cursor, board, state, seat)
+    for number in range(indexer.seat_functions):
+        function = indexer.functions[number]
+        bucket = bucket_of(function, measure_by(cursor.address[number], board, state, seat, 0))
+        if bucket != cursor.bucket[number]:
+            shift_indexes(function, bucket - cursor.bucket[number], cursor.index)
+            cursor.bucket[number], moved = bucket, True
     return moved
+
+
+@jit
+def bucket_of(function: Record, amount: int) -> int:
+    bucket = 0
+    for edge in range(function.edge_count):
+        bucket += amount >= function.edges[edge]
+    return bucket
+
+
+@jit
+def shift_indexes(function: Record, buckets: int, index: Array) -> None:
+    for term in range(function.terms):
+        index[function.slot[term]] += buckets * function.stride[term]
 
 
 @jit
@@ -116,7 +145,7 @@ def _move_windows(indexer: Record, cursor: Record, board: Board, state: State, s
 
 @jit
 def index_hand(indexer: Record, partial: Array, hand: Cards, index: Array) -> None:
-    """Add a hand's part to the first MAX_HAND_TUPLES indexes of a cursor."""
+    """Add the part of a hand's measures to the first MAX_HAND_TUPLES indexes of a cursor."""
     wood, brick, sheep, wheat, ore, cards, city, settlement, dev, road = measure_hand(hand)
     rows = (
         wood,

@@ -2,15 +2,17 @@
 
 import difflib
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ntuple.compiler.jit import Record, new_record
+from ntuple.compiler.jit import Array, Record, new_record
 from ntuple.errors import UserError
-from ntuple.leaves.features.catalogue import FEATURES, Feature
+from ntuple.leaves.features.calls import MAX_FUNCTIONS
+from ntuple.leaves.features.catalogue import FEATURES
+from ntuple.leaves.features.feature import Feature, FunctionFeature
 from ntuple.leaves.features.measures import HAND_LEVELS, LEVELS, MEASURE_SLOTS
 from ntuple.leaves.tables.indexing import INDEXER, MAX_HAND_TUPLES, MAX_TUPLE_FEATURES, MAX_TUPLES
 from ntuple.leaves.tables.windows import WINDOW_ENTRIES
@@ -29,10 +31,16 @@ class Layout:
 
     tuples: Sequence[Sequence[str]]
     hex_windows: bool = False
+    own: Sequence[FunctionFeature] = ()
+    """A user's features. One hides a shipped feature of its name. Those in no tuple are dropped."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "tuples", tuple(_checked(names) for names in self.tuples))
-        reading_cards = sum(map(_reads_hand, self.tuples))
+        known = FEATURES | {feature.name: feature for feature in self.own}
+        object.__setattr__(self, "tuples", tuple(_checked(names, known) for names in self.tuples))
+        read = sorted({name for names in self.tuples for name in names})
+        own = tuple(known[name] for name in read if known[name] in self.own)
+        object.__setattr__(self, "own", own)
+        reading_cards = sum(map(self._reads_hand, self.tuples))
         if not 1 <= len(self.tuples) <= MAX_TUPLES:
             raise UserError(f"A layout has 1 to {MAX_TUPLES} tuples, not {len(self.tuples)}.")
         if len(set(self.tuples)) < len(self.tuples):
@@ -42,20 +50,24 @@ class Layout:
             raise UserError(
                 f"At most {MAX_HAND_TUPLES} tuples may read resource cards, not {reading_cards}."
             )
+        if len(self._functions) > MAX_FUNCTIONS:
+            raise UserError(f"A layout reads at most {MAX_FUNCTIONS} features that are functions.")
         if self.size > MAX_WEIGHTS:
-            largest = ", ".join(max(self.tuples, key=lambda names: math.prod(_shape(names))))
+            largest = ", ".join(self.tuples[self.shapes.index(max(self.shapes, key=math.prod))])
             raise UserError(
                 f"The layout is too large for memory: {self.size:,} weights, and the limit is "
                 f"{MAX_WEIGHTS:,}. Split its largest tuple, [{largest}], or use coarse features."
             )
 
-    @property
-    def features(self) -> list[Feature]:
-        return [FEATURES[name] for name in sorted({name for row in self.tuples for name in row})]
+    @cached_property
+    def features(self) -> dict[str, Feature]:
+        """Those that the tuples read, by name."""
+        known = FEATURES | {feature.name: feature for feature in self.own}
+        return {name: known[name] for name in sorted({name for row in self.tuples for name in row})}
 
     @cached_property
     def shapes(self) -> list[tuple[int, ...]]:
-        return [_shape(names) for names in self.tuples]
+        return [tuple(len(self.features[name].edges) + 1 for name in row) for row in self.tuples]
 
     @cached_property
     def starts(self) -> list[int]:
@@ -80,16 +92,27 @@ class Layout:
     def indexer(self) -> Record:
         """The layout as compiled code reads it."""
         indexer = new_record(INDEXER)
-        order = sorted(range(len(self.tuples)), key=lambda i: not _reads_hand(self.tuples[i]))
+        order = sorted(range(len(self.tuples)), key=lambda i: not self._reads_hand(self.tuples[i]))
         indexer.tuples = len(order)
-        indexer.hand_tuples = sum(map(_reads_hand, self.tuples))
+        indexer.hand_tuples = sum(map(self._reads_hand, self.tuples))
         indexer.window_start = self.starts[-1] if self.hex_windows else -1
+        indexer.function_count = len(self._functions)
+        indexer.seat_functions = sum(not feature.of_hand for feature in self._functions)
+        functions = dict(zip(self._functions, indexer["functions"], strict=False))
+        for each, function in functions.items():
+            function["edge_count"] = len(each.edges)
+            function["edges"][: len(each.edges)] = each.edges
         shifts: list[dict[int, np.ndarray]] = [{} for _ in range(MEASURE_SLOTS)]
         for slot, table in enumerate(order):
             indexer.start[slot] = self.starts[table]
             for place, name in enumerate(self.tuples[table]):
-                feature, stride = FEATURES[name], math.prod(self.shapes[table][place + 1 :])
-                if feature.of_hand:
+                feature, stride = self.features[name], math.prod(self.shapes[table][place + 1 :])
+                if isinstance(feature, FunctionFeature):
+                    function = functions[feature]
+                    term = function["terms"]
+                    function["slot"][term], function["stride"][term] = slot, stride
+                    function["terms"] += 1
+                elif feature.of_hand:
                     shift = stride * feature.buckets(HAND_LEVELS)
                     indexer.hand_shift[feature.measure, :, slot] += shift.astype(np.uint32)
                 else:
@@ -103,8 +126,23 @@ class Layout:
             indexer.first_term[measure + 1] = first = end
         return indexer
 
+    def start_cursors(self, cursors: Array) -> None:
+        """Ready zeroed CURSOR records."""
+        cursors["index"][:, :MAX_TUPLES] = self.indexer["start"]
+        for number, feature in enumerate(self._functions):
+            cursors["address"][:, number] = feature.address()
 
-def _checked(names: Sequence[str]) -> tuple[str, ...]:
+    @cached_property
+    def _functions(self) -> list[FunctionFeature]:
+        """Those that read the hand come last."""
+        functions = (each for each in self.features.values() if isinstance(each, FunctionFeature))
+        return sorted(functions, key=lambda feature: feature.of_hand)
+
+    def _reads_hand(self, names: Sequence[str]) -> bool:
+        return any(self.features[name].of_hand for name in names)
+
+
+def _checked(names: Sequence[str], known: Mapping[str, Feature]) -> tuple[str, ...]:
     if isinstance(names, str) or not isinstance(names, Sequence):
         raise UserError(f"A tuple is a list of features, such as [points, wait], not {names!r}.")
     if not 1 <= len(names) <= MAX_TUPLE_FEATURES:
@@ -113,18 +151,12 @@ def _checked(names: Sequence[str]) -> tuple[str, ...]:
             "A longer one is too large for memory."
         )
     for name in names:
-        if not isinstance(name, str) or name not in FEATURES:
-            close = difflib.get_close_matches(str(name), FEATURES, n=3, cutoff=0.5)
+        if not isinstance(name, str) or name not in known:
+            close = difflib.get_close_matches(str(name), known, n=3, cutoff=0.5)
             hint = f"Did you mean {' or '.join(close)}?" if close else "See docs/leaves.md."
             raise UserError(f"Unknown feature {name!r} in the layout. {hint}")
+        if not known[name].edges:
+            raise UserError(f"The feature {name} is in a tuple, so it needs `edges`.")
     if len(set(names)) < len(names):
         raise UserError(f"The tuple {list(names)} names a feature twice.")
     return tuple(names)
-
-
-def _shape(names: Sequence[str]) -> tuple[int, ...]:
-    return tuple(FEATURES[name].size for name in names)
-
-
-def _reads_hand(names: Sequence[str]) -> bool:
-    return any(FEATURES[name].of_hand for name in names)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
@@ -13,9 +14,12 @@ from ntuple.compiler.pointers import address_of
 from ntuple.game.rules import Rules
 from ntuple.leaves.evaluator import PREPARE, SCORE_HAND, Evaluator
 from ntuple.leaves.features.catalogue import FEATURES
+from ntuple.leaves.features.feature import FunctionFeature, from_header, text_of, to_header
 from ntuple.leaves.interface import Arrays, Header, LearnedLeaf, Unknown
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.lookup import TABLES_MEMORY, prepare_tables, score_tables, start_tables
+
+_FEATURE_VERSION = 1  # of every shipped feature, since none has changed its meaning
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +42,18 @@ class TablesLeaf(LearnedLeaf):
     @cached_property
     def sha256(self) -> str:
         digest = hashlib.sha256(json.dumps([self.layout.tuples, self.layout.hex_windows]).encode())
+        digest.update(text_of(self.layout.own))
         digest.update(self.weights.astype("<i2", copy=False).data)
         return digest.hexdigest()
+
+    @property
+    def own_features(self) -> Sequence[FunctionFeature]:
+        return self.layout.own
 
     def install(self, evaluator: Evaluator) -> object:
         memory, indexer = new_record(TABLES_MEMORY), self.layout.indexer
         memory.indexer, memory.weights = address_of(indexer), address_of(self.weights)
+        self.layout.start_cursors(memory["cursors"])
         start_tables(memory)
         evaluator["memory"] = address_of(memory)
         evaluator["prepare"] = PREPARE.address(prepare_tables)
@@ -54,14 +64,19 @@ class TablesLeaf(LearnedLeaf):
         layout = self.layout
         header = {
             "layout": {"tuples": layout.tuples, "hex_windows": layout.hex_windows},
-            "features": {feature.name: feature.version for feature in layout.features},
+            "features": {
+                name: _FEATURE_VERSION
+                for name, feature in layout.features.items()
+                if feature not in layout.own
+            },
+            "own_features": to_header(layout.own),
         }
         return header, {"tables": self.weights}
 
     @classmethod
     def from_file(cls, header: Header, arrays: Arrays) -> Self:
         for name, version in header["features"].items():
-            if name not in FEATURES or FEATURES[name].version != version:
+            if name not in FEATURES or version != _FEATURE_VERSION:
                 raise Unknown(f"the feature {name!r}")
-        layout = Layout(**header["layout"])
+        layout = Layout(**header["layout"], own=from_header(header.get("own_features", {})))
         return cls(layout, Rules(**header["rules"]), arrays["tables"], header["origin"])

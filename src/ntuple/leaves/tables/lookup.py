@@ -10,14 +10,16 @@ from ntuple.game.cards import Cards
 from ntuple.game.rules import MAX_SEATS
 from ntuple.game.state import State
 from ntuple.leaves.evaluator import Evaluator, View
+from ntuple.leaves.features.calls import keep_position, measure_kept
 from ntuple.leaves.tables.indexing import (
     CURSOR,
     INDEXER,
     MAX_HAND_TUPLES,
+    bucket_of,
     index_count,
     index_hand,
     move_cursor,
-    start_cursor,
+    shift_indexes,
 )
 
 TABLES_MEMORY = record_type(
@@ -35,8 +37,8 @@ _weights_at = array_reader(np.int16)
 
 @jit
 def start_tables(memory: Record) -> None:
+    """After its cursors have been started."""
     for seat in range(MAX_SEATS):
-        start_cursor(_indexer_at(memory.indexer), memory.cursors[seat])
         _sum_base(memory, seat)
 
 
@@ -53,11 +55,13 @@ def _sum_base(memory: Record, seat: int) -> None:
 @jit
 def prepare_tables(leaf: Evaluator, board: Board, state: State, seat: int, view: View) -> None:
     memory = _memory_at(leaf.memory)
-    cursor = memory.cursors[seat]
-    if move_cursor(_indexer_at(memory.indexer), cursor, board, state, seat):
+    indexer, cursor = _indexer_at(memory.indexer), memory.cursors[seat]
+    if move_cursor(indexer, cursor, board, state, seat):
         _sum_base(memory, seat)
     view.base = memory.base[seat]
     _copy_row(view.partial, cursor.index, cursor.index, ())
+    if indexer.function_count > indexer.seat_functions:
+        keep_position(view, board, state, seat)
 
 
 @jit
@@ -65,6 +69,10 @@ def score_tables(leaf: Evaluator, view: View, hand: Cards) -> int:
     memory = _memory_at(leaf.memory)
     indexer, weights = _indexer_at(memory.indexer), _weights_at(memory.weights)
     index_hand(indexer, view.partial, hand, memory.hand_index)
+    for number in range(indexer.seat_functions, indexer.function_count):
+        function, address = indexer.functions[number], memory.cursors[0].address[number]
+        bucket = bucket_of(function, measure_kept(address, view, hand))
+        shift_indexes(function, bucket, memory.hand_index)
     score = view.base
     for slot in range(indexer.hand_tuples):
         score += weights[memory.hand_index[slot]]

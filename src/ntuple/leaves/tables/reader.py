@@ -1,21 +1,27 @@
 """The weights that a layout reads in each of a batch of positions."""
 
+import math
+
 import numpy as np
 
+from ntuple.compiler.intrinsics import row_adder
 from ntuple.compiler.jit import Array, Record, jit, new_record, record_type
 from ntuple.game.rules import MAX_SEATS
+from ntuple.leaves.features.calls import measure_by
 from ntuple.leaves.positions import Positions
 from ntuple.leaves.tables.indexing import (
     CURSOR,
     MAX_HAND_TUPLES,
+    bucket_of,
     index_count,
     index_hand,
     move_cursor,
-    start_cursor,
+    shift_indexes,
 )
 from ntuple.leaves.tables.layout import Layout
 
-_WORK = record_type(hand_index=(np.uint32, MAX_HAND_TUPLES), cursors=(CURSOR, MAX_SEATS))
+_WORK = record_type(cursors=(CURSOR, MAX_SEATS))
+_copy_row = row_adder(MAX_HAND_TUPLES)
 
 
 class IndexReader:
@@ -23,26 +29,30 @@ class IndexReader:
 
     def __init__(self, layout: Layout) -> None:
         self._indexer, self._work = layout.indexer, new_record(_WORK)
-        for cursor in self._work["cursors"]:
-            start_cursor(self._indexer, cursor)
+        layout.start_cursors(self._work["cursors"])
 
     def __call__(self, positions: Positions) -> np.ndarray:
         """Indexes into the layout's weights, by position and seat, with one for each table."""
+        # Rows are written MAX_HAND_TUPLES at a time, so the last one runs over its end.
         shape = (len(positions.states), positions.players, index_count(self._indexer))
-        indexes = np.empty(shape, np.uint32)
+        indexes = np.empty(math.prod(shape) + MAX_HAND_TUPLES, np.uint32)
         _fill(self._work, self._indexer, positions, indexes)
-        return indexes
+        return indexes[:-MAX_HAND_TUPLES].reshape(shape)
 
 
 @jit
 def _fill(work: Record, indexer: Record, positions: Positions, indexes: Array) -> None:
-    for position in range(len(indexes)):
+    tables, start = index_count(indexer), 0
+    for position in range(len(positions.states)):
         board, state = positions.boards[positions.board_of[position]], positions.states[position]
         for seat in range(board.players):
-            cursor, row = work.cursors[seat], indexes[position, seat]
+            cursor, row, hand = work.cursors[seat], indexes[start:], state.hand[seat]
             move_cursor(indexer, cursor, board, state, seat)
-            index_hand(indexer, cursor.index, state.hand[seat], work.hand_index)
-            for slot in range(len(row)):
-                row[slot] = cursor.index[slot]
-            for slot in range(indexer.hand_tuples):
-                row[slot] = work.hand_index[slot]
+            index_hand(indexer, cursor.index, hand, row)
+            for slot in range(MAX_HAND_TUPLES, tables, MAX_HAND_TUPLES):
+                _copy_row(row[slot:], cursor.index[slot:], cursor.index, ())
+            for number in range(indexer.seat_functions, indexer.function_count):
+                amount = measure_by(cursor.address[number], board, state, seat, hand)
+                function = indexer.functions[number]
+                shift_indexes(function, bucket_of(function, amount), row)
+            start += tables

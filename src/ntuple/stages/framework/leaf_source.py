@@ -1,13 +1,16 @@
 """From what a user calls a leaf (a built-in name, a run or a file) to the leaf itself."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ntuple.errors import UserError
+from ntuple.leaves.features.feature import FunctionFeature
 from ntuple.leaves.file import SHIPPED, load_leaf, shipped_leaf, shipped_with_checksum
 from ntuple.leaves.hand import HandLeaf
 from ntuple.leaves.interface import Leaf
+from ntuple.stages.framework.score_source import require_own
 from ntuple.store.record import Run
 from ntuple.store.store import Store, UnknownRun
 
@@ -52,7 +55,7 @@ def find_leaf(store: Store, reference: str) -> LeafSource:
         return LeafSource(shipped, reference)
     path = Path(reference).expanduser()
     if path.is_file():
-        return LeafSource(load_leaf(path), str(path.resolve()))
+        return LeafSource(_open(store, path, f"The leaf {path}"), str(path.resolve()))
     try:
         named = store.finished(reference)
     except UnknownRun:
@@ -61,7 +64,26 @@ def find_leaf(store: Store, reference: str) -> LeafSource:
             "A leaf is hand, default, neural, a run or a leaf file."
         ) from None
     run = leaf_run(store, named)
-    return LeafSource(load_leaf(store.artifacts(run).path(LEAF_FILE)), run.id, run.id)
+    stored = _open(store, store.artifacts(run).path(LEAF_FILE), f"The leaf of run {run.id}")
+    return LeafSource(stored, run.id, run.id)
+
+
+def check_trust(
+    features: Sequence[FunctionFeature], store: Store, holder: str, *came_from: Path
+) -> None:
+    """Refuse users' features that may not run here, or that do not compile."""
+    if features and not store.trust_code:
+        functions = (feature.function for feature in features)
+        require_own(functions, holder, (Path(str(store)), *came_from))
+    for feature in features:
+        feature.address()
+
+
+def _open(store: Store, path: Path, holder: str) -> Leaf:
+    leaf = load_leaf(path)
+    features = [feature for part in leaf.parts() for feature in part.own_features]
+    check_trust(features, store, holder, path.resolve().parent)
+    return leaf
 
 
 def leaf_run(store: Store, run: Run) -> Run:

@@ -16,7 +16,6 @@ from ntuple.executors.threads import interruptibly
 from ntuple.game.records import Games
 from ntuple.game.rules import Rules
 from ntuple.leaves.evaluator import UNIT
-from ntuple.leaves.features.catalogue import FEATURES
 from ntuple.leaves.interface import Leaf
 from ntuple.leaves.tables.layout import WINDOWS
 from ntuple.leaves.tables.leaf import TablesLeaf
@@ -141,8 +140,8 @@ def _use(names: tuple[str, ...], weights: np.ndarray, visits: np.ndarray) -> Tab
 
 
 def _heat_map(leaf: TablesLeaf, seen: Survey, names: tuple[str, ...]) -> HeatMap:
-    span, shown = leaf.layout.spans()[names], [FEATURES[name] for name in names[:2]]
-    shape = (shown[0].size, shown[1].size if len(shown) > 1 else 1, -1)
+    span, shown = leaf.layout.spans()[names], [leaf.layout.features[name] for name in names[:2]]
+    shape = (len(shown[0].edges) + 1, len(shown[1].edges) + 1 if len(shown) > 1 else 1, -1)
     visits = seen.visits[span].reshape(shape)
     sums = (leaf.weights[span].reshape(shape) * visits).sum(axis=2) / UNIT
     # Adding one number to a whole table changes no win chance, so only differences mean anything.

@@ -1,6 +1,7 @@
 """Fit a net to stored games, alone or on top of tables."""
 
 import importlib.util
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -10,7 +11,8 @@ from rich.console import Console
 from ntuple.configs.schema import Config, Whole
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
-from ntuple.leaves.net.inputs import INPUTS, inputs_in
+from ntuple.leaves.features.feature import FunctionFeature
+from ntuple.leaves.net.inputs import inputs_in
 from ntuple.leaves.net.leaf import blank_tables
 from ntuple.leaves.net.weights import NetWeights
 from ntuple.leaves.tables.leaf import TablesLeaf
@@ -19,6 +21,7 @@ from ntuple.stages.framework.leaf_source import LeafSource
 from ntuple.stages.framework.session import Session
 from ntuple.stages.framework.versions import Version
 from ntuple.stages.learning.fitting import FitConfig, FitResult, Fitting, show_fit
+from ntuple.stages.learning.layouts import LayoutConfig
 from ntuple.training.net.settings import Optimiser, Shape, Target, Validation
 
 
@@ -34,7 +37,7 @@ class NetRecipe(Config):
 
 
 class NeuralConfig(FitConfig, NetRecipe):
-    pass
+    layout: LayoutConfig | None = None  # for its features alone
 
 
 @dataclass(frozen=True)
@@ -63,14 +66,32 @@ def neural(config: NeuralConfig, session: Session, name: str = "") -> NeuralResu
     from ntuple.training.net.trainer import NetTrainer
 
     fitting = Fitting(config, session)
-    tables, weights = _starting_point(fitting.init, fitting.data.rules, config.net)
-    trainer = NetTrainer(tables, config.net, config.optimiser, config.seed, config.device)
+    own = _own_features(config, fitting.init, session)
+    tables, weights = _starting_point(fitting.init, fitting.data.rules, config.net, own)
+    trainer = NetTrainer(tables, config.net, config.optimiser, config.seed, config.device, own)
     learner = NetLearner(trainer, weights, config.target, config.passes, config.validation)
     return fitting.run("neural", name, learner, NeuralResult, Version.NET_LEARNING)
 
 
+def _own_features(
+    config: NeuralConfig, init: LeafSource | None, session: Session
+) -> list[FunctionFeature]:
+    """Of two with one name, the layout's counts before the net's, and that before the tables'."""
+    parts = reversed(init.leaf.parts()) if init else ()
+    given = config.layout.own_features(session.store) if config.layout else ()
+    own = {each.name: each for each in (*(f for part in parts for f in part.own_features), *given)}
+    features = [own[name] for name in sorted(own)]
+    read = inputs_in(config.net.inputs, features)
+    if config.layout and not any(feature.name in read for feature in given):
+        raise UserError(
+            "layout= would have no effect: a net takes only its `features`, and net.inputs must "
+            "name one of them, or the group `own`."
+        )
+    return features
+
+
 def _starting_point(
-    init: LeafSource | None, rules: Rules, shape: Shape
+    init: LeafSource | None, rules: Rules, shape: Shape, own: Sequence[FunctionFeature]
 ) -> tuple[TablesLeaf, NetWeights | None]:
     if init is None:
         return blank_tables(rules), None
@@ -79,13 +100,14 @@ def _starting_point(
     if init.kind != "net":
         raise UserError(f"init={init.label} has no weights. Name tables or a net, or leave it out.")
     leaf = init.leaf.part("net")
-    wanted = inputs_in(shape.inputs), (shape.hidden, shape.head)
-    if (leaf.net.inputs, leaf.net.head.shape) != wanted:
-        groups = ",".join(dict.fromkeys(INPUTS[name].group for name in leaf.net.inputs))
-        hidden, head = leaf.net.head.shape
+    if leaf.net.widths != shape.widths:
+        widths = ",".join(map(str, leaf.net.widths))
+        raise UserError(f"init={init.label} is a net of another shape. Set net.layers=[{widths}].")
+    read = inputs_in(shape.inputs, own)
+    if dropped := [name for name in leaf.net.inputs if name not in read]:
         raise UserError(
-            f"init={init.label} is a net of another shape. "
-            f"Set net.inputs=[{groups}] net.hidden={hidden} net.head={head}."
+            f"init={init.label} reads {len(dropped)} inputs that net.inputs leaves out, such as "
+            f"{dropped[0]}. A net that goes on training can gain inputs, but not lose any."
         )
     return leaf.tables, leaf.net
 

@@ -9,7 +9,7 @@ from ntuple.arena.lineups import rotated
 from ntuple.arena.play import play_games
 from ntuple.arena.seeds import MAX_SEEDS, split, validation_seeds
 from ntuple.configs.schema import Config, Whole
-from ntuple.executors.threads import Executor
+from ntuple.executors.interface import Executor
 from ntuple.game.rules import Rules
 from ntuple.leaves.hand import HandLeaf
 from ntuple.leaves.interface import Leaf

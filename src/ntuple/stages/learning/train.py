@@ -6,23 +6,15 @@ from typing import Any
 
 from rich.console import Console
 
-from ntuple.configs.schema import Config, OneOrMore, override
+from ntuple.configs.schema import OneOrMore, override
 from ntuple.errors import UserError
-from ntuple.leaves.tables.layout import Layout
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.session import Session
 from ntuple.stages.framework.versions import Version
 from ntuple.stages.learning.fitting import FitConfig, FitResult, Fitting, show_fit
+from ntuple.stages.learning.layouts import LayoutConfig
 from ntuple.training.tables.learner import TablesLearner
 from ntuple.training.tables.settings import TDSettings
-
-
-class LayoutConfig(Config):
-    tuples: list[list[str]]
-    hex_windows: bool = False
-
-    def build(self) -> Layout:
-        return Layout(self.tuples, self.hex_windows)
 
 
 class TrainConfig(FitConfig):
@@ -40,6 +32,8 @@ class TrainResult(FitResult):
 def train(config: TrainConfig, session: Session, name: str = "") -> TrainResult:
     passes = pass_settings(config.td, config.steps)
     layout = config.layout.build() if config.layout else None
+    if config.layout:
+        config.layout.own_features(session.store)
     fitting = Fitting(config, session)
     init = fitting.init
     if init and init.kind != "tables":

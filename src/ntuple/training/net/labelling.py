@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ntuple.compiler.jit import Array, Record, jit, new_record
+from ntuple.compiler.jit import Array, jit
 from ntuple.game.records import Games
 from ntuple.game.streams import draw, fraction
 from ntuple.leaves.hand import HandLeaf
@@ -12,16 +12,10 @@ from ntuple.leaves.net.leaf import NetLeaf
 from ntuple.leaves.positions import chances_of
 from ntuple.training.episodes import Episodes, lambda_returns, most_positions, replay_episodes
 from ntuple.training.net.rollouts import Rollouts
-from ntuple.training.net.samples import (
-    SAMPLE_WRITER,
-    Samples,
-    blank_samples,
-    start_writer,
-    write_position,
-)
+from ntuple.training.net.samples import Samples, Writer, new_writer, write_position
 from ntuple.training.net.settings import Target
 
-PART_POSITIONS = 200_000  # about 160 MB
+PART_POSITIONS = 200_000  # about 320 MB
 
 
 def parts_of(games: Games, chosen: np.ndarray, target: Target) -> Iterator[np.ndarray]:
@@ -35,18 +29,16 @@ def label(leaf: NetLeaf, games: Games, chosen: np.ndarray, target: Target, seed:
     """The samples of the chosen games, with TD(lambda) returns by the net as it stands."""
     # Luck and rollouts need a leaf that is fast, and sound from the first step of the training.
     guide = leaf.tables if leaf.tables.weights.any() else HandLeaf()
-    rules, writer = games.rules, new_record(SAMPLE_WRITER)
-    _kept_alive = start_writer(writer, leaf)
-    rollouts = Rollouts(target, guide, rules) if target.branches else None
-    samples = blank_samples(_room(games, chosen, target), rules.players, len(leaf.net.inputs))
+    writer, _kept_alive = new_writer(leaf, _room(games, chosen, target))
+    rollouts = Rollouts(target, leaf, guide, games.rules) if target.branches else None
     bits, keep = np.random.PCG64(seed), (float(target.keep), float(target.keep_setup))
     for episodes in replay_episodes(games, chosen, guide if target.subtract_luck else None):
         keys = bits.random_raw(len(episodes.chosen)).view(np.int64)
         returns = lambda_returns(episodes, chances_of(leaf.scores(episodes.positions)), target.lam)
-        _write_kept(writer, episodes, returns, keys, keep, samples)
+        _write_kept(writer, episodes, returns, keys, keep)
         if rollouts:
-            rollouts.branch(writer, episodes, keys, samples)
-    return Samples(*(array[: writer["rows"]] for array in samples))
+            rollouts.branch(writer, episodes, keys)
+    return Samples(*(array[: writer.work["rows"]] for array in writer.samples))
 
 
 def _room(games: Games, chosen: np.ndarray, target: Target) -> int:
@@ -56,18 +48,17 @@ def _room(games: Games, chosen: np.ndarray, target: Target) -> int:
 
 @jit
 def _write_kept(
-    writer: Record,
+    writer: Writer,
     episodes: Episodes,
     returns: Array,
     keys: Array,
     keep: tuple[float, float],
-    samples: Samples,
 ) -> None:
     """Write a share of the positions: the first of `keep`, or after a placement the second."""
     for position in range(len(returns)):
         game, state = episodes.positions.board_of[position], episodes.positions.states[position]
         board, number = episodes.positions.boards[game], position - episodes.start[game]
         if fraction(draw(keys[game], number)) < keep[1 if number < 2 * board.players else 0]:
-            row = write_position(writer, board, state, samples)
+            row = write_position(writer, board, state)
             for seat in range(board.players):
-                samples.target[row, seat] = returns[position, seat]
+                writer.samples.target[row, seat] = returns[position, seat]

@@ -7,7 +7,7 @@ linear, so it is folded into the first layer: in each step, and in the exported 
 import numpy as np
 import torch
 
-from ntuple.leaves.net.weights import NetWeights
+from ntuple.leaves.net.weights import NetWeights, array_shapes, layer_name
 
 _RIDGE = 0.1  # added to each correlation eigenvalue, so that rare directions are not blown up
 _LEAST_SPREAD = 0.3
@@ -16,30 +16,32 @@ _LEAST_SPREAD = 0.3
 class Net(torch.nn.Module):
     mean: torch.Tensor
     whitening: torch.Tensor
+    # The parameters have the names of a leaf file's tensors.
+    first: torch.Tensor
+    first_bias: torch.Tensor
+    output: torch.Tensor
+    tables_share: torch.Tensor
 
-    def __init__(self, inputs: tuple[str, ...], hidden: int, head: int, seed: int) -> None:
+    def __init__(self, inputs: tuple[str, ...], widths: list[int], seed: int) -> None:
         """It starts with an output of 0, and so scores as its tables do."""
         super().__init__()
         generator = torch.Generator().manual_seed(seed)
-
-        def random(rows: int, columns: int) -> torch.nn.Parameter:
-            return torch.nn.Parameter(torch.randn(rows, columns, generator=generator) / rows**0.5)
-
-        self.inputs = inputs
-        self.first, self.head = random(len(inputs), hidden), random(hidden, head)
-        self.first_bias = torch.nn.Parameter(torch.zeros(hidden))
-        self.head_bias = torch.nn.Parameter(torch.zeros(head))
-        self.output = torch.nn.Parameter(torch.zeros(head))
-        self.tables_share = torch.nn.Parameter(torch.ones(1))
+        self.inputs, self.depth = inputs, len(widths)
+        for name, shape in array_shapes(len(inputs), widths).items():
+            start = torch.full(shape, float(name == "tables_share"))
+            if len(shape) == 2:
+                start = torch.randn(shape, generator=generator) / shape[0] ** 0.5
+            self.register_parameter(name, torch.nn.Parameter(start))
         self.register_buffer("mean", torch.zeros(len(inputs)))
         self.register_buffer("whitening", torch.eye(len(inputs)))
 
     def forward(self, inputs: torch.Tensor, tables: torch.Tensor) -> torch.Tensor:
         """Scores by position and seat, in log-odds."""
         first, first_bias = self._folded()
-        hidden = torch.addmm(first_bias, inputs.flatten(0, 1).float(), first).relu_()
-        head = torch.addmm(self.head_bias, hidden, self.head).relu_()
-        return (head @ self.output).view_as(tables) + self.tables_share * tables
+        values = torch.addmm(first_bias, inputs.flatten(0, 1).float(), first).relu_()
+        for name in map(layer_name, range(1, self.depth)):
+            values = torch.addmm(getattr(self, f"{name}_bias"), values, getattr(self, name)).relu_()
+        return (values @ self.output).view_as(tables) + self.tables_share * tables
 
     @torch.no_grad()
     def whiten(self, inputs: np.ndarray) -> None:
@@ -55,8 +57,14 @@ class Net(torch.nn.Module):
 
     @torch.no_grad()
     def adopt(self, weights: NetWeights) -> None:
-        """Score as these weights do, wherever the whitening lets an input count."""
+        """Score as these weights do, wherever the whitening lets an input count.
+
+        An input that they lack starts with no weight.
+        """
         given = {name: torch.tensor(array) for name, array in weights.arrays().items()}
+        first = torch.zeros_like(self.first)
+        first[[self.inputs.index(name) for name in weights.inputs]] = given["first"]
+        given["first"] = first
         given["first_bias"] += self.mean @ given["first"]
         given["first"] = torch.linalg.pinv(self.whitening.double()) @ given["first"].double()
         for name, parameter in self.named_parameters():
@@ -67,7 +75,7 @@ class Net(torch.nn.Module):
         tensors: dict[str, torch.Tensor] = dict(self.named_parameters())
         tensors["first"], tensors["first_bias"] = self._folded()
         arrays = {name: tensor.detach().cpu().numpy().copy() for name, tensor in tensors.items()}
-        return NetWeights(self.inputs, **arrays)
+        return NetWeights.from_arrays(self.inputs, arrays)
 
     def _folded(self) -> tuple[torch.Tensor, torch.Tensor]:
         first = self.whitening @ self.first

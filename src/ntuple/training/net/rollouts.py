@@ -20,13 +20,13 @@ from ntuple.game.moves import apply_move
 from ntuple.game.rules import MAX_SEATS, Rules
 from ntuple.game.state import STATE, Phase, State, reset_state
 from ntuple.game.streams import below, draw
-from ntuple.leaves.evaluator import win_chances
+from ntuple.leaves.evaluator import EVALUATOR, VIEW, win_chances
 from ntuple.leaves.interface import Leaf
 from ntuple.players.acting import sit_down
 from ntuple.players.search.player import Search
 from ntuple.players.settings import SearchSettings
 from ntuple.training.episodes import Episodes, ends_turn
-from ntuple.training.net.samples import Samples, write_position
+from ntuple.training.net.samples import Samples, Writer, write_position
 from ntuple.training.net.settings import MAX_SIBLINGS, Target
 
 _PLAN = record_type(
@@ -35,7 +35,9 @@ _PLAN = record_type(
     rollouts=np.int64,
     horizon=np.int64,
     subtract_luck=np.bool_,
+    net=EVALUATOR,
     # Scratch
+    scratch_view=VIEW,
     luck_work=LUCK,
     stem=STATE,
     endings=(STATE, MAX_SIBLINGS),
@@ -46,8 +48,8 @@ _DECISIONS_APART = 1024  # a decision's number keys its misjudgements, and no tu
 
 
 class Rollouts:
-    def __init__(self, target: Target, guide: Leaf, rules: Rules) -> None:
-        """The guide plays them, and values their luck."""
+    def __init__(self, target: Target, net: Leaf, guide: Leaf, rules: Rules) -> None:
+        """The guide plays them, and values their luck. The net values where they end."""
         self._plan = new_record(_PLAN)
         for name in ("branches", "siblings", "rollouts", "horizon", "subtract_luck"):
             self._plan[name] = getattr(target, name)
@@ -55,44 +57,45 @@ class Rollouts:
         # These players keep no history, which they must not, since they join a game midway.
         settings = replace(v1, depth=1, belief="counts", worlds=2, explore_noise=0.25)
         self._table, players = seat_players(rules, [Search(guide, settings)] * rules.players)
-        self._kept_alive = players, guide.install(self._plan["luck_work"]["leaf"])
+        self._kept_alive = (
+            players,
+            guide.install(self._plan["luck_work"]["leaf"]),
+            net.install(self._plan["net"]),
+        )
 
-    def branch(self, writer: Record, episodes: Episodes, keys: Array, samples: Samples) -> None:
+    def branch(self, writer: Writer, episodes: Episodes, keys: Array) -> None:
         """Add the siblings of some turns in each game, which its key picks."""
         for game, key in enumerate(keys):
-            _branch_game(self._plan, writer, self._table, episodes, game, key, samples)
+            _branch_game(self._plan, writer, self._table, episodes, game, key)
 
 
 @jit
 def _branch_game(
     plan: Record,
-    writer: Record,
+    writer: Writer,
     table: Record,
     episodes: Episodes,
     game: int,
     key: int,
-    out: Samples,
 ) -> None:
-    board = episodes.positions.boards[game]
+    board, out = episodes.positions.boards[game], writer.samples
     for branch in range(plan.branches):
         branch_key = draw(key, -1 - branch)
         _pick_turn(episodes, game, draw(branch_key, -1), plan.stem)
-        eldest = writer.rows
+        eldest = writer.work.rows
         for sibling in range(plan.siblings):
             _join(table, board, plan.stem, branch_key, sibling)
             _play_turns(plan, table, board, 1)
             if table.state.phase != Phase.OVER:
-                row = write_position(writer, board, table.state, out)
+                row = write_position(writer, board, table.state)
                 assign(plan.endings[row - eldest], table.state)
                 if _repeats(out, eldest, row):
-                    writer.rows -= 1
-        if writer.rows == eldest + 1:  # a turn without a choice
-            writer.rows -= 1
-        for row in range(eldest, writer.rows):
+                    writer.work.rows -= 1
+        if writer.work.rows == eldest + 1:  # a turn without a choice
+            writer.work.rows -= 1
+        for row in range(eldest, writer.work.rows):
             out.eldest[row] = eldest
-            _roll_out(
-                plan, writer, table, board, plan.endings[row - eldest], branch_key, out.target[row]
-            )
+            _roll_out(plan, table, board, plan.endings[row - eldest], branch_key, out.target[row])
 
 
 @jit
@@ -148,11 +151,11 @@ def _play_turns(plan: Record, table: Record, board: Board, turns: int) -> None:
 
 @jit
 def _roll_out(
-    plan: Record, writer: Record, table: Record, board: Board, start: State, key: int, target: Array
+    plan: Record, table: Record, board: Board, start: State, key: int, target: Array
 ) -> None:
     for rollout in range(plan.rollouts):
         _join(table, board, start, draw(key, rollout), 0)
         _play_turns(plan, table, board, plan.horizon)
-        win_chances(writer.net, board, table.state, writer.scratch_view, plan.chances)
+        win_chances(plan.net, board, table.state, plan.scratch_view, plan.chances)
         for seat in range(board.players):
             target[seat] += (plan.chances[seat] - plan.luck[seat]) / plan.rollouts

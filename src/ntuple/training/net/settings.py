@@ -3,25 +3,35 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from ntuple.defaults import shipped_config
 from ntuple.errors import UserError
 from ntuple.game.rules import check_range
-from ntuple.leaves.net.inference import MAX_HEAD, MAX_HIDDEN
-from ntuple.leaves.net.inputs import inputs_in
+from ntuple.leaves.net.limits import MAX_WIDTH, check_widths
 
 MAX_SIBLINGS = 16
 
 
 @dataclass(frozen=True)
 class Shape:
-    inputs: list[str]  # groups
+    inputs: list[str]  # groups and names
     hidden: int
     head: int
+    layers: list[int] | None = None
 
     def __post_init__(self) -> None:
-        if not inputs_in(self.inputs):
-            raise UserError("net.inputs is empty. Name a group, such as net.inputs=[measures].")
-        check_range("net.hidden", self.hidden, 1, MAX_HIDDEN)
-        check_range("net.head", self.head, 1, MAX_HEAD)
+        check_range("net.hidden", self.hidden, 1, MAX_WIDTH)
+        check_range("net.head", self.head, 1, MAX_WIDTH)
+        usual = shipped_config("net")
+        if self.layers is not None and (self.hidden, self.head) != (usual["hidden"], usual["head"]):
+            raise UserError("Give either net.layers, or net.hidden and net.head.")
+        try:
+            check_widths(self.widths)
+        except ValueError as error:
+            raise UserError(f"Bad net.layers: {error}.") from error
+
+    @property
+    def widths(self) -> list[int]:
+        return [self.hidden, self.head] if self.layers is None else self.layers
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Gradient descent on a net's samples."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from ntuple.errors import UserError
+from ntuple.leaves.features.feature import FunctionFeature
 from ntuple.leaves.net.inputs import inputs_in
 from ntuple.leaves.net.leaf import NetLeaf
 from ntuple.leaves.net.weights import NetWeights
@@ -49,10 +50,20 @@ class NetTrainer:
     """On one machine's CPU, the same calls give the same weights, bit for bit."""
 
     def __init__(
-        self, tables: TablesLeaf, shape: Shape, settings: Optimiser, seed: int, device: str
+        self,
+        tables: TablesLeaf,
+        shape: Shape,
+        settings: Optimiser,
+        seed: int,
+        device: str,
+        own: Sequence[FunctionFeature] = (),
     ) -> None:
         self._tables, self._settings, self._device = tables, settings, device
-        self._net = Net(inputs_in(shape.inputs), shape.hidden, shape.head, seed).to(device)
+        inputs = inputs_in(shape.inputs, own)
+        if not inputs:
+            raise UserError("net.inputs is empty. Name a group, such as net.inputs=[measures].")
+        self._own = tuple(feature for feature in own if feature.name in inputs)
+        self._net = Net(inputs, shape.widths, seed).to(device)
         matrices = [each for each in self._net.parameters() if each.ndim == 2]
         groups: list[dict[str, Any]] = [
             {"params": matrices, "weight_decay": settings.weight_decay},
@@ -107,7 +118,7 @@ class NetTrainer:
     @_one_thread()
     def leaf(self) -> NetLeaf:
         try:
-            return NetLeaf(self._tables, self._net.export())
+            return NetLeaf(self._tables, self._net.export(), self._own)
         except ValueError as error:
             raise self._diverged(str(error)) from error
 

@@ -73,9 +73,15 @@ class Trainer:
 
 
 def _copy_shared_tables(init: TablesLeaf, layout: Layout, weights: np.ndarray) -> None:
-    """Start from the tables that both layouts have. A new tuple starts blank."""
+    """Start from the tables that both layouts have. A new or changed tuple starts blank."""
     known = init.layout.spans()
-    shared = {key: span for key, span in layout.spans().items() if key in known}
+    old = init.layout.features
+    changed = {name for name, new in layout.features.items() if not new.same_as(old.get(name))}
+    shared = {
+        key: span
+        for key, span in layout.spans().items()
+        if key in known and changed.isdisjoint(key)
+    }
     if not shared:
         raise UserError("The leaf in `init` shares no tuple with the layout.")
     for key, span in shared.items():

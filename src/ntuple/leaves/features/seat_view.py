@@ -1,0 +1,187 @@
+"""What a feature may ask about a position. These names are public."""
+
+from collections.abc import Set
+
+from ntuple.compiler.bit_sets import bit_set
+from ntuple.compiler.jit import jit
+from ntuple.compiler.opaque import contents
+from ntuple.errors import UserError
+from ntuple.game.cards import KINDS, Dev, count, total
+from ntuple.game.geometry import (
+    ALL_VERTICES,
+    EAST,
+    HEX_MASK,
+    HEXES,
+    SOUTH,
+    VERTEX_HEXES,
+    ends_of,
+    neighbours,
+    step_along,
+)
+from ntuple.game.roads import extend, network
+from ntuple.game.state import BANK_RATE, MAX_ROADS, NOBODY, buildings, in_setup
+from ntuple.leaves.features.view import View, is_seated, known_resource, known_tile, known_vertex
+
+KNIGHT, POINT, ROAD_BUILDING, YEAR_OF_PLENTY, MONOPOLY = map(int, Dev)
+TILES = HEXES
+
+
+class SeatView(View):
+    """The public facts of a position between turns, and the cards of `me`, the seat that is scored.
+
+    A set of vertices or hexes has `for`, `len`, `in`, `|`, `&` and `-`.
+    """
+
+    # The seat's own cards
+
+    def hand(self, resource: int) -> int:
+        """How many cards of a resource `me` holds."""
+        _, _, _, hand = contents(self)
+        return count(hand, known_resource(resource))
+
+    def dev_hand(self, card: int) -> int:
+        """How many unplayed development cards of a kind `me` holds."""
+        _, state, me, _ = contents(self)
+        return count(state.dev[me], _known_card(card))
+
+    def cards(self, seat: int) -> int:
+        """How many resource cards."""
+        board, state, me, hand = contents(self)
+        return total(hand if seat == me else state.hand[seat]) if is_seated(board, seat) else 0
+
+    # The course of the game
+
+    @property
+    def mover(self) -> int:
+        """The seat whose turn comes next."""
+        return int(contents(self)[1].mover)
+
+    @property
+    def in_setup(self) -> bool:
+        return in_setup(contents(self)[1])
+
+    @property
+    def trading(self) -> bool:
+        """Whether players may trade with each other."""
+        return contents(self)[0].trading
+
+    @property
+    def discard_limit(self) -> int:
+        return contents(self)[0].discard_limit
+
+    @property
+    def deck(self) -> int:
+        """How many development cards are left."""
+        return total(contents(self)[1].deck)
+
+    def played(self, card: int) -> int:
+        """How many development cards of a kind all seats have played."""
+        return count(contents(self)[1].played, _known_card(card))
+
+    @property
+    def longest_road(self) -> int:
+        """The seat that holds the award, or NOBODY."""
+        return int(contents(self)[1].road_holder)
+
+    @property
+    def largest_army(self) -> int:
+        return int(contents(self)[1].army_holder)
+
+    # Hexes
+
+    @property
+    def robber(self) -> int:
+        """The hex that it stands on."""
+        return int(contents(self)[1].robber)
+
+    def token(self, tile: int) -> int:
+        """The roll that a hex pays on, or 0 for the desert."""
+        return int(contents(self)[0].token[known_tile(tile)])
+
+    def corners(self, tile: int) -> Set[int]:
+        return bit_set(HEX_MASK[known_tile(tile)])
+
+    # Vertices
+
+    @property
+    def vertices(self) -> Set[int]:
+        return bit_set(ALL_VERTICES)
+
+    @property
+    def open_sites(self) -> Set[int]:
+        """Where the distance rule allows a settlement."""
+        return bit_set(contents(self)[1].open_sites)
+
+    def neighbours(self, vertex: int) -> Set[int]:
+        return bit_set(neighbours(1 << known_vertex(vertex)))
+
+    def tiles(self, vertex: int) -> Set[int]:
+        """The hexes that a vertex touches."""
+        return bit_set(VERTEX_HEXES[known_vertex(vertex)])
+
+    def site_value(self, vertex: int) -> int:
+        """All pips around a vertex, and one more for a harbour; 15 at most."""
+        return int(contents(self)[0].site_value[known_vertex(vertex)])
+
+    def owner(self, vertex: int) -> int:
+        """The seat with a settlement or a city there, or NOBODY."""
+        board, state, _, _ = contents(self)
+        for seat in range(board.players):
+            if buildings(state, seat) >> known_vertex(vertex) & 1:
+                return seat
+        return NOBODY
+
+    def settlements(self, seat: int) -> Set[int]:
+        board, state, _, _ = contents(self)
+        return bit_set(state.settlements[seat] if is_seated(board, seat) else 0)
+
+    def cities(self, seat: int) -> Set[int]:
+        board, state, _, _ = contents(self)
+        return bit_set(state.cities[seat] if is_seated(board, seat) else 0)
+
+    def rate(self, seat: int, resource: int) -> int:
+        """How many cards of a resource the seat pays the bank for one."""
+        board, state, _, _ = contents(self)
+        if not is_seated(board, seat):
+            return BANK_RATE
+        return count(state.rates[seat], known_resource(resource))
+
+    # Edges
+
+    def road_owner(self, vertex: int, neighbour: int) -> int:
+        """The seat with a road between two vertices, or NOBODY."""
+        board, state, _, _ = contents(self)
+        for seat in range(board.players):
+            east, south = state.roads[seat, EAST], state.roads[seat, SOUTH]
+            if step_along(1 << known_vertex(vertex), east, south) >> known_vertex(neighbour) & 1:
+                return seat
+        return NOBODY
+
+    def roads(self, seat: int) -> int:
+        """How many are on the board."""
+        board, state, _, _ = contents(self)
+        return state.road_count[seat] if is_seated(board, seat) else 0
+
+    def road_vertices(self, seat: int) -> Set[int]:
+        """Those that the seat's roads touch."""
+        board, state, _, _ = contents(self)
+        if not is_seated(board, seat):
+            return bit_set(0)
+        return bit_set(ends_of(state.roads[seat, EAST], state.roads[seat, SOUTH]))
+
+    def reach(self, seat: int, roads: int) -> Set[int]:
+        """The vertices that so many more roads, or fewer, would let the seat build from."""
+        board, state, _, _ = contents(self)
+        if not is_seated(board, seat) or roads < 0:
+            return bit_set(0)
+        reached = network(state, seat)
+        for _road in range(min(roads, MAX_ROADS)):
+            reached = extend(state, seat, reached)
+        return bit_set(reached)
+
+
+@jit
+def _known_card(card: int) -> int:
+    if not 0 <= card < KINDS:
+        raise UserError("asked about a development card that does not exist")
+    return card

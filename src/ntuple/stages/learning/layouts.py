@@ -1,0 +1,38 @@
+"""A layout as a config gives it."""
+
+from pydantic import Field
+
+from ntuple.configs.schema import Config, Whole
+from ntuple.leaves.features.feature import FunctionFeature
+from ntuple.leaves.tables.layout import Layout
+from ntuple.stages.framework.leaf_source import check_trust
+from ntuple.stages.framework.score_source import Function
+from ntuple.store.store import Store
+
+
+class FeatureConfig(Config):
+    function: Function
+    edges: tuple[Whole, ...] = ()
+
+
+class LayoutConfig(Config):
+    """Composition has already replaced `extends` by what it names."""
+
+    tuples: list[list[str]] = Field(default_factory=list)
+    hex_windows: bool = False
+    features: dict[str, FeatureConfig] = Field(default_factory=dict)
+
+    def build(self) -> Layout:
+        return Layout(self.tuples, self.hex_windows, self._features())
+
+    def own_features(self, store: Store) -> tuple[FunctionFeature, ...]:
+        """Checked and compiled. A config that `resume` read from a store needs trust too."""
+        features = self._features()
+        check_trust(features, store, "The layout")
+        return features
+
+    def _features(self) -> tuple[FunctionFeature, ...]:
+        return tuple(
+            FunctionFeature(name, entry.edges, entry.function.build())
+            for name, entry in sorted(self.features.items())
+        )
