@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import hydra
+from hydra.core.hydra_config import HydraConfig
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
@@ -44,7 +45,9 @@ def run_application(name: str, arguments: Sequence[str]) -> None:
 
 
 def _run_job(name: str, composed: DictConfig) -> None:
-    values, command = resolve(composed), load_command(name)
+    sources = HydraConfig.get().runtime.config_sources
+    folders = [Path(source.path) for source in sources if source.schema == "file"]
+    values, command = resolve(composed, folders), load_command(name)
     result = command.run(values)
     if values["format"] == "json":
         print(json.dumps(dataclasses.asdict(result), default=os.fspath), flush=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import hydra
 import yaml
@@ -14,6 +14,7 @@ from hydra.plugins.config_source import ConfigSource
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
+from ntuple.configs.layouts import extend_layout
 from ntuple.configs.outline import Outline, options, unknown_option
 from ntuple.configs.overrides import prepare, quote
 from ntuple.defaults import CONFIG_FOLDER
@@ -43,14 +44,17 @@ def compose(command: str, overrides: Sequence[str], folder: Path | None = None) 
             config_errors(command),
             hydra.initialize_config_dir(str(CONFIG_FOLDER), version_base="1.3"),
         ):
-            return resolve(hydra.compose(command, overrides))
+            return resolve(hydra.compose(command, overrides), [folder] if folder else [])
     finally:
         GlobalHydra.instance().hydra = callers_hydra
 
 
-def resolve(config: DictConfig) -> dict[str, Any]:
-    values = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
-    return cast(dict[str, Any], values)
+def resolve(config: DictConfig, folders: Sequence[Path]) -> dict[str, Any]:
+    """`folders` hold the user's own configs."""
+    values: Any = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
+    if isinstance(values.get("layout"), dict):
+        values["layout"] = extend_layout(values["layout"], folders)
+    return values
 
 
 @contextmanager

@@ -89,6 +89,10 @@ class HandLeaf(Leaf):
     def check_rules(self, rules: Rules) -> None:
         """It judges any game."""
 
+    @property
+    def counts_cards(self) -> bool:
+        return False
+
     def install(self, evaluator: Evaluator) -> object:
         memory = new_record(_MEMORY)
         memory.aggression, memory.race = self.aggression, self.race

@@ -53,6 +53,11 @@ class Leaf(ABC):
         return ()
 
     @property
+    def counts_cards(self) -> bool:
+        """Whether a score may depend on how many resource cards a rival holds."""
+        return True
+
+    @property
     def fast_leaf(self) -> "Leaf":
         """The part that can be asked thousands of times a decision, as the search and luck do."""
         return self

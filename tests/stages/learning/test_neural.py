@@ -33,7 +33,7 @@ def test_a_net_on_tables_is_a_leaf_like_any_other(cli, smoke, tmp_path):
     path = cli.json("export", f"run={run}", f"out={tmp_path}", store)["path"]
     assert cli.json("selfplay", f"leaf={path}", "games=2", store)["games"] == 2
     compared = cli.json("evaluate", f"leaf={path}", f"control_leaf={smoke.leaf}", "seeds=0", store)
-    assert compared["label"].startswith("net ") and " vs tables " in compared["label"]
+    assert compared["label"] == f"{run}.safetensors vs tables {smoke.leaf[:8]}"
     assert cli.json("inspect", f"leaf={path}", "games=2")["sha256"] == trained["sha256"]
     assert cli.json("report", f"run={run}", store)["reported"] == run
     assert "not a leaf of tables" in cli.refused("train", keys[0], f"init={run}", store)

@@ -81,6 +81,12 @@ class FunctionFeature:
 Feature = MeasuredFeature | FunctionFeature
 
 
+def any_counts_cards(sources: Iterable[object]) -> bool:
+    """Whether one of them may read how many resource cards a rival holds. No measure does."""
+    functions = (each.function for each in sources if isinstance(each, FunctionFeature))
+    return any("cards" in function.attributes for function in functions)
+
+
 def to_header(features: Iterable[FunctionFeature]) -> dict[str, Any]:
     """Users' features as a leaf file holds them."""
     return {each.name: {**asdict(each.function), "edges": list(each.edges)} for each in features}

@@ -13,7 +13,13 @@ from ntuple.compiler.jit import new_record
 from ntuple.compiler.pointers import address_of
 from ntuple.game.rules import Rules
 from ntuple.leaves.evaluator import PREPARE, SCORE_HAND, Evaluator
-from ntuple.leaves.features.feature import FunctionFeature, from_header, text_of, to_header
+from ntuple.leaves.features.feature import (
+    FunctionFeature,
+    any_counts_cards,
+    from_header,
+    text_of,
+    to_header,
+)
 from ntuple.leaves.interface import Arrays, Header, Leaf, LearnedLeaf
 from ntuple.leaves.net.compiled import CompiledNet
 from ntuple.leaves.net.inference import NET_MEMORY, prepare_net, score_net
@@ -55,6 +61,10 @@ class NetLeaf(LearnedLeaf):
     @cached_property
     def _compiled(self) -> CompiledNet:
         return CompiledNet(self.net, sources_of(self.net.inputs, self.own))
+
+    @property
+    def counts_cards(self) -> bool:
+        return self.tables.counts_cards or any_counts_cards(sources_of(self.net.inputs, self.own))
 
     def install(self, evaluator: Evaluator) -> object:
         memory = new_record(NET_MEMORY)

@@ -14,7 +14,13 @@ from ntuple.compiler.pointers import address_of
 from ntuple.game.rules import Rules
 from ntuple.leaves.evaluator import PREPARE, SCORE_HAND, Evaluator
 from ntuple.leaves.features.catalogue import FEATURES
-from ntuple.leaves.features.feature import FunctionFeature, from_header, text_of, to_header
+from ntuple.leaves.features.feature import (
+    FunctionFeature,
+    any_counts_cards,
+    from_header,
+    text_of,
+    to_header,
+)
 from ntuple.leaves.interface import Arrays, Header, LearnedLeaf, Unknown
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.lookup import TABLES_MEMORY, prepare_tables, score_tables, start_tables
@@ -49,6 +55,10 @@ class TablesLeaf(LearnedLeaf):
     @property
     def own_features(self) -> Sequence[FunctionFeature]:
         return self.layout.own
+
+    @property
+    def counts_cards(self) -> bool:
+        return any_counts_cards(self.layout.features.values())
 
     def install(self, evaluator: Evaluator) -> object:
         memory, indexer = new_record(TABLES_MEMORY), self.layout.indexer

@@ -42,6 +42,7 @@ class PipelineResult(StageResult):
 def pipeline(config: PipelineConfig, session: Session) -> PipelineResult:
     recipe = Recipe(config)
     store = session.store
+    config.layout.own_features(store)  # so that a faulty one is refused before any game
     # The order of the arms is the order of the rows, and a fingerprint sorts mappings.
     contents = {"arms": ",".join(config.arms)}
     versions: tuple[Version, ...] = (Version.PLAY, Version.MEASUREMENT, Version.LEARNING)

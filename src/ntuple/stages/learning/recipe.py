@@ -17,10 +17,11 @@ from ntuple.stages.evaluation.comparison import Comparison
 from ntuple.stages.framework.arms import NO_ARM, Arm, armed, check_matters
 from ntuple.stages.framework.leaf_source import LeafSource
 from ntuple.stages.framework.player_source import PlayerSource, search_player, search_settings
+from ntuple.stages.learning.layouts import LayoutConfig
 from ntuple.stages.learning.neural import NetRecipe, NeuralConfig
 from ntuple.stages.learning.selfplay import GameCount
 from ntuple.stages.learning.strength import CurveConfig
-from ntuple.stages.learning.train import LayoutConfig, TrainConfig, pass_settings
+from ntuple.stages.learning.train import TrainConfig, pass_settings
 from ntuple.store.store import Store
 
 _MAX_GENERATIONS = 1024  # the builders' included; each has a stream of training seeds
