@@ -7,6 +7,8 @@ from typing import Any, Generic, TypeVar
 from rich.console import Console
 
 from ntuple.configs.schema import Config, parse, text_keys
+from ntuple.errors import UserError
+from ntuple.stages.framework.objective_keys import ObjectiveKeys
 from ntuple.stages.framework.session import Session, SessionConfig
 
 ConfigT = TypeVar("ConfigT", bound=Config)
@@ -26,16 +28,30 @@ class Command(Generic[ConfigT, ResultT]):
     show: Callable[[ResultT, Console], None]
 
     def text_keys(self) -> set[str]:
-        return text_keys(self.config) | text_keys(SessionConfig)
+        return text_keys(self.config) | text_keys(SessionConfig) | text_keys(ObjectiveKeys)
 
     def run(self, values: Mapping[str, Any], quiet: bool = False) -> ResultT:
         """Check a composed config, and do the work."""
         config, settings = split(self.config, values)
+        keys = objective_keys(values)
+        if keys and (keys.objective or keys.against or keys.fresh_seeds):
+            raise UserError("objective, against and fresh_seeds are for a sweep. Add -m.")
         return self.execute(config, Session.open(settings, quiet))
 
 
 def split(kind: type[ConfigT], values: Mapping[str, Any]) -> tuple[ConfigT, SessionConfig]:
     """Check a composed config, and part what decides the result from how it is worked out."""
     shared = {key: values[key] for key in values if key in SessionConfig.model_fields}
-    own = {key: values[key] for key in values if key not in shared}
+    others = shared | _for_a_sweep(values)
+    own = {key: values[key] for key in values if key not in others}
     return parse(kind, own), parse(SessionConfig, shared)
+
+
+def objective_keys(values: Mapping[str, Any]) -> ObjectiveKeys | None:
+    """None for a command that has no objective."""
+    return parse(ObjectiveKeys, keys) if (keys := _for_a_sweep(values)) else None
+
+
+def _for_a_sweep(values: Mapping[str, Any]) -> dict[str, Any]:
+    keys = ObjectiveKeys.model_fields if "objective" in values else {}
+    return {key: values[key] for key in keys if key in values}

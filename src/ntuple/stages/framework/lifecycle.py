@@ -36,6 +36,10 @@ class StageResult:
     reused: bool  # an earlier run had already done this work
 
 
+class Checked(Exception):
+    """Ends a dry run: the stage has found nothing wrong with its input."""
+
+
 def run_stage(
     session: Session, plan: Plan, work: Callable[[ActiveRun], Mapping[str, Any]]
 ) -> tuple[Run, bool]:
@@ -44,6 +48,8 @@ def run_stage(
     `work` returns the run's result, as JSON. It may be handed a run that was stopped, and then
     goes on from the artifacts that it finds there.
     """
+    if session.dry_run:
+        raise Checked
     with announcing_compiles(session):
         return _run_stage(session, plan, work)
 

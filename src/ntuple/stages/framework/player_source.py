@@ -116,6 +116,11 @@ class PlayerSource:
         keys = {"leaf": self.reference, "depth": self.depth, "search": self.search}
         return {"player": self._bare_file(), **keys}
 
+    def as_file(self) -> PlayerFile:
+        """The player file that seats this player."""
+        keys = {"leaf": self.reference, "depth": self.depth, "search": self.search}
+        return self._bare_file().model_copy(update=keys)
+
     def as_input(self, role: str) -> dict[str, str]:
         return self.leaf.as_input(role) if self.leaf else {}
 

@@ -42,6 +42,7 @@ class Session:
     reuse: bool = _DEFAULTS["reuse"]
     parent: str | None = None  # the run that new runs are nested in
     resuming: Run | None = None  # the run that the next stage continues
+    dry_run: bool = False  # a stage checks its input, and stops before it starts a run
 
     @staticmethod
     def open(config: SessionConfig, quiet: bool = False) -> Session:
