@@ -39,6 +39,11 @@ def train(store):
     return lambda: ntuple.train(data, curve={"games": 4}, store=store, **keys)
 
 
+def positions(store):
+    data = ntuple.selfplay(games=75, store=store).run
+    return lambda: ntuple.positions(data, keep=0.05, store=store)
+
+
 def evaluate(store):
     return lambda: ntuple.evaluate(arm="leader", seeds=range(5), store=store, **FAST)
 
@@ -79,7 +84,7 @@ def checksum(path):
     return hashlib.sha256(content).hexdigest()
 
 
-@pytest.mark.parametrize("stage", [selfplay, train, evaluate, study, pipeline, report])
+@pytest.mark.parametrize("stage", [selfplay, train, positions, evaluate, study, pipeline, report])
 def test_a_killed_stage_resumes_to_the_same_bytes(stage, store, small_steps, tmp_path):
     start, copies = stage(store), []
     sync, set_tag = os.fsync, ActiveRun.set_tag

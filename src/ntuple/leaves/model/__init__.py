@@ -1,0 +1,1 @@
+"""Any model that a user brings, as ONNX."""
