@@ -17,6 +17,10 @@ control_depth: null
 
 # A gain, such as 0.03: stop once the effect is known to be above 0 or below that gain.
 until_decided: null
+# A margin, such as 0.01: stop once the own gain is shown to be above minus that, or to be below 0.
+no_worse_than: null
+sprt: null  # the same test between any two own gains, such as [0,0.02]: is the arm better?
+
 luck: true       # subtract the luck of dice, draws and steals; the plain estimate is shown too
 luck_leaf: null  # values that luck; null: the shipped tables if they fit the rules, else the control's
 branch: true     # false plays every game from its start, to the same result

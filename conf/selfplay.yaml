@@ -12,5 +12,9 @@ games: 10000
 seed: 0  # each seed has training games of its own
 default_depth: 1  # for a player whose file gives no depth, such as search
 
+# Other players, such as [eta,fast,RUN]: builders, and leaves that play with the player's search.
+pool: []
+pool_share: 0.5  # the chance that one of them takes a seat; one seat always stays the player's
+
 search:
   explore: 0.05  # the chance that a decision explores, whatever the player's own

@@ -116,7 +116,9 @@ def caveats(rows: Sequence[Row]) -> list[str]:
         name = f"{row['label']} in {row['lineup']}" + f" under {row.get('leaf')}" * several
         if row["capped"]:
             notes.append(f"{name}: {row['capped']} games reached the turn cap.")
-        if row.get("until_decided") is not None:
+        if test := row.get("sprt"):
+            notes.append(f"{name}: {_verdict(test)}")
+        if row.get("until_decided") or test:
             notes.append(
                 f"{name}: stopped after seeds {row['seeds']}; its intervals allow for that."
             )
@@ -130,6 +132,15 @@ def caveats(rows: Sequence[Row]) -> list[str]:
     if not all(row.get("luck_subtracted", True) for row in rows):
         notes.append("No luck was subtracted, so the effect and own gain are the plain ones.")
     return notes
+
+
+def _verdict(test: Row) -> str:
+    found = {
+        "passed": f"passed. Its own gain is above {test['low']:+g}",
+        "failed": f"failed. Its own gain is below {test['high']:+g}",
+        "undecided": f"undecided between {test['low']:+g} and {test['high']:+g}. Give more seeds",
+    }
+    return f"{found[test['verdict']]} (sequential test, LLR {test['llr']:.2f})."
 
 
 def agreement_table(agreement: Sequence[Row], leaves: Sequence[str]) -> Table:

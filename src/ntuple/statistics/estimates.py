@@ -82,6 +82,12 @@ def seeds_needed(pilot: pd.DataFrame, half_width: float) -> int:
     return samples_needed(seeds["effect"], half_width, _unseen(pilot, seeds))
 
 
+def own_gain(games: pd.DataFrame, identical: bool = False) -> Mean:
+    """With the error that its interval has."""
+    seeds = per_seed(games)
+    return Mean.of(seeds["own_gain"], 0.0 if identical else _unseen(games, seeds))
+
+
 def is_decided(effect: Interval, threshold: float) -> bool:
     """Whether the arm is known to help, or known to gain less than the threshold."""
     return effect.low > 0 or effect.high < threshold

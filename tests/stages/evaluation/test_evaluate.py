@@ -44,6 +44,32 @@ def test_playing_until_decided_stops_at_the_same_seed_for_any_number_of_workers(
     assert one.effect.high > evaluate(arm="random_robber", seeds=one.seeds).effect.high
 
 
+def test_no_worse_than_passes_a_harmless_change_and_fails_a_harmful_one(evaluate, cli, store):
+    keys = {"arm": "baseline", "control_player": "search", "lineup": "mirror", "luck": False}
+    cheaper = evaluate(search={"worlds": 3}, seeds=range(5000), no_worse_than=0.1, **keys)
+    assert (cheaper.sprt.verdict, cheaper.sprt.low, cheaper.sprt.high) == ("passed", -0.1, 0)
+    assert cheaper.games < 8 * 500
+    assert cheaper.p_value is None
+    assert evaluate(leaf="hand", seeds=range(5000), sprt=[-0.1, 0], **keys).sprt.verdict == "failed"
+    assert evaluate(seeds=range(2), no_worse_than=0.01).sprt.verdict == "undecided"
+    shown = cli("resume", f"run={cheaper.run}", f"store={store}").out
+    assert "passed. Its own gain is above -0.1" in " ".join(shown.split())
+
+
+@pytest.mark.parametrize(
+    ("keys", "reason"),
+    [
+        ({"no_worse_than": True}, "such as 0.03"),
+        ({"no_worse_than": -0.01}, "greater than 0"),
+        ({"no_worse_than": 0.01, "until_decided": 0.03}, "Give one of them"),
+        ({"sprt": [0.02, 0]}, "the lower first"),
+    ],
+)
+def test_a_bad_rule_for_stopping_is_refused(evaluate, keys, reason):
+    with pytest.raises(UserError, match=reason):
+        evaluate(**keys)
+
+
 @pytest.mark.parametrize(
     ("keys", "reason"),
     [
@@ -84,6 +110,7 @@ def test_what_must_not_be_pooled_is_refused_by_name(evaluate, store, monkeypatch
         "differ in the leaf": evaluate(seeds="4-5", leaf="hand"),
         "differ in the lineup": evaluate(seeds="4-5", lineup="mirror"),
         "until decided": evaluate(seeds="4-5", until_decided=0.03),
+        "its own length": evaluate(seeds="4-5", no_worse_than=0.03),
     }
     monkeypatch.setitem(KNOWN, Version.PLAY, "another")
     others["play versions differ"] = evaluate(seeds="6-7")

@@ -36,6 +36,10 @@ def _a_gain(value: object) -> object:
     return value
 
 
+Gain = Annotated[float, Field(gt=0, le=1), BeforeValidator(_a_gain)]
+_Bound = Annotated[float, Field(ge=-1, le=1), BeforeValidator(_a_gain)]
+
+
 class EvaluateConfig(PlayerKeys):
     arm: Arms
     lineup: Lineup
@@ -44,7 +48,9 @@ class EvaluateConfig(PlayerKeys):
     control_leaf: Reference | None
     control_depth: Depth | None
     rules: Rules
-    until_decided: Annotated[Annotated[float, Field(gt=0, le=1)] | None, BeforeValidator(_a_gain)]
+    until_decided: Gain | None
+    no_worse_than: Gain | None = None
+    sprt: tuple[_Bound, _Bound] | None = None
     luck: bool
     luck_leaf: Reference | None
     branch: bool
@@ -53,9 +59,17 @@ class EvaluateConfig(PlayerKeys):
     def comparison(self, store: Store) -> Comparison:
         player = self.find_player(store)
         luck_leaf = find_leaf(store, self.luck_leaf) if self.luck and self.luck_leaf else None
-        method = Method(self.luck, luck_leaf, self.branch, self.until_decided)
+        method = Method(self.luck, luck_leaf, self.branch, self.until_decided, self._bounds())
         control = self._control(player, store)
         return Comparison(store, player, control, self.lineup, self.rules, self.arm, method)
+
+    def _bounds(self) -> tuple[float, float] | None:
+        given = [key for key in ("until_decided", "no_worse_than", "sprt") if getattr(self, key)]
+        if len(given) > 1:
+            raise UserError(f"{given[0]} and {given[1]} each say when to stop. Give one of them.")
+        if self.sprt and self.sprt[0] >= self.sprt[1]:
+            raise UserError("sprt takes two own gains, the lower first, such as sprt=[0,0.02].")
+        return (-self.no_worse_than, 0.0) if self.no_worse_than else self.sprt
 
     def _control(self, player: PlayerSource, store: Store) -> PlayerSource:
         if file := self.control_player:
@@ -74,6 +88,12 @@ class Method:
     luck_leaf: LeafSource | None = None
     branch: bool = _DEFAULTS["branch"]
     until_decided: float | None = _DEFAULTS["until_decided"]
+    sprt: tuple[float, float] | None = _DEFAULTS["sprt"]
+
+    @property
+    def open_ended(self) -> bool:
+        """Whether the results decide when play stops."""
+        return bool(self.until_decided or self.sprt)
 
 
 class Comparison:
@@ -145,6 +165,7 @@ class Comparison:
             control_depth=control.depth,
             rules=self.pairing.rules,
             until_decided=self.method.until_decided,
+            sprt=self.method.sprt,
             luck=self.method.luck,
             luck_leaf=self._luck_leaf.reference if self._luck_leaf else None,
             branch=self.method.branch,

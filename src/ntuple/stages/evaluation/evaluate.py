@@ -23,8 +23,9 @@ from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.compiling import announcing_compiles
 from ntuple.stages.framework.lifecycle import StageResult, run_stage
 from ntuple.stages.framework.session import Session
-from ntuple.statistics.estimates import Estimates, estimate, is_decided
+from ntuple.statistics.estimates import Estimates, estimate, is_decided, own_gain
 from ntuple.statistics.pair_table import HALVES, UNCHANGED
+from ntuple.statistics.sequential import Sprt, sprt
 from ntuple.store.active import ActiveRun
 from ntuple.store.record import Run, Tag
 from ntuple.store.store import Store
@@ -52,6 +53,7 @@ class EvaluateResult(Estimates, StageResult):
     example: dict[str, Any]  # the seed, half, rotation and changed_turn of the stored example
     setup: dict[str, str]  # checksums of all that must be equal for runs to be pooled
     games_file: Path
+    sprt: Sprt | None = None  # of the own gain; with it too, the intervals hold under stopping
 
     def games_frame(self) -> pd.DataFrame:
         """One row for each game of the two halves."""
@@ -71,20 +73,21 @@ def run_evaluation(
     """`borrow_from` is an earlier evaluation with the same baseline games."""
     with announcing_compiles(session):
         borrowed = BorrowedGames(session.store, borrow_from, comparison) if borrow_from else None
-    until_decided = comparison.method.until_decided
 
     def work(active: ActiveRun) -> dict[str, Any]:
         started = time.monotonic()
         blocks = Blocks(comparison, seeds, borrowed, active.artifacts)
         games = _play(blocks, comparison, session)
         write_games_table(active.artifacts, GAMES_FILE, games)
-        estimates = estimate(games, comparison.identical, until_decided is not None)
+        estimates = estimate(games, comparison.identical, comparison.method.open_ended)
+        test = _sprt(games, comparison)
         result = {
             "arm": comparison.name,
             "lineup": comparison.lineup.name,
             "label": comparison.label,
             "seeds": format_seeds(seeds[: games["seed"].nunique()]),
-            "until_decided": until_decided,
+            "until_decided": comparison.method.until_decided,
+            "sprt": test and asdict(test),
             **asdict(estimates),
             "cost_ratio": _measure_cost(blocks, comparison, active, session),
             "example": _store_example(games, comparison, active),
@@ -122,15 +125,27 @@ class Series:
 
 
 def _play(blocks: Blocks, comparison: Comparison, session: Session) -> pd.DataFrame:
-    threshold, played = comparison.method.until_decided, []
+    played = []
     with closing(blocks.tables(session)) as tables:
         for table in tables:
             played.append(table)
-            if threshold is not None:
-                so_far = estimate(pd.concat(played, ignore_index=True), comparison.identical, True)
-                if is_decided(so_far.effect, threshold):
+            if comparison.method.open_ended:
+                played = [pd.concat(played, ignore_index=True)]
+                if _is_decided(played[0], comparison):
                     break
     return pd.concat(played, ignore_index=True)
+
+
+def _is_decided(games: pd.DataFrame, comparison: Comparison) -> bool:
+    if threshold := comparison.method.until_decided:
+        return is_decided(estimate(games, comparison.identical, True).effect, threshold)
+    test = _sprt(games, comparison)
+    return test is not None and test.verdict != "undecided"
+
+
+def _sprt(games: pd.DataFrame, comparison: Comparison) -> Sprt | None:
+    bounds = comparison.method.sprt
+    return sprt(own_gain(games, comparison.identical), *bounds) if bounds else None
 
 
 def _measure_cost(

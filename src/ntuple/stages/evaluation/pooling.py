@@ -38,7 +38,7 @@ def pool(store: Store, runs: Sequence[Run]) -> Pooled:
     first, games = parts[0], pd.concat([part.games_frame() for part in parts], ignore_index=True)
     identical = first.setup["arm"] == first.setup["control"]
     return Pooled(
-        **vars(estimate(games, identical, first.until_decided is not None)),
+        **vars(estimate(games, identical, _open_ended(first))),
         runs=[part.run for part in parts],
         arm=first.arm,
         lineup=first.lineup,
@@ -78,9 +78,13 @@ def _obstacle(first: EvaluateResult, second: EvaluateResult) -> str | None:
             return f"they differ in the {key}"
     if shared := _overlap(first.seeds, second.seeds):
         return f"seeds {shared} would count twice"
-    if first.until_decided is not None or second.until_decided is not None:
+    if _open_ended(first) or _open_ended(second):
         return "a run that played until decided chose its own length, which biases a pooled mean"
     return None
+
+
+def _open_ended(result: EvaluateResult) -> bool:
+    return bool(result.until_decided or result.sprt)
 
 
 def _overlap(first: str, second: str) -> str | None:

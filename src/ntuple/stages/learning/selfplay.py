@@ -2,42 +2,53 @@
 
 import hashlib
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby, islice
 from typing import Annotated, Any
 
+import numpy as np
 from pydantic import Field
 from rich.console import Console
 
 from ntuple.arena.play import play_games
 from ntuple.arena.seeds import TRAINING_STREAMS, split, training_seeds
-from ntuple.configs.schema import Whole
+from ntuple.configs.schema import Reference, Whole, parse
+from ntuple.defaults import shipped_config
+from ntuple.errors import UserError
 from ntuple.game.records import Games
 from ntuple.game.rules import Rules
 from ntuple.players.builders import Builder
 from ntuple.players.interface import Player
 from ntuple.stages.framework.command import Command
+from ntuple.stages.framework.leaf_source import find_leaf
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
-from ntuple.stages.framework.player_source import PlayerKeys, PlayerSource
+from ntuple.stages.framework.player_source import PlayerFile, PlayerKeys, PlayerSource
 from ntuple.stages.framework.session import Session
 from ntuple.stages.framework.versions import Version
 from ntuple.store.active import ActiveRun
+from ntuple.store.store import Store
 
 SHARD_FOLDER = "games"
 SHARD_GAMES = 2000
 MAX_GAMES = 100_000_000
 # Games in a batch, by search depth (0: builders), for about a tenth of a second of work.
 BATCH_GAMES = {0: 250, 1: 20, 2: 2}
+BUILDERS = ("fast", "eta")
+_SEATING_GAMES = 10  # in a row that seat the same players of a pool, and so are played together
+_DEFAULTS = shipped_config(".", "selfplay")
 
 GameCount = Annotated[Whole, Field(ge=1, le=MAX_GAMES)]
+Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class SelfplayConfig(PlayerKeys):
     games: GameCount
     seed: Annotated[Whole, Field(ge=0, lt=TRAINING_STREAMS)]
     rules: Rules
+    pool: list[Reference] = _DEFAULTS["pool"]
+    pool_share: Share = _DEFAULTS["pool_share"]
 
 
 @dataclass(frozen=True)
@@ -52,11 +63,24 @@ class SelfplayResult(StageResult):
 class _Table:
     rules: Rules
     players: tuple[Player, ...]
+    pool: tuple[Player, ...]
+    pool_share: float
+
+    def seated(self, seating: int) -> list[Player]:
+        """From raw bits, which NumPy keeps from version to version."""
+        players = list(self.players)
+        kept, *draws = np.random.PCG64(seating).random_raw(1 + len(players)).tolist()
+        for seat, bits in enumerate(draws):
+            if seat != kept % len(players) and bits < self.pool_share * 2**64:
+                players[seat] = self.pool[bits % len(self.pool)]
+        return players
 
 
 def selfplay(config: SelfplayConfig, session: Session) -> SelfplayResult:
     player = config.find_player(session.store) if config.player or config.leaf else None
-    return run_selfplay(player, config.rules, config.games, config.seed, session)
+    return run_selfplay(
+        player, config.rules, config.games, config.seed, session, "", config.pool, config.pool_share
+    )
 
 
 def run_selfplay(
@@ -66,23 +90,28 @@ def run_selfplay(
     seed: int,
     session: Session,
     name: str = "",
+    pool: Sequence[str] = (),
+    pool_share: float = _DEFAULTS["pool_share"],
 ) -> SelfplayResult:
     """With that player in every seat, or else the two builders in alternate seats."""
     seats = range(rules.players)
-    players = [
-        source.player if source else Builder("eta" if seat % 2 else "fast") for seat in seats
-    ]
-    players[0].check_rules(rules)
+    players = [source.player if source else Builder(BUILDERS[seat % 2]) for seat in seats]
+    others = [_pool_player(session.store, each, source) for each in pool]
+    table = _Table(rules, tuple(players), tuple(each.player for each in others), pool_share)
+    for player in (players[0], *table.pool):
+        player.check_rules(rules)
     keys = source.as_keys() if source else {"leaf": None, "depth": None}
+    keys |= {"pool": [each.reference or each.name for each in others], "pool_share": pool_share}
+    inputs = {run: role for each in others for run, role in each.as_input("pool").items()}
     plan = Plan(
         "selfplay",
         name or f"selfplay of {source.label if source else 'the builders'}",
         SelfplayConfig(**keys, games=games, seed=seed, rules=rules),
-        source.as_input("leaf") if source else {},
-        {"player": players[0].identity()},
+        inputs | (source.as_input("leaf") if source else {}),
+        {"player": " ".join(player.identity() for player in (players[0], *table.pool))},
         versions=(Version.PLAY,),
     )
-    table, seeds = _Table(rules, tuple(players)), training_seeds(seed, games)
+    seeds = training_seeds(seed, games)
 
     def work(active: ActiveRun) -> dict[str, Any]:
         started = time.monotonic()
@@ -99,6 +128,17 @@ def run_selfplay(
 
     run, reused = run_stage(session, plan, work)
     return SelfplayResult(run.id, run.stage, reused, **session.store.result(run))
+
+
+def _pool_player(store: Store, name: str, source: PlayerSource | None) -> PlayerSource:
+    if name in BUILDERS:
+        return PlayerSource.of(parse(PlayerFile, shipped_config("player", name)), None, None, {})
+    if not (source and source.leaf):
+        raise UserError(
+            f"The leaf {name} in pool= would play with the player's search, and this player "
+            "has none. Give leaf=, or name only the builders eta and fast."
+        )
+    return source.changed(find_leaf(store, name))
 
 
 def _shards(
@@ -133,7 +173,12 @@ def _shards(
 
 
 def _play(table: _Table, seeds: range) -> Games:
-    return play_games(table.rules, table.players, seeds)
+    if not table.pool:
+        return play_games(table.rules, table.players, seeds)
+    alike = groupby(seeds, lambda seed: seed // _SEATING_GAMES)
+    return Games.concat(
+        [play_games(table.rules, table.seated(seating), [*part]) for seating, part in alike]
+    )
 
 
 def _show(result: SelfplayResult, console: Console) -> None:
