@@ -10,6 +10,7 @@ defaults:
 data: ???   # a selfplay run, or a list of them
 init: null  # tables to build on, or a net to go on training; null trains a net alone
 seed: 0     # of the first weights, and of the order of the data
+average: 0.0  # the leaf is the mean of the weights over this last share of the training
 
 # The strength curve: one seat with the net against hand-leaf seats, at depth 1, on validation seeds.
 curve:

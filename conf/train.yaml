@@ -13,6 +13,7 @@ seed: 0     # orders the shards, and the games within each
 # One pass over the data for each step size: how far a position moves each weight that it reads,
 # for an error of one win.
 steps: [0.002, 0.001, 0.0005]
+average: 0.0  # the leaf is the mean of the weights over this last share of the training
 
 # The strength curve: one seat with the tables against hand-leaf seats, at depth 1, on validation seeds.
 curve:

@@ -85,7 +85,7 @@ class _Seating:
 def play_batch(pairing: Pairing, batch: Batch) -> Played:
     started, rotations = time.thread_time(), range(pairing.rules.players)
     baselines, halves = _play_seatings(pairing, batch)
-    planned = pairing.luck_leaf and PlannedLuck(pairing.luck_leaf)
+    planned = PlannedLuck(pairing.luck_leaf) if pairing.luck_leaf else None
     rows = [
         row
         for slot, seatings in enumerate(halves)

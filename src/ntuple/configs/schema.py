@@ -33,6 +33,7 @@ def _as_list(value: object) -> object:
 
 
 Whole = Annotated[int, BeforeValidator(_not_boolean)]
+Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_not_boolean)]
 Depth = Annotated[Whole, Field(ge=1, le=2)]
 # A run, a leaf or a path. A number is refused, since YAML has already lost some of its digits.
 Reference = Annotated[str, Field(min_length=1), BeforeValidator(_as_text)]

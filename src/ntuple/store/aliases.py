@@ -10,13 +10,17 @@ _ALIAS = re.compile(r"[A-Za-z0-9_-]{1,64}")
 _RESERVED = re.compile(r"hand|default|neural|null|latest|v[0-9]+|[0-9a-f-]+", re.IGNORECASE)
 
 
-def set_alias(backend: Backend, alias: str, run: str) -> None:
+def check_alias(alias: str) -> None:
     if not _ALIAS.fullmatch(alias):
         raise UserError(f"Bad alias '{alias}'. Use up to 64 letters, digits, '-' and '_'.")
     if _RESERVED.fullmatch(alias):
         raise UserError(
             f"The alias '{alias}' is reserved, or could be the prefix of a run. Choose another."
         )
+
+
+def set_alias(backend: Backend, alias: str, run: str) -> None:
+    check_alias(alias)
     client = backend.client()
     from mlflow.exceptions import MlflowException
 

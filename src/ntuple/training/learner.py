@@ -7,11 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from ntuple.errors import UserError
 from ntuple.game.records import Games
 from ntuple.leaves.interface import Arrays, LearnedLeaf
 
 Log = Callable[[Mapping[str, float], int], None]
 """Records metrics at a step."""
+
+
+class Diverged(UserError):
+    """A training's steps were too large for its data."""
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ def selfplay(store):
 
 def train(store):
     data = ntuple.selfplay(games=75, store=store).run
-    keys = {"layout": "small", "steps": [0.002, 0.001], "td": {"coherence": True}}
+    keys = {"layout": "small", "steps": [0.002, 0.001], "td": {"coherence": True}, "average": 0.8}
     return lambda: ntuple.train(data, curve={"games": 4}, store=store, **keys)
 
 

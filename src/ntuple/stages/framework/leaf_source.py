@@ -63,6 +63,8 @@ def find_leaf(store: Store, reference: str) -> LeafSource:
             f"No leaf '{reference}': it is not a file, nor a run in the store {store}. "
             "A leaf is hand, default, neural, a run or a leaf file."
         ) from None
+    if named.stage == "improve":
+        return find_leaf(store, store.result(named)["leaf"])
     run = leaf_run(store, named)
     stored = _open(store, store.artifacts(run).path(LEAF_FILE), f"The leaf of run {run.id}")
     return LeafSource(stored, run.id, run.id)
@@ -87,11 +89,16 @@ def _open(store: Store, path: Path, holder: str) -> Leaf:
 
 
 def leaf_run(store: Store, run: Run) -> Run:
-    """The run that holds the leaf: `run` itself or, for a pipeline, its last training."""
+    """The run that holds the leaf: `run` itself or, the training that it ended with."""
     if LEAF_FILE in store.artifacts(run).names():
         return run
     if run.stage == "run":
         return store.finished(store.result(run)["leaf"])
+    if run.stage == "improve":
+        best = find_leaf(store, run.id)
+        if best.run is None:
+            raise UserError(f"Run {run.id} gained nothing, so its leaf is still {best.name}.")
+        return store.finished(best.run)
     raise UserError(
         f"Run {run.id} is a `{run.stage}` run and made no leaf. Name a train or neural run."
     )

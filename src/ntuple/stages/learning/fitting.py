@@ -10,7 +10,8 @@ from typing import Annotated, Any, TypeVar
 from pydantic import Field
 from rich.console import Console
 
-from ntuple.configs.schema import Config, OneOrMore, Reference, Whole
+from ntuple.configs.schema import Config, OneOrMore, Reference, Share, Whole
+from ntuple.defaults import shipped_config
 from ntuple.executors.threads import interruptibly
 from ntuple.leaves.file import save_leaf
 from ntuple.stages.framework.leaf_source import LEAF_FILE, LeafSource, find_leaf
@@ -23,6 +24,7 @@ from ntuple.stages.learning.strength import CurveConfig, strength_metrics, win_r
 from ntuple.stages.learning.training_data import TrainingData
 from ntuple.statistics.intervals import Interval
 from ntuple.store.active import ActiveRun
+from ntuple.training.averaging import Averaged
 from ntuple.training.learner import Learner, Visit, inner_points
 
 CHECKPOINT_SECONDS = 20.0
@@ -33,6 +35,7 @@ class FitConfig(Config):
     init: Reference | None
     seed: Annotated[Whole, Field(ge=0, lt=2**63)]
     curve: CurveConfig
+    average: Share = shipped_config(".", "train")["average"]
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,8 @@ class Fitting:
         version: Version,
     ) -> Result:
         store, init, runs = self._session.store, self.init, [run.id for run in self.data.runs]
+        if self._config.average:
+            learner = Averaged(learner, self._config.average)
         plan = Plan(
             stage,
             name or stage,

@@ -73,6 +73,12 @@ def neural(config: NeuralConfig, session: Session, name: str = "") -> NeuralResu
     return fitting.run("neural", name, learner, NeuralResult, Version.NET_LEARNING)
 
 
+def check_start(config: NeuralConfig, init: LeafSource, rules: Rules, session: Session) -> None:
+    """Refuse what `neural` would, whatever its data."""
+    require_torch(config.device)
+    _starting_point(init, rules, config.net, _own_features(config, init, session))
+
+
 def _own_features(
     config: NeuralConfig, init: LeafSource | None, session: Session
 ) -> list[FunctionFeature]:

@@ -14,7 +14,7 @@ from rich.console import Console
 
 from ntuple.arena.play import play_games
 from ntuple.arena.seeds import TRAINING_STREAMS, split, training_seeds
-from ntuple.configs.schema import Reference, Whole, parse
+from ntuple.configs.schema import Reference, Share, Whole, parse
 from ntuple.defaults import shipped_config
 from ntuple.errors import UserError
 from ntuple.game.records import Games
@@ -40,7 +40,6 @@ _SEATING_GAMES = 10  # in a row that seat the same players of a pool, and so are
 _DEFAULTS = shipped_config(".", "selfplay")
 
 GameCount = Annotated[Whole, Field(ge=1, le=MAX_GAMES)]
-Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class SelfplayConfig(PlayerKeys):
@@ -100,7 +99,7 @@ def run_selfplay(
     table = _Table(rules, tuple(players), tuple(each.player for each in others), pool_share)
     for player in (players[0], *table.pool):
         player.check_rules(rules)
-    keys = source.as_keys() if source else {"leaf": None, "depth": None}
+    keys: dict[str, Any] = source.as_keys() if source else {"leaf": None, "depth": None}
     keys |= {"pool": [each.reference or each.name for each in others], "pool_share": pool_share}
     inputs = {run: role for each in others for run, role in each.as_input("pool").items()}
     plan = Plan(

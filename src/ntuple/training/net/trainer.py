@@ -14,7 +14,7 @@ from ntuple.leaves.net.inputs import inputs_in
 from ntuple.leaves.net.leaf import NetLeaf
 from ntuple.leaves.net.weights import NetWeights
 from ntuple.leaves.tables.leaf import TablesLeaf
-from ntuple.training.learner import shuffled
+from ntuple.training.learner import Diverged, shuffled
 from ntuple.training.net.model import Net
 from ntuple.training.net.samples import Samples
 from ntuple.training.net.settings import Optimiser, Shape
@@ -161,6 +161,6 @@ class NetTrainer:
         warmth = progress / settings.warmup if progress < settings.warmup else 1.0
         return settings.rate * warmth * _SCHEDULES[settings.schedule](progress)
 
-    def _diverged(self, symptom: str) -> UserError:
+    def _diverged(self, symptom: str) -> Diverged:
         rate = self._settings.rate
-        return UserError(f"Training diverged: {symptom}. Lower optimiser.rate, which is {rate}.")
+        return Diverged(f"Training diverged: {symptom}. Lower optimiser.rate, which is {rate}.")

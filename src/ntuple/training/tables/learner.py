@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ntuple.errors import UserError
 from ntuple.game.records import Games
 from ntuple.game.rules import Rules
 from ntuple.leaves.interface import Arrays
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.leaf import TablesLeaf
-from ntuple.training.learner import Learner, Log, Visit
+from ntuple.training.learner import Diverged, Learner, Log, Visit
 from ntuple.training.tables.settings import TDSettings
 from ntuple.training.tables.td import Trainer
 
@@ -29,7 +28,7 @@ class TablesLearner(Learner):
         settings = self._settings[visit.pass_number]
         loss = self._trainer.learn(games, settings, visit.seed)
         if not loss.cross_entropy <= _worst_sound_loss(games):
-            raise UserError(
+            raise Diverged(
                 f"Training diverged at step size {settings.step}: the loss is "
                 f"{loss.cross_entropy:.2f}, and blank tables have "
                 f"{math.log(games.rules.players):.2f}. Lower it."

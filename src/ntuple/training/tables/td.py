@@ -14,7 +14,7 @@ from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.leaf import TablesLeaf
 from ntuple.leaves.tables.reader import IndexReader
 from ntuple.training.episodes import replay_episodes
-from ntuple.training.learner import shuffled
+from ntuple.training.learner import Diverged, shuffled
 from ntuple.training.tables.backup import PASS, learn_episodes
 from ntuple.training.tables.settings import TDSettings
 
@@ -62,7 +62,7 @@ class Trainer:
         scaled = self._weights * np.float32(UNIT)
         np.rint(scaled, out=scaled)
         if not -_WEIGHT_LIMIT <= scaled.min() <= scaled.max() <= _WEIGHT_LIMIT:
-            raise UserError("Training diverged: a weight left its range. Use a smaller step.")
+            raise Diverged("Training diverged: a weight left its range. Use a smaller step.")
         return TablesLeaf(self._layout, self._rules, scaled.astype(np.int16))
 
     def state(self) -> dict[str, np.ndarray]:
