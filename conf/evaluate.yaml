@@ -3,6 +3,7 @@
 # @python evaluate()
 defaults:
   - _stage
+  - _objective
   - _player
   - player@control_player: null  # null: the arm's player. A named one takes depth, but not leaf or search.*
   - arm: baseline  # several combine: arm=[need,block_leader]
