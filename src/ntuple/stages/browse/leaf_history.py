@@ -68,7 +68,7 @@ def generations(store: Store, steps: list[Step]) -> list[dict[str, Any]]:
     games = 0
     for step in steps:
         games += step.games
-        if step.stage != "selfplay":
+        if step.stage not in ("selfplay", "positions"):
             row = {key: asdict(step)[key] for key in ("cross_entropy", "win_rate_vs_hand")}
             with suppress(UserError):
                 result = store.result(store.finished(step.run))

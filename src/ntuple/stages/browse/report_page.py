@@ -35,7 +35,7 @@ from ntuple.store.lineage import Lineage
 from ntuple.store.record import Run
 from ntuple.store.store import Store
 
-_STAGES = ("study", "run", "evaluate", "train", "neural")
+_STAGES = ("study", "run", "evaluate", "train", "neural", "register")
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def _evaluation(store: Store, reference: str) -> Row:
 
 def _leaves_of(run: Run, result: Row, evaluations: list[Row]) -> dict[str, str]:
     """The checksum of each, by reference."""
-    if run.stage in ("run", "train", "neural"):
+    if run.stage in ("run", "train", "neural", "register"):
         played = {each["leaf"]: each["setup"]["leaf"] for each in evaluations}
         return {result.get("leaf", run.id): result["sha256"], **played}
     roles = {"leaf": "leaf", "control_leaf": "control leaf"}

@@ -52,7 +52,6 @@ class PositionsConfig(Config):
 @dataclass(frozen=True)
 class PositionsResult(StageResult):
     rows: int
-    games: int
     leaf_sha256: str  # of the leaf behind `target` and `leaf_score`
     inputs: list[str]  # the columns that a model may read
     path: Path  # a folder of Parquet files
@@ -131,7 +130,7 @@ def _work(
     paths = (artifacts.folder / name for name in artifacts.names(FOLDER))
     rows = sum(pq.read_metadata(path).num_rows for path in paths)
     active.log_metrics({"rows": rows, "seconds": time.monotonic() - started})
-    return {"rows": rows, "games": total, "leaf_sha256": recipe.leaf.sha256}
+    return {"rows": rows, "leaf_sha256": recipe.leaf.sha256}
 
 
 def _batches(data: TrainingData) -> Iterator[tuple[int, Games]]:
@@ -148,7 +147,7 @@ def _file(first: int) -> str:
 
 
 def _show(result: PositionsResult, console: Console) -> None:
-    console.print(f"{result.rows:,} rows from {result.games:,} games.")
+    console.print(f"{result.rows:,} rows.")
     console.print(f"path  {result.path}\nrun   {result.run}")
 
 
