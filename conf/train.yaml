@@ -9,6 +9,7 @@ defaults:
 
 data: ???   # a selfplay run, or a list of them
 init: null  # the tables to start from: default, a run or a leaf file; null starts from zero
+teacher: null  # a leaf, such as a model, whose win chances are the labels in place of the results
 seed: 0     # orders the shards, and the games within each
 # One pass over the data for each step size: how far a position moves each weight that it reads,
 # for an error of one win.

@@ -33,6 +33,7 @@ CHECKPOINT_SECONDS = 20.0
 class FitConfig(Config):
     data: OneOrMore[Reference]
     init: Reference | None
+    teacher: Reference | None = None
     seed: Annotated[Whole, Field(ge=0, lt=2**63)]
     curve: CurveConfig
     average: Share = shipped_config(".", "train")["average"]
@@ -51,15 +52,20 @@ Result = TypeVar("Result", bound=FitResult)
 
 
 class Fitting:
-    """It finds `data` and `init`, from which the stage makes the learner for `run`."""
+    """It finds `data`, `init` and `teacher`, from which the stage makes the learner for `run`."""
 
     def __init__(self, config: FitConfig, session: Session) -> None:
         self._config, self._session = config, session
         self.data = TrainingData(session.store, config.data)
-        self.init: LeafSource | None = None
-        if config.init:
-            self.init = find_leaf(session.store, config.init)
-            self.init.leaf.check_rules(self.data.rules)
+        self.init, self._teacher = self._find(config.init), self._find(config.teacher)
+        self.teacher = self._teacher.leaf if self._teacher else None
+
+    def _find(self, reference: str | None) -> LeafSource | None:
+        if not reference:
+            return None
+        source = find_leaf(self._session.store, reference)
+        source.leaf.check_rules(self.data.rules)
+        return source
 
     def run(
         self,
@@ -69,15 +75,19 @@ class Fitting:
         result: Callable[..., Result],
         version: Version,
     ) -> Result:
-        store, init, runs = self._session.store, self.init, [run.id for run in self.data.runs]
         if self._config.average:
             learner = Averaged(learner, self._config.average)
+        store, runs = self._session.store, [run.id for run in self.data.runs]
+        given = {"teacher": self._teacher, "init": self.init}
+        leaves = {role: source for role, source in given.items() if source}
+        pinned = {role: source.reference for role, source in leaves.items()}
         plan = Plan(
             stage,
             name or stage,
-            self._config.model_copy(update={"data": runs, "init": init and init.reference}),
-            dict.fromkeys(runs, "data") | (init.as_input("init") if init else {}),
-            {"init": init.leaf.sha256 if init else ""},
+            self._config.model_copy(update={"data": runs, **pinned}),
+            dict.fromkeys(runs, "data")
+            | {source.run: role for role, source in leaves.items() if source.run},
+            {role: source.leaf.sha256 for role, source in leaves.items()},
             versions=(Version.PLAY, version),  # the strength curve plays
         )
         run, reused = run_stage(self._session, plan, partial(self._work, learner, plan))

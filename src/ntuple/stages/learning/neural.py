@@ -69,7 +69,9 @@ def neural(config: NeuralConfig, session: Session, name: str = "") -> NeuralResu
     own = _own_features(config, fitting.init, session)
     tables, weights = _starting_point(fitting.init, fitting.data.rules, config.net, own)
     trainer = NetTrainer(tables, config.net, config.optimiser, config.seed, config.device, own)
-    learner = NetLearner(trainer, weights, config.target, config.passes, config.validation)
+    learner = NetLearner(
+        trainer, weights, config.target, config.passes, config.validation, fitting.teacher
+    )
     return fitting.run("neural", name, learner, NeuralResult, Version.NET_LEARNING)
 
 

@@ -26,7 +26,7 @@ class TrainConfig(FitConfig):
 @dataclass(frozen=True)
 class TrainResult(FitResult):
     weights: int
-    cross_entropy: float  # against the outcome, over the last pass
+    cross_entropy: float  # against the outcome, or a teacher's labels, over the last pass
 
 
 def train(config: TrainConfig, session: Session, name: str = "") -> TrainResult:
@@ -43,7 +43,7 @@ def train(config: TrainConfig, session: Session, name: str = "") -> TrainResult:
         if tables is None:
             raise UserError("Training from zero needs a layout, such as layout=standard.")
         layout = tables.layout
-    learner = TablesLearner(layout, fitting.data.rules, tables, passes)
+    learner = TablesLearner(layout, fitting.data.rules, tables, passes, fitting.teacher)
     return fitting.run("train", name, learner, TrainResult, Version.LEARNING)
 
 

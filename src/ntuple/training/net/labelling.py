@@ -8,6 +8,7 @@ from ntuple.compiler.jit import Array, jit
 from ntuple.game.records import Games
 from ntuple.game.streams import draw, fraction
 from ntuple.leaves.hand import HandLeaf
+from ntuple.leaves.interface import Leaf
 from ntuple.leaves.net.leaf import NetLeaf
 from ntuple.leaves.positions import chances_of
 from ntuple.training.episodes import Episodes, lambda_returns, most_positions, replay_episodes
@@ -25,16 +26,28 @@ def parts_of(games: Games, chosen: np.ndarray, target: Target) -> Iterator[np.nd
         yield from np.array_split(chosen, min(parts, len(chosen)))
 
 
-def label(leaf: NetLeaf, games: Games, chosen: np.ndarray, target: Target, seed: int) -> Samples:
-    """The samples of the chosen games, with TD(lambda) returns by the net as it stands."""
+def label(
+    leaf: NetLeaf,
+    games: Games,
+    chosen: np.ndarray,
+    target: Target,
+    seed: int,
+    teacher: Leaf | None = None,
+) -> Samples:
+    """The samples of the chosen games, with TD(lambda) returns by the net as it stands.
+
+    A teacher's win chances take the place of those returns.
+    """
     # Luck and rollouts need a leaf that is fast, and sound from the first step of the training.
     guide = leaf.tables if leaf.tables.weights.any() else HandLeaf()
     writer, _kept_alive = new_writer(leaf, _room(games, chosen, target))
     rollouts = Rollouts(target, leaf, guide, games.rules) if target.branches else None
     bits, keep = np.random.PCG64(seed), (float(target.keep), float(target.keep_setup))
-    for episodes in replay_episodes(games, chosen, guide if target.subtract_luck else None):
+    luck_leaf = guide if target.subtract_luck and not teacher else None
+    for episodes in replay_episodes(games, chosen, luck_leaf):
         keys = bits.random_raw(len(episodes.chosen)).view(np.int64)
-        returns = lambda_returns(episodes, chances_of(leaf.scores(episodes.positions)), target.lam)
+        chances = chances_of((teacher or leaf).scores(episodes.positions))
+        returns = chances if teacher else lambda_returns(episodes, chances, target.lam)
         _write_kept(writer, episodes, returns, keys, keep)
         if rollouts:
             rollouts.branch(writer, episodes, keys)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ntuple.game.records import Games
-from ntuple.leaves.interface import Arrays
+from ntuple.leaves.interface import Arrays, Leaf
 from ntuple.leaves.net.leaf import NetLeaf
 from ntuple.leaves.net.weights import NetWeights
 from ntuple.training.learner import Learner, Log, Visit, inner_points
@@ -25,9 +25,10 @@ class NetLearner(Learner):
         target: Target,
         passes: int,
         validation: Validation,
+        teacher: Leaf | None = None,
     ) -> None:
         self._trainer, self._init, self._target = trainer, init, target
-        self.passes, self._validation = passes, validation
+        self.passes, self._validation, self._teacher = passes, validation, teacher
 
     def start(self, shards: Sequence[Games], log: Log) -> None:
         self._held_out = hold_out(shards, self._validation.games, self.leaf())
@@ -40,7 +41,7 @@ class NetLearner(Learner):
         shares = np.linspace(visit.number - 1, visit.number, len(parts) + 1) / visit.total
         for index, part in enumerate(parts):
             seed, (start, end) = visit.seed + index, shares[index : index + 2].tolist()
-            samples = label(self.leaf(), games, part, target, seed)
+            samples = label(self.leaf(), games, part, target, seed, self._teacher)
             loss += self._trainer.learn(samples, target.contrast, seed, start, end)
             positions += len(samples.target)
         if positions:

@@ -11,6 +11,7 @@ PASS = record_type(
     lam=np.float64,
     step=np.float64,
     coherence=np.bool_,
+    taught=np.bool_,  # whether the targets are given as labels
     # Sums over the positions seen
     positions=np.int64,
     cross_entropy=np.float64,
@@ -24,17 +25,26 @@ SIGNED, ABSOLUTE = 0, 1
 
 @jit
 def learn_episodes(
-    run: Record, episodes: Episodes, indexes: Array, tables: tuple[Array, Array]
+    run: Record, episodes: Episodes, indexes: Array, labels: Array, tables: tuple[Array, Array]
 ) -> None:
-    """`indexes` are those of the weights that each position reads, by seat."""
+    """`indexes` are those of the weights that each position reads, by seat.
+
+    `labels` are win chances by position and seat, and are read only if the pass is `taught`.
+    """
     for game in range(len(episodes.winner)):
         first, end = episodes.start[game], episodes.start[game + 1]
-        _back_up(run, episodes.winner[game], indexes[first:end], episodes.luck[first:end], tables)
+        luck = episodes.luck[first:end]
+        _back_up(run, episodes.winner[game], indexes[first:end], luck, labels[first:end], tables)
 
 
 @jit
 def _back_up(
-    run: Record, winner: int, indexes: Array, luck: Array, tables: tuple[Array, Array]
+    run: Record,
+    winner: int,
+    indexes: Array,
+    luck: Array,
+    labels: Array,
+    tables: tuple[Array, Array],
 ) -> None:
     (weights, errors), players = tables, luck.shape[1]
     for seat in range(players):
@@ -47,6 +57,9 @@ def _back_up(
         for seat in range(players):
             chance = run.chances[seat] / together
             error = run.target[seat] - luck[position, seat] - chance
+            if run.taught:
+                error = labels[position, seat] - chance
+                run.cross_entropy -= labels[position, seat] * np.log(chance)
             if run.coherence:
                 _nudge_coherently(weights, errors, indexes[position, seat], run.step, error)
             else:
@@ -55,7 +68,7 @@ def _back_up(
                     weights[index] += change
             run.target[seat] = chance + run.lam * error
             run.squared_error += error * error
-        if winner >= 0:
+        if winner >= 0 and not run.taught:
             run.cross_entropy -= np.log(run.chances[winner] / together)
         run.positions += 1
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ntuple.game.records import Games
 from ntuple.game.rules import Rules
-from ntuple.leaves.interface import Arrays
+from ntuple.leaves.interface import Arrays, Leaf
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.leaf import TablesLeaf
 from ntuple.training.learner import Diverged, Learner, Log, Visit
@@ -18,10 +18,15 @@ from ntuple.training.tables.td import Trainer
 
 class TablesLearner(Learner):
     def __init__(
-        self, layout: Layout, rules: Rules, init: TablesLeaf | None, passes: Sequence[TDSettings]
+        self,
+        layout: Layout,
+        rules: Rules,
+        init: TablesLeaf | None,
+        passes: Sequence[TDSettings],
+        teacher: Leaf | None = None,
     ) -> None:
         self.passes, self._settings, self._size = len(passes), passes, layout.size
-        self._trainer = Trainer(layout, rules, init)
+        self._trainer = Trainer(layout, rules, init, teacher)
         self._losses = np.zeros((self.passes, 2))  # by pass: summed cross-entropy, and positions
 
     def learn(self, games: Games, visit: Visit, log: Log) -> None:

@@ -10,6 +10,8 @@ from ntuple.game.records import Games
 from ntuple.game.rules import Rules
 from ntuple.leaves.evaluator import UNIT
 from ntuple.leaves.hand import HandLeaf
+from ntuple.leaves.interface import Leaf
+from ntuple.leaves.positions import chances_of
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.leaf import TablesLeaf
 from ntuple.leaves.tables.reader import IndexReader
@@ -25,7 +27,7 @@ _WEIGHT_LIMIT = np.iinfo(np.int16).max
 class Loss:
     """Means over the positions of one pass, each taken before its own update."""
 
-    cross_entropy: float  # against the game's result, in nats
+    cross_entropy: float  # against the game's result, or a teacher's labels, in nats
     td_error: float  # the root mean square over positions and seats, in wins
     positions: int
 
@@ -33,8 +35,14 @@ class Loss:
 class Trainer:
     """The same calls give the same weights, bit for bit."""
 
-    def __init__(self, layout: Layout, rules: Rules, init: TablesLeaf | None = None) -> None:
-        self._layout, self._rules = layout, rules
+    def __init__(
+        self,
+        layout: Layout,
+        rules: Rules,
+        init: TablesLeaf | None = None,
+        teacher: Leaf | None = None,
+    ) -> None:
+        self._layout, self._rules, self._teacher = layout, rules, teacher
         self._weights = np.zeros(layout.size, np.float32)
         self._errors = np.zeros((layout.size, 2), np.float32)
         if init is not None:
@@ -50,10 +58,12 @@ class Trainer:
         run = new_record(PASS)
         for name in ("lam", "step", "coherence"):
             run[name] = getattr(settings, name)
-        luck_leaf = self._luck_leaf if settings.subtract_luck else None
+        teacher, run["taught"] = self._teacher, self._teacher is not None
+        luck_leaf = self._luck_leaf if settings.subtract_luck and not teacher else None
         for episodes in replay_episodes(games, shuffled(len(games), order_seed), luck_leaf):
             indexes = self._read(episodes.positions)
-            learn_episodes(run, episodes, indexes, (self._weights, self._errors))
+            labels = chances_of(teacher.scores(episodes.positions)) if teacher else episodes.luck
+            learn_episodes(run, episodes, indexes, labels, (self._weights, self._errors))
         positions = max(int(run.positions), 1)
         error = np.sqrt(run.squared_error / positions / games.rules.players)
         return Loss(float(run.cross_entropy / positions), float(error), int(run.positions))
