@@ -1,4 +1,4 @@
-# Show what a leaf learned: coverage, calibration and heat maps.
+# Show what a leaf learned: what its tuples and features add, and its calibration.
 # @stage learning.inspection
 defaults:
   - _store

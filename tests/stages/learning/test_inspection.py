@@ -37,3 +37,23 @@ def test_bad_requests_are_refused(cli):
     assert "has no tables" in cli.refused("inspect", "leaf=hand")
     assert "has no tuple ['ore', 'wait']" in cli.refused("inspect", "tuples=[[ore,wait]]")
     assert "must end in .png" in cli.refused("inspect", "out=leaf.txt")
+
+
+def test_what_counts_in_the_score_is_found_and_what_does_not_is_0(cli, tmp_path):
+    layout = Layout([["ore", "wait"], ["cities", "points"], ["wood"]])
+    weights = np.zeros(layout.size, np.int16)
+    weights[layout.spans()["cities", "points"]] = np.tile(UNIT // 2 * np.arange(11), 5)
+    weights[layout.spans()["wood",]] = UNIT
+    save_leaf(TablesLeaf(layout, Rules(), weights), tmp_path / "mine.safetensors", {})
+    result = cli.json("inspect", "leaf=mine.safetensors", "games=60")
+    blank, telling, level = result["tables"]
+    assert telling["loss"]["low"] > 0 and telling["shift"] > 0.05
+    assert [blank["shift"], level["shift"]] == pytest.approx([0, 0])
+    (first, points), *others = result["features"].items()
+    assert first == "points" and points["shift"] > 0.05
+    assert [each["shift"] for _, each in others] == pytest.approx([0] * 4)
+
+
+def test_a_nets_inputs_are_ranked(cli):
+    inputs = cli.json("inspect", "leaf=v1_neural", "games=2")["inputs"]
+    assert inputs["trading"]["shift"] == 0 < inputs["points"]["shift"]

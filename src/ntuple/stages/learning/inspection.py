@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
-import pandas as pd
 from pydantic import Field
 from rich.console import Console
 
@@ -16,24 +15,30 @@ from ntuple.executors.threads import interruptibly
 from ntuple.game.records import Games
 from ntuple.game.rules import Rules
 from ntuple.leaves.evaluator import UNIT
-from ntuple.leaves.interface import Leaf
-from ntuple.leaves.tables.layout import WINDOWS
+from ntuple.leaves.interface import Leaf, LearnedLeaf
 from ntuple.leaves.tables.leaf import TablesLeaf
 from ntuple.players.search.player import Search
 from ntuple.players.settings import SearchSettings
 from ntuple.report.leaf_figure import CalibrationBin, HeatMap, save_leaf_figure
-from ntuple.report.terminal import table
+from ntuple.report.terminal import show_notes, table
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.compiling import announcing_compiles
 from ntuple.stages.framework.leaf_source import find_leaf
 from ntuple.stages.framework.pictures import picture_path
 from ntuple.stages.framework.session import Session
+from ntuple.statistics.clusters import clustered_mean
+from ntuple.statistics.intervals import Interval
 from ntuple.store.atomic import replacing
+from ntuple.training.contributions import Contribution, of_inputs, of_tables
 from ntuple.training.tables.survey import Survey, survey
 
 _BATCH_GAMES = 20
 _BINS = 10
 _DEFAULT_MAPS = 6
+_WITHOUT_NOTE = (
+    "Without a tuple, feature or input, a seat's win chance moves by `shift` on average, and the "
+    "cross-entropy against the games' results rises by `loss`."
+)
 
 
 class InspectConfig(Config):
@@ -53,6 +58,8 @@ class TableUse:
     visited: float  # the share that these games read
     blank_reads: float  # the share of reads that found a 0
     spread: float  # the standard deviation of what it adds to a score, in log-odds
+    shift: float  # without it: see `Contribution`
+    loss: Interval
 
 
 @dataclass(frozen=True)
@@ -60,6 +67,8 @@ class Inspection:
     sha256: str
     games: int
     tables: list[TableUse]
+    features: dict[str, Contribution]  # in the tables; the largest shift first
+    inputs: dict[str, Contribution]  # of a net or a model; likewise
     calibration: list[CalibrationBin]
     heat_maps: list[HeatMap]
     path: str | None
@@ -67,47 +76,55 @@ class Inspection:
 
 def inspect_leaf(config: InspectConfig, session: Session) -> Inspection:
     leaf = find_leaf(session.store, config.leaf).leaf
-    tables = leaf.part("tables")
-    if tables is None:
+    if not isinstance(leaf, LearnedLeaf):
         raise UserError(f"leaf={config.leaf} has no tables. Name default, a train run or its file.")
-    spans = tables.layout.spans()
+    tables = _tables_of(leaf)
     for names in config.tuples or ():
-        if tuple(names) not in tables.layout.tuples:
+        if not tables or tuple(names) not in tables.layout.tuples:
             raise UserError(f"The leaf has no tuple {names}. `ntuple inspect` lists those it has.")
     path = picture_path(config.out, config.overwrite)
 
+    uses, features, maps = list[TableUse](), dict[str, Contribution](), list[HeatMap]()
     with announcing_compiles(session):
-        games = _play(leaf, replace(tables.rules, trading=config.trading), config, session)
-        seen = interruptibly(lambda: survey(leaf, tables.layout, games))
-    uses = [_use(names, tables.weights[span], seen.visits[span]) for names, span in spans.items()]
-    telling = sorted((use for use in uses if len(use.features) > 1), key=lambda use: -use.spread)
-    chosen = config.tuples or [use.features for use in telling[:_DEFAULT_MAPS]]
-    maps = [_heat_map(tables, seen, tuple(names)) for names in chosen if tuple(names) != WINDOWS]
+        games = _play(leaf, replace(leaf.rules, trading=config.trading), config, session)
+        seen = interruptibly(lambda: survey(leaf, tables.layout if tables else None, games))
+        inputs = _ranked(interruptibly(lambda: of_inputs(leaf, games)))
+        if tables:
+            by_table, features = interruptibly(lambda: of_tables(leaf, tables, games, seen.visits))
+            for (key, span), each in zip(tables.layout.spans().items(), by_table, strict=True):
+                uses.append(_use(key, tables.weights[span], seen.visits[span], each))
+            maps = [_heat_map(tables, seen, tuple(key)) for key in config.tuples or _telling(uses)]
     bins = calibration(seen)
     if path:
         with replacing(path) as draft:
             save_leaf_figure(bins, maps, draft)
-    return Inspection(leaf.sha256, len(games), uses, bins, maps, str(path) if path else None)
+    out = str(path) if path else None
+    return Inspection(leaf.sha256, len(games), uses, _ranked(features), inputs, bins, maps, out)
+
+
+def _tables_of(leaf: Leaf) -> TablesLeaf | None:
+    """Those that count in its score. Under a model that judges alone, they only find choices."""
+    model = leaf.part("model")
+    return None if model and not model.adds else leaf.part("tables")
+
+
+def _ranked(named: dict[str, Contribution]) -> dict[str, Contribution]:
+    return dict(sorted(named.items(), key=lambda item: -item[1].shift))
+
+
+def _telling(uses: list[TableUse]) -> list[list[str]]:
+    several = sorted((use for use in uses if len(use.features) > 1), key=lambda use: -use.spread)
+    return [use.features for use in several[:_DEFAULT_MAPS]]
 
 
 def calibration(seen: Survey) -> list[CalibrationBin]:
-    """Predicted against actual wins, by tenths of the prediction.
-
-    Positions of one game share its result, so the error is that of a ratio over games.
-    """
-    frame = pd.DataFrame(
-        {
-            "game": np.repeat(seen.game, seen.chances.shape[1]),
-            "chance": seen.chances.ravel(),
-            "won": seen.won.ravel(),
-        }
-    )
-    bins = []
-    for _, rows in frame.groupby(np.minimum(frame["chance"] * _BINS // 1, _BINS - 1)):
-        won = float(rows["won"].mean())
-        surplus = (rows["won"] - won).groupby(rows["game"]).sum()
-        margin = 1.96 * float(np.sqrt((surplus**2).sum())) / len(rows)
-        bins.append(CalibrationBin(float(rows["chance"].mean()), won, margin, len(rows)))
+    """Predicted against actual wins, by tenths of the prediction."""
+    game = np.broadcast_to(seen.game[:, None], seen.chances.shape)
+    tenth, bins = np.minimum(seen.chances * _BINS // 1, _BINS - 1), []
+    for rows in (tenth == each for each in np.unique(tenth)):
+        won, predicted = clustered_mean(seen.won[rows], game[rows]), seen.chances[rows]
+        margin = won.high - won.mean
+        bins.append(CalibrationBin(float(predicted.mean()), won.mean, margin, len(predicted)))
     return bins
 
 
@@ -127,7 +144,9 @@ def _play_batch(shared: tuple[Leaf, Rules], seeds: range) -> Games:
     return play_games(rules, players, seeds)
 
 
-def _use(names: tuple[str, ...], weights: np.ndarray, visits: np.ndarray) -> TableUse:
+def _use(
+    names: tuple[str, ...], weights: np.ndarray, visits: np.ndarray, without: Contribution
+) -> TableUse:
     mean = np.average(weights, weights=visits)
     return TableUse(
         features=list(names),
@@ -136,6 +155,8 @@ def _use(names: tuple[str, ...], weights: np.ndarray, visits: np.ndarray) -> Tab
         visited=float((visits > 0).mean()),
         blank_reads=float(np.average(weights == 0, weights=visits)),
         spread=float(np.sqrt(np.average((weights - mean) ** 2, weights=visits)) / UNIT),
+        shift=without.shift,
+        loss=without.loss,
     )
 
 
@@ -171,7 +192,13 @@ def _show(result: Inspection, console: Console) -> None:
         )
         for use in result.tables
     ]
-    console.print(table(headings, uses, numeric=headings[:-1]), "")
+    if uses:
+        console.print(table(headings, uses, numeric=headings[:-1]), "")
+    show_notes([_WITHOUT_NOTE, ""], console)
+    tuples = {", ".join(use.features): Contribution(use.shift, use.loss) for use in result.tables}
+    _show_contributions("tuple", _ranked(tuples), console)
+    _show_contributions("feature", result.features, console)
+    _show_contributions("input", result.inputs, console)
     columns = ("predicted", "won", "95% margin", "positions")
     bins = [
         (f"{each.predicted:.1%}", f"{each.won:.1%}", f"{each.margin:.1%}", f"{each.positions:,}")
@@ -183,6 +210,16 @@ def _show(result: Inspection, console: Console) -> None:
     else:
         for heat in result.heat_maps:
             _show_heat_map(heat, console)
+
+
+def _show_contributions(kind: str, named: dict[str, Contribution], console: Console) -> None:
+    headings = ("shift", "loss", "95% margin", kind)
+    rows = [
+        (f"{it.shift:.2%}", f"{it.loss.mean:+.4f}", f"{it.loss.high - it.loss.mean:.4f}", name)
+        for name, it in named.items()
+    ]
+    if rows:
+        console.print(table(headings, rows, numeric=headings[:-1]), "")
 
 
 def _show_heat_map(heat: HeatMap, console: Console) -> None:

@@ -20,11 +20,12 @@ class Survey:
     game: np.ndarray  # the seed of each position's game
 
 
-def survey(leaf: Leaf, layout: Layout, games: Games) -> Survey:
-    visits, read = np.zeros(layout.size, np.int64), IndexReader(layout)
+def survey(leaf: Leaf, layout: Layout | None, games: Games) -> Survey:
+    visits, read = np.zeros(layout.size if layout else 0, np.int64), layout and IndexReader(layout)
     chances, indexes = [], []
     for episodes in replay_episodes(games):
-        np.add.at(visits, read(episodes.positions).ravel(), 1)
+        if read:
+            np.add.at(visits, read(episodes.positions).ravel(), 1)
         chances.append(chances_of(leaf.scores(episodes.positions)))
         indexes.append(episodes.chosen[episodes.positions.board_of])
     game = np.concatenate(indexes)
