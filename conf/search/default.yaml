@@ -13,7 +13,22 @@ robber_moves: 4
 roads: 4
 opening_sites: 14
 
-offers: 2  # to the table, in one turn
+# Offers
+offers: 8           # in one turn at most
+haggles: true       # ask for the best terms first, and give way; false: the two best small offers
+trade_cards: 3      # the most cards on each side of a haggled offer or a counter-offer
+trade_pairs: false  # also make a trade that pays only together with a second one
+late_offers: false  # make offers again once the turn's builds are made
+
+# Answers
+accepts: true
+counters: true
+trade_margin: 0.03  # the share by which a rival's terms must raise one's own odds
+outbids: true       # count on the trade that an earlier rival has agreed to
+
+# Both
+card_worth: 0.04     # the share of one's odds that a card is worth, beyond what the leaf says
+partner_model: true  # learn how each rival trades; false takes all for searches
 
 usual_turns: 72     # the usual length of a game, in turns of all; block_leader starts at two thirds
 explore: 0.0        # the chance that a decision explores,

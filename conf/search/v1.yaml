@@ -9,6 +9,16 @@ robber_moves: 4
 roads: 4
 opening_sites: 14
 offers: 2
+haggles: false
+trade_cards: 2
+trade_margin: 0.0
+card_worth: 0.0
+outbids: false
+accepts: true
+counters: false
+partner_model: false
+trade_pairs: false
+late_offers: false
 usual_turns: 72
 explore: 0.0
 explore_noise: 0.5

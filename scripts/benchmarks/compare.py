@@ -12,7 +12,7 @@ from pathlib import Path
 
 import catanatron_peer
 
-from ntuple.arena.bench import random_actions_per_s, selfplay_games_per_s
+from ntuple.arena.bench import games_per_s, random_actions_per_s
 from ntuple.arena.play import play_games
 from ntuple.arena.play_version import play_version
 from ntuple.arena.seeds import split
@@ -65,7 +65,9 @@ def report(leaf: Leaf, peer_python: Path | None, seconds: float) -> None:
     print("Measuring ntuple, after compiling it if need be", file=sys.stderr)
     engine = play_version()
     steps = random_actions_per_s(seconds)
-    games, trading_games = (selfplay_games_per_s(leaf, on, seconds) for on in (False, True))
+    games, trading_games = (
+        games_per_s(Search(leaf, SearchSettings(depth=1)), on, seconds) for on in (False, True)
+    )
     seat_ms = 1000 * deep_seat_seconds(leaf, seconds)
     speedup = two_worker_speedup(leaf, seconds, trading_games)
     print("Measuring the peers", file=sys.stderr)
@@ -117,11 +119,11 @@ def deep_seat_seconds(leaf: Leaf, seconds: float) -> float:
     return (time.process_time() - started) / games
 
 
-def two_worker_speedup(leaf: Leaf, seconds: float, games_per_s: float) -> float:
+def two_worker_speedup(leaf: Leaf, seconds: float, rate: float) -> float:
     """The same self-play games on one thread and on two, in batches as `selfplay` makes them."""
     players = [Search(leaf, SearchSettings(depth=1))] * Rules().players
     size, spent = BATCH_GAMES[1], []
-    pairs_of_batches = max(1, round(seconds * games_per_s / size))
+    pairs_of_batches = max(1, round(seconds * rate / size))
     for workers in (1, 2):
         started = time.perf_counter()
         batches = split(range(2 * pairs_of_batches * size), size)

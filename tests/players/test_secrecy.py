@@ -1,5 +1,6 @@
 """With the same public history, what a seat cannot see never changes its move."""
 
+from collections import Counter
 from itertools import islice
 
 import numpy as np
@@ -14,7 +15,7 @@ from ntuple.game.actions import NO_VICTIM, Kind, kind_of, second_of, with_outcom
 from ntuple.game.legal import MAX_ACTIONS
 from ntuple.game.replay import board_of, replay, replay_move
 from ntuple.game.rules import Rules
-from ntuple.game.state import observe
+from ntuple.game.state import Phase, observe
 from ntuple.leaves.file import default_leaf
 from ntuple.leaves.hand import HandLeaf
 from ntuple.players.builders import Builder
@@ -51,7 +52,8 @@ def with_another_secret(board, history, start, outcome):
 @pytest.fixture(scope="module")
 def twins():
     """Pairs of legal histories that the seat cannot tell apart, each with where they part."""
-    games = play_games(Rules(), [Builder("eta"), Builder("fast")] * 2, range(4))
+    trader = Search(HandLeaf(), SearchSettings(depth=1, offers=3))
+    games = play_games(Rules(), [trader, trader, Builder("eta"), trader], range(4))
     pairs = {Kind.BUY_DEV: [], Kind.ROBBER: []}
     for game in range(len(games)):
         board, history = board_of(games, game), list(replay(games, game))
@@ -59,8 +61,8 @@ def twins():
             for outcome in range(5) if is_secret(before, move) else ():
                 found = pairs[kind_of(move)]
                 if len(found) < 8 and move != with_outcome(without_outcome(move), outcome):
-                    ending = list(islice(with_another_secret(board, history, start, outcome), 60))
-                    if len(ending) > 30:
+                    ending = list(islice(with_another_secret(board, history, start, outcome), 90))
+                    if len(ending) > 45:
                         found.append((board, history, history[:start] + ending, start))
                         break
     assert all(pairs.values())
@@ -68,17 +70,26 @@ def twins():
 
 
 def changed_moves(player, twins):
-    """Returns (differences, decisions). The player never gets the seed of dice and deck."""
-    differences = decisions = 0
+    """How many decisions of each kind were made, and how many of them or of the models differed.
+
+    The player never gets the seed of dice and deck.
+    """
+    differences, decisions = Counter(), Counter()
     for board, history, other, start in twins:
         first, twin = (SeatedPlayer(player, board, SEAT, seed=999) for _ in range(2))
         for index, (step, other_step) in enumerate(zip(history, other, strict=False)):
             if index > start and step[0]["actor"] == SEAT:
-                decisions += 1
-                differences += first.decide(step[0]) != twin.decide(other_step[0])
+                chosen = first.decide(step[0])
+                decisions[kind_of(chosen)] += 1
+                differences[Phase(step[0]["phase"])] += chosen != twin.decide(other_step[0])
             first.witness(*step)
             twin.witness(*other_step)
-    return differences, decisions
+        differences["model"] += partner_model(first) != partner_model(twin)
+    return +differences, decisions
+
+
+def partner_model(seated):
+    return seated._agent["relations"]["partners"]["weights"].tolist()
 
 
 @pytest.mark.parametrize("belief", ["tracker", "counts"])
@@ -87,13 +98,14 @@ def changed_moves(player, twins):
 def test_the_search_ignores_what_it_cannot_see(twins, leaf, depth, belief):
     player = Search(leaf(), SearchSettings(depth=depth, belief=belief), ALL_SWITCHES)
     differences, decisions = changed_moves(player, twins)
-    assert decisions > 150
-    assert differences == 0
+    assert decisions.total() > 150
+    assert all(decisions[kind] for kind in (Kind.OFFER, Kind.ACCEPT, Kind.COUNTER, Kind.CONFIRM))
+    assert not differences
 
 
 @pytest.mark.parametrize("name", ["fast", "eta"])
 def test_builders_ignore_what_they_cannot_see(twins, name):
-    assert changed_moves(Builder(name), twins)[0] == 0
+    assert not changed_moves(Builder(name), twins)[0]
 
 
 _PEEKED = record_type(hands=(np.int64, 4))
@@ -117,4 +129,4 @@ def test_a_peeking_search_is_caught(twins, monkeypatch):
     peeking = BeliefMethod(_sample_true_hands, honest.expect, _PEEKED, witness=_note_true_hands)
     monkeypatch.setitem(BELIEFS, "counts", peeking)
     player = Search(HandLeaf(), SearchSettings(depth=1, belief="counts"), ALL_SWITCHES)
-    assert changed_moves(player, twins)[0] > 0
+    assert {Phase.MAIN, Phase.ANSWER, "model"} <= set(changed_moves(player, twins)[0])

@@ -8,10 +8,7 @@ from ntuple.arena.play import play_games
 from ntuple.compiler.jit import new_record
 from ntuple.game.board import blank_board
 from ntuple.game.rules import Rules
-from ntuple.leaves.interface import Leaf
 from ntuple.players.interface import Player
-from ntuple.players.search.player import Search
-from ntuple.players.settings import SearchSettings
 
 
 def random_actions_per_s(seconds: float) -> float:
@@ -19,10 +16,6 @@ def random_actions_per_s(seconds: float) -> float:
     table, board = new_record(TABLE), blank_board(Rules(trading=False, turn_cap=1000))
     games = 200
     return _rate(lambda batch: play_randomly(table, board, batch * games, games), seconds)
-
-
-def selfplay_games_per_s(leaf: Leaf, trading: bool, seconds: float) -> float:
-    return games_per_s(Search(leaf, SearchSettings(depth=1)), trading, seconds)
 
 
 def games_per_s(player: Player, trading: bool, seconds: float) -> float:

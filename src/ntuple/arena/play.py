@@ -23,6 +23,8 @@ def seat_players(rules: Rules, players: Sequence[Player]) -> tuple[Record, objec
     for seat, player in enumerate(players):
         player.check_rules(rules)
         kept_alive.append(install_player(player, table["agents"][seat], seat))
+    caches = table["agents"]["score_cache"]
+    caches[:] = caches.max()  # any one that a player brought
     return table, kept_alive
 
 

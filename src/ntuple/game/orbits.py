@@ -6,6 +6,7 @@ The number of orbits of a group is the mean number of things that one of its mem
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TypeAlias, TypeVar
 
 T = TypeVar("T")
@@ -72,15 +73,20 @@ def _fixed_arrangements(
     permutation: Permutation, used: Sequence[bool], tiles: Sequence[Hashable]
 ) -> int:
     """The ways to lay the tiles on the used places with one kind on each cycle."""
-    ways = Counter({tuple(Counter(tiles).values()): 1})  # by how many of each kind are left
-    for cycle in _cycles(permutation):
-        if used[cycle[0]]:
-            before, ways = ways, Counter()
-            for left, number in before.items():
-                for kind, supply in enumerate(left):
-                    if supply >= len(cycle):
-                        ways[(*left[:kind], supply - len(cycle), *left[kind + 1 :])] += number
-    return ways.total()
+    lengths = sorted(len(cycle) for cycle in _cycles(permutation) if used[cycle[0]])
+    return _fillings(tuple(lengths), tuple(Counter(tiles).values()))
+
+
+@cache
+def _fillings(lengths: tuple[int, ...], left: tuple[int, ...]) -> int:
+    """The ways to fill cycles of these lengths, with so many tiles of each kind left."""
+    if not lengths:
+        return 1
+    return sum(
+        _fillings(lengths[1:], (*left[:kind], supply - lengths[0], *left[kind + 1 :]))
+        for kind, supply in enumerate(left)
+        if supply >= lengths[0]
+    )
 
 
 def _cycles(permutation: Permutation) -> list[list[int]]:

@@ -7,10 +7,10 @@ from ntuple.game.actions import Action
 from ntuple.game.board import Board
 from ntuple.game.state import NOBODY, State, observe
 from ntuple.game.streams import Stream, draw
-from ntuple.players.agent import DECIDE, Agent
+from ntuple.players.agent import DECIDE, WATCH, Agent
 from ntuple.players.relations import bear_grudges
 
-_decide = DECIDE.call
+_decide, _watch = DECIDE.call, WATCH.call
 
 
 @jit
@@ -28,6 +28,8 @@ def watch(agent: Agent, board: Board, before: State, move: Action, after: State)
     bear_grudges(agent.relations, agent.seat, before, move)
     if agent.belief.witness:
         witness(agent.belief.witness, (agent.belief, board, before, move, after))
+    if agent.watch:
+        _watch(agent.watch, (agent, board, before, move, after))
 
 
 @jit

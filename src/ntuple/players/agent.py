@@ -5,16 +5,18 @@ from typing import TypeAlias
 import numpy as np
 
 from ntuple.belief.interface import BELIEF, EXPECTATION
-from ntuple.compiler.jit import Record, record_type
+from ntuple.compiler.jit import Code, Record, record_type
 from ntuple.compiler.pointers import Slot
 from ntuple.game.board import BOARD
 from ntuple.game.rules import MAX_SEATS
 from ntuple.game.state import STATE
 from ntuple.leaves.evaluator import EVALUATOR
+from ntuple.players.settings import MAX_TURN_OFFERS
 
 Agent: TypeAlias = Record
 
 MAX_PLAN = 40
+MAX_DEALS = 48
 MAX_SWITCHES = 8
 MAX_FORBIDDEN = 32
 
@@ -29,25 +31,73 @@ SETTINGS = record_type(
     roads=np.int64,
     opening_sites=np.int64,
     offers=np.int64,
+    haggles=np.bool_,
+    trade_cards=np.int64,
+    trade_margin=np.float64,
+    card_worth=np.float64,
+    outbids=np.bool_,
+    accepts=np.bool_,
+    counters=np.bool_,
+    partner_model=np.bool_,
+    trade_pairs=np.bool_,
+    late_offers=np.bool_,
     usual_turns=np.int64,
     explore=np.float64,
     explore_noise=np.float64,
 )
 """The numbers of SearchSettings."""
 
+SIDE = record_type(
+    gain=np.float64,  # the share by which the mover's odds rise
+    appeal=np.float64,  # and the partner's
+    judges=np.int64,  # masks of guesses: the judges that hold the cards, the builders that accept
+    builders=np.int64,
+)
+DEAL = record_type(
+    given=np.int64,  # by the mover
+    taken=np.int64,
+    value=np.float64,  # the mover's chance to win after it, if it cost the partner nothing
+    sequel=np.float64,  # the further gain from a second trade that it makes worthwhile
+    gain=np.float64,  # the mean over the partners
+    sides=(SIDE, MAX_SEATS),
+)
+"""One trade, as it would be with each partner."""
+HAGGLE = record_type(
+    deal_count=np.int64,
+    sequel=np.float64,  # of the open offer
+    # By partner: how many of the guesses are judges, and a mask of those that refusals ruled out
+    judges=(np.int64, MAX_SEATS),
+    struck=(np.int64, MAX_SEATS),
+    worth=(np.float64, MAX_TURN_OFFERS + 1),  # scratch
+    deals=(DEAL, MAX_DEALS + 1),
+)
+"""What is known of the trades that are open with one hand."""
+
 MEMORY = record_type(
     turn=np.int64,  # the turn that the offers belong to
-    offers=np.int64,
     last_offer=np.int64,
-    # The runner-up to the last offer, which stands for as long as the hand is the same
+    # The runner-up to the last quick offer, and the haggle, stand for as long as this hand does.
+    priced_hand=np.int64,
     next_offer=np.int64,
-    next_offer_hand=np.int64,
+    haggle=HAGGLE,
     planned=np.int64,  # how many actions of the plan are left
     plan=(np.int64, MAX_PLAN),  # last to first
 )
 """What a player carries from one decision to the next. None of it outlasts the turn."""
 
+
+class Manner(Code):
+    """How a partner answers offers."""
+
+    JUDGE = 0  # by its chance to win, as a search does
+    SPENDER = 1  # by the build that it is fewest cards short of
+    SAVER = 2  # by the build that it expects to afford soonest
+
+
+MANNERS = len(Manner)
+PARTNER = record_type(studied=np.int64, weights=(np.float64, MANNERS))
 RELATIONS = record_type(
+    partners=(PARTNER, MAX_SEATS),
     grudge=(np.float64, MAX_SEATS),  # 1 for each card that a seat has lately robbed from this one
     named=np.int64,  # the seat that the standing call asks the table to block, or NOBODY
 )
@@ -83,8 +133,13 @@ SHUN = Slot(int, BOARD, STATE, TERMS)
 
 AGENT = record_type(
     decide=np.int64,
+    watch=np.int64,  # or 0
     workspace=np.int64,  # the address of the player's scratch record
     planner=np.int64,  # the address of the search's planner
+    partner_workspace=np.int64,
+    score_cache=np.int64,  # an address, or 0; a table lets its seats share one
+    leaf_key=np.int64,  # tells leaves apart in that cache
+    leaf_takes_sides=np.bool_,
     seat=np.int64,
     key=np.int64,  # of this decision's random stream
     memory=MEMORY,
@@ -98,3 +153,5 @@ AGENT = record_type(
 )
 DECIDE = Slot(int, AGENT, BOARD, STATE)
 """(agent, board, seen): a legal action, from the seat's observation."""
+WATCH = Slot(None, AGENT, BOARD, STATE, int, STATE)
+"""(agent, board, before, move, after): learn from a true move, through `observe` alone."""

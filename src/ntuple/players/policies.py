@@ -73,7 +73,7 @@ def decide_eta(agent: Agent, board: Board, seen: State) -> Action:
 def _decide(agent: Agent, board: Board, seen: State, saves: bool) -> Action:
     chosen = builder_action(board, seen, saves, _workspace_at(agent.workspace).shortlist)
     if chosen == Kind.END_TURN and board.trading:
-        return _offer_or_end(agent.memory, seen, goal_of(seen, seen.mover, saves))
+        return _offer_or_end(seen, goal_of(seen, seen.mover, saves))
     return chosen
 
 
@@ -254,17 +254,14 @@ def _play_card(state: State, goal: Cards) -> Action:
 
 
 @jit
-def _offer_or_end(memory: Record, seen: State, goal: Cards) -> Action:
+def _offer_or_end(seen: State, goal: Cards) -> Action:
     """When near its goal a builder offers one spare card for a missing one, and then two."""
-    if memory.turn != seen.turn:
-        memory.turn, memory.offers = seen.turn, 0
     hand = seen.hand[seen.mover]
     missing, spare = excess(goal, hand), excess(hand, goal)
-    if memory.offers == 2 or total(spare) <= memory.offers or not 0 < total(missing) <= 2:
+    if seen.offers == 2 or total(spare) <= seen.offers or not 0 < total(missing) <= 2:
         return Kind.END_TURN
     offered = one(_most_of(spare))
-    offered += memory.offers * one(_most_of(spare - offered))
-    memory.offers += 1
+    offered += seen.offers * one(_most_of(spare - offered))
     return offer(offered, one(_most_of(missing)))
 
 

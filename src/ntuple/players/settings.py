@@ -9,6 +9,9 @@ from ntuple.game.rules import check_range
 MAX_WORLDS = 16
 MAX_SCENARIOS = 16
 MAX_CHOICES = 12
+MAX_TURN_OFFERS = 32
+MAX_TRADE_CARDS = 3
+_QUICK_OFFERS = 2
 MAX_ROBBER_MOVES = 54
 MAX_SHORTLISTED_ROADS = 12
 _DEFAULTS = shipped_config("search")
@@ -29,6 +32,16 @@ class SearchSettings:
     roads: int = _DEFAULTS["roads"]
     opening_sites: int = _DEFAULTS["opening_sites"]
     offers: int = _DEFAULTS["offers"]
+    haggles: bool = _DEFAULTS["haggles"]
+    trade_cards: int = _DEFAULTS["trade_cards"]
+    trade_margin: float = _DEFAULTS["trade_margin"]
+    card_worth: float = _DEFAULTS["card_worth"]
+    outbids: bool = _DEFAULTS["outbids"]
+    accepts: bool = _DEFAULTS["accepts"]
+    counters: bool = _DEFAULTS["counters"]
+    partner_model: bool = _DEFAULTS["partner_model"]
+    trade_pairs: bool = _DEFAULTS["trade_pairs"]
+    late_offers: bool = _DEFAULTS["late_offers"]
     usual_turns: int = _DEFAULTS["usual_turns"]
     explore: float = _DEFAULTS["explore"]
     explore_noise: float = _DEFAULTS["explore_noise"]
@@ -44,7 +57,10 @@ class SearchSettings:
             "robber_moves": (1, MAX_ROBBER_MOVES),
             "roads": (1, MAX_SHORTLISTED_ROADS),
             "opening_sites": (1, 54),
-            "offers": (0, 2),
+            "offers": (0, MAX_TURN_OFFERS),
+            "trade_cards": (1, MAX_TRADE_CARDS),
+            "trade_margin": (0, 1),
+            "card_worth": (0, 1),
             "usual_turns": (0, 5000),
             "explore": (0, 1),
             "explore_noise": (0, 10),
@@ -53,3 +69,8 @@ class SearchSettings:
             check_range(f"search.{name}", getattr(self, name), low, high)
         if self.belief not in ("tracker", "counts"):
             raise UserError(f"search.belief is {self.belief!r}; it must be tracker or counts.")
+        if self.offers > _QUICK_OFFERS and not self.haggles:
+            raise UserError(
+                f"search.offers is {self.offers}, and without search.haggles a turn has at most "
+                f"{_QUICK_OFFERS}."
+            )

@@ -2,16 +2,13 @@
 
 import numpy as np
 import pytest
-from positions import Position, act, cards
+from positions import Position, act
 
 from ntuple.arena.play import play_games
 from ntuple.errors import UserError
-from ntuple.game import actions
-from ntuple.game.actions import Kind, cards_in, first_of, kind_of, second_of, without_outcome
-from ntuple.game.cards import total
+from ntuple.game.actions import Kind, kind_of
 from ntuple.game.chance import resolve
 from ntuple.game.moves import apply_move
-from ntuple.game.replay import replay
 from ntuple.game.rules import Rules
 from ntuple.game.state import Phase
 from ntuple.leaves.hand import HandLeaf
@@ -83,42 +80,11 @@ def test_it_keeps_the_cards_for_a_winning_city_when_it_discards():
     assert position.state.winner == 0
 
 
-def test_it_asks_for_the_card_that_it_lacks():
-    position = near_the_end(9, trading=True).give(0, wood=1, wheat=2, ore=2).give(1, ore=3)
-    chosen = seated(position).decide(position.state)
-    assert kind_of(chosen) == Kind.OFFER
-    assert cards_in(first_of(chosen)) == cards(wood=1)
-    assert cards_in(second_of(chosen)) == cards(ore=1)
-
-
-@pytest.mark.parametrize(("ore", "answer"), [(0, Kind.ACCEPT), (2, Kind.DECLINE)])
-def test_it_takes_a_good_offer_unless_that_loses_the_game(ore, answer):
-    position = near_the_end(9, trading=True).give(0, wheat=4, ore=ore).give(1, ore=4)
-    position.play(actions.offer(cards(wheat=2), cards(ore=1)))
-    assert seated(position).decide(position.state) == answer
-
-
 def test_it_does_without_a_forbidden_action():
     position = near_the_end(5).settle(0, 27).give(0, wheat=2, ore=3)
     best = seated(position).decide(position.state)
     other = seated(position).decide(position.state, forbidden=[best])
     assert {best, other} == {act(Kind.CITY, 23), act(Kind.CITY, 27)}
-
-
-def test_offers_follow_the_table_manners():
-    games = play_games(Rules(), [search(), search(2), Builder("eta"), Builder("fast")], range(3))
-    by_turn, trades = {}, 0
-    for game in range(len(games)):
-        for before, move, _ in replay(games, game):
-            trades += kind_of(move) == Kind.CONFIRM and before.mover < 2
-            if kind_of(move) == Kind.OFFER:
-                by_turn.setdefault((game, before.turn), []).append(without_outcome(move))
-    assert trades > 5
-    for offers in by_turn.values():
-        assert len(set(offers)) == len(offers) <= 2
-        for each in offers:
-            sizes = total(cards_in(first_of(each))), total(cards_in(second_of(each)))
-            assert sizes in {(1, 1), (2, 1), (1, 2)}
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])

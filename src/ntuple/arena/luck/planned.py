@@ -169,13 +169,13 @@ def _card_to_play(state: State) -> int:
 def _plan(work: Record, decision: Decision, board: Board, state: State) -> float:
     hand = state.hand[decision.seat]
     begin_plan(decision)
-    start_at(work.agent, decision, PLAIN_ROOT, hand, NONE)
+    start_at(work.agent, decision, board, PLAIN_ROOT, hand, NONE)
     for first in range(KINDS):
         if work.card == Dev.MONOPOLY:
             haul = count(FULL_BANK - state.bank - hand, first) * one(first)
-            start_at(work.agent, decision, PLAIN_ROOT, hand + haul, NONE)
+            start_at(work.agent, decision, board, PLAIN_ROOT, hand + haul, NONE)
         for second in range(first, KINDS if work.card == Dev.YEAR_OF_PLENTY else 0):
-            start_at(work.agent, decision, PLAIN_ROOT, hand + one(first) + one(second), NONE)
+            start_at(work.agent, decision, board, PLAIN_ROOT, hand + one(first) + one(second), NONE)
     return finish_plan(work.agent, decision, board)
 
 
@@ -194,4 +194,4 @@ def _judge_hands(work: Record, decision: Decision, board: Board, state: State) -
         work.odds[seat] = work.plain_odds[seat]
         change = state.hand[seat] - decision.worlds[0].hand[seat]
         if seat != mover and change:
-            work.odds[seat] *= odds_of(score_change(work.agent, decision, seat, 0, change))
+            work.odds[seat] *= odds_of(score_change(work.agent, decision, board, seat, 0, change))

@@ -7,7 +7,6 @@ from ntuple.compiler.jit import Record, jit, record_type
 from ntuple.compiler.pointers import record_reader
 from ntuple.game.actions import Action, Kind, kind_of
 from ntuple.game.board import Board
-from ntuple.game.cards import covers
 from ntuple.game.legal import playable_devs
 from ntuple.game.state import Phase, State, in_setup
 from ntuple.game.streams import draw, fraction
@@ -18,7 +17,11 @@ from ntuple.players.search.discards import choose_discards
 from ntuple.players.search.lookahead import LOOKAHEAD, look_ahead
 from ntuple.players.search.opening import choose_opening
 from ntuple.players.search.rivals import study_rivals
-from ntuple.players.search.trading import answer_offer, choose_partner, list_offers
+from ntuple.players.search.trading.answers import answer_offer, may_trade
+from ntuple.players.search.trading.closing import choose_partner
+from ntuple.players.search.trading.deals import next_deal
+from ntuple.players.search.trading.pricing import list_deals
+from ntuple.players.search.trading.quick_offers import list_offers
 from ntuple.players.search.turn import choose_robber, choose_turn
 
 SEARCH_WORKSPACE = record_type(decision=DECISION, ahead=LOOKAHEAD)
@@ -39,14 +42,18 @@ def decide_search(agent: Agent, board: Board, seen: State) -> Action:
     if phase == Phase.BEFORE_ROLL:
         # A card that frees no hex is as good after the roll, when more is known.
         return Kind.KNIGHT if should_chase_robber(seen) else Kind.ROLL
-    if phase == Phase.ANSWER and not covers(seen.hand[agent.seat], seen.wanted):
+    hand = seen.hand[agent.seat]
+    if phase == Phase.ANSWER and not may_trade(settings, hand, seen.wanted):
         return Kind.DECLINE
     if memory.turn != seen.turn:
-        memory.turn, memory.offers, memory.last_offer = seen.turn, 0, NONE
-    may_offer = phase == Phase.MAIN and board.trading and memory.offers < settings.offers
-    if may_offer and memory.offers and memory.next_offer_hand == seen.hand[agent.seat]:
-        if memory.next_offer != NONE:
-            return _make_offer(memory, memory.next_offer)
+        memory.turn, memory.last_offer, memory.priced_hand = seen.turn, NONE, NONE
+    priced = memory.priced_hand == hand and seen.offers > 0
+    if not priced:
+        memory.haggle.struck.fill(0)
+    may_offer = phase == Phase.MAIN and board.trading and seen.offers < settings.offers
+    if may_offer and priced:
+        if _next_offer(agent, board, seen) != NONE:
+            return memory.last_offer
         may_offer = False
 
     # Step 2. Turn up the hidden cards. From here on only these samples are read.
@@ -54,6 +61,7 @@ def decide_search(agent: Agent, board: Board, seen: State) -> Action:
 
     # Step 3. Value the choices at depth 1.
     if phase == Phase.ANSWER:
+        memory.priced_hand = hand
         return answer_offer(agent, decision, board)
     if phase == Phase.CHOOSE_PARTNER:
         return choose_partner(agent, decision, board)
@@ -69,22 +77,21 @@ def decide_search(agent: Agent, board: Board, seen: State) -> Action:
         return builder_action(board, seen, False, decision.shortlist)
 
     # Step 4. Ask the table before spending, but play a card before asking.
-    if may_offer and decision.choices[0].value < 1 and not _starts_with_card(decision.choices[0]):
-        list_offers(agent, decision, board, settings.offers - memory.offers)
-        if decision.offers.actions[0] != NONE:
-            memory.next_offer, memory.next_offer_hand = (
-                decision.offers.actions[1],
-                seen.hand[agent.seat],
-            )
-            return _make_offer(memory, decision.offers.actions[0])
+    best = decision.choices[0]
+    may_ask = may_offer and best.value < 1 and not _starts_with_card(best)
+    if may_ask and _first_offer(agent, decision, board, seen) != NONE:
+        return memory.last_offer
 
     # Step 5. Tell close choices apart at depth 2, and start on the best.
     choice = decision.choices[look_ahead(agent, decision, workspace.ahead, board)]
     first = choice.actions[choice.length - 1]
     if not (may_offer and kind_of(first) in (Kind.YEAR_OF_PLENTY, Kind.MONOPOLY)):
-        memory.planned = choice.length - 1
+        # A plan that leaves the end of the turn open lets the mover make offers again.
+        builds = choice.length > 1 and choice.actions[0] == Kind.END_TURN
+        left_open = int(builds and settings.late_offers and board.trading)
+        memory.planned = choice.length - 1 - left_open
         for place in range(memory.planned):
-            memory.plan[place] = choice.actions[place]
+            memory.plan[place] = choice.actions[place + left_open]
     return first
 
 
@@ -102,6 +109,7 @@ def _begin_decision(
     )
     decision.noise, decision.key = settings.explore_noise * explores, draw(agent.key, -4)
 
+    decision.caches = board.trading and phase in (Phase.MAIN, Phase.ANSWER, Phase.CHOOSE_PARTNER)
     may_take = phase == Phase.ROBBER or (phase == Phase.MAIN and playable_devs(seen) != 0)
     rivals_matter = may_take or may_offer or phase in (Phase.ANSWER, Phase.CHOOSE_PARTNER)
     decision.world_count = settings.worlds if rivals_matter or deep else 1
@@ -134,10 +142,31 @@ def _set_switches(agent: Agent, decision: Decision, board: Board) -> None:
 
 
 @jit
-def _make_offer(memory: Record, option: Action) -> Action:
-    memory.offers += 1
-    memory.last_offer = option
-    return option
+def _first_offer(agent: Agent, decision: Decision, board: Board, seen: State) -> Action:
+    """With this hand, or NONE."""
+    memory, settings = agent.memory, agent.settings
+    if settings.haggles:
+        memory.priced_hand = seen.hand[agent.seat]
+        list_deals(agent, decision, board)
+        return _next_offer(agent, board, seen)
+    list_offers(agent, decision, board, settings.offers - seen.offers)
+    if decision.offers.actions[0] != NONE:
+        memory.priced_hand = seen.hand[agent.seat]
+        memory.last_offer, memory.next_offer = (
+            decision.offers.actions[0],
+            decision.offers.actions[1],
+        )
+    return decision.offers.actions[0]
+
+
+@jit
+def _next_offer(agent: Agent, board: Board, seen: State) -> Action:
+    memory, chosen = agent.memory, agent.memory.next_offer
+    if agent.settings.haggles:
+        chosen = next_deal(memory.haggle, board, agent.settings.offers - seen.offers)
+    if chosen != NONE:
+        memory.last_offer = chosen
+    return chosen
 
 
 @jit

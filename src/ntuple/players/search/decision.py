@@ -7,12 +7,15 @@ import numpy as np
 from ntuple.compiler.intrinsics import assign
 from ntuple.compiler.jit import Record, jit, record_type
 from ntuple.game.actions import Action
+from ntuple.game.board import Board
 from ntuple.game.cards import KINDS
 from ntuple.game.rules import MAX_SEATS
-from ntuple.game.state import STATE
+from ntuple.game.state import STATE, State
 from ntuple.game.streams import draw, fraction
-from ntuple.leaves.evaluator import UNIT, VIEW
-from ntuple.players.agent import MAX_PLAN
+from ntuple.leaves.evaluator import UNIT
+from ntuple.players.agent import MAX_PLAN, Agent
+from ntuple.players.search.score_cache import LAZY_VIEW, UNCACHED, position_key
+from ntuple.players.search.trading.scratch import PRICING
 from ntuple.players.settings import MAX_CHOICES, MAX_ROBBER_MOVES, MAX_SHORTLISTED_ROADS, MAX_WORLDS
 from ntuple.players.shortlists import SHORTLIST
 
@@ -27,7 +30,7 @@ NONE = -1
 
 NODE = record_type(
     state=STATE,  # as if the turn had ended; the planner's hand is kept in the steps instead
-    own=VIEW,  # of the planner
+    key=np.int64,  # of the position, in the score cache
     odds=(np.float64, MAX_SEATS),  # of the rivals; 0 for the planner
     won=np.bool_,
     roads_built=np.int8,
@@ -40,10 +43,11 @@ NODE = record_type(
     planning=np.int64,
     best_value=(np.float64, 2),
     best_step=(np.int16, 2),
+    own=LAZY_VIEW,  # of the planner
 )
 """A set of builds made this turn."""
 
-DRAW = record_type(views=(VIEW, KINDS), chance=(np.float64, KINDS), winning=np.float64)
+DRAW = record_type(chance=(np.float64, KINDS), winning=np.float64, views=(LAZY_VIEW, KINDS))
 """The planner's views after buying each kind of development card."""
 
 STEP = record_type(
@@ -71,8 +75,12 @@ DECISION = record_type(
     options=(np.int64, MAX_ROBBER_MOVES),  # a shortlist, kept while others are made
     noise=np.float64,  # of an exploring decision, in log-odds
     key=np.int64,
+    caches=np.bool_,  # whether scores go through the cache
+    pricing=PRICING,
     # The rivals
-    rival_views=(VIEW, MAX_SEATS),
+    standing=STATE,  # the first world, as if the turn had ended
+    rival_views=(LAZY_VIEW, MAX_SEATS),
+    twin=(np.int8, (MAX_SEATS, MAX_WORLDS)),  # the first world in which a seat has the same hand
     rival_scores=(np.int64, (MAX_SEATS, MAX_WORLDS)),
     level=(np.float64, MAX_SEATS),  # mean odds over the worlds, against those in the first
     scale=(np.float64, MAX_SEATS),  # what the plan at hand multiplies their odds by
@@ -90,7 +98,7 @@ DECISION = record_type(
     best_value=np.float64,
     reached=(np.int16, MAX_NODES),  # the nodes where this planning may end
     node_keys=(np.int64, MAX_NODES),
-    scratch_view=VIEW,
+    scratch_view=LAZY_VIEW,
     scratch_state=STATE,
     met=(np.int64, (MET_SLOTS, 2)),  # steps, each with its planning
     steps=(STEP, MAX_STEPS),
@@ -105,6 +113,11 @@ def clear_decision(decision: Decision, seat: int, choice_limit: int) -> None:
     decision.choice_count = decision.node_count = decision.draw_count = 0
     decision.level.fill(1.0)
     decision.scale.fill(1.0)
+
+
+@jit
+def key_of(agent: Agent, decision: Decision, board: Board, state: State) -> int:
+    return position_key(agent, board, state) if decision.caches else UNCACHED
 
 
 @jit

@@ -6,10 +6,10 @@ from ntuple.compiler.jit import jit
 from ntuple.game.actions import Kind, action
 from ntuple.game.board import Board
 from ntuple.game.cards import KINDS, count, next_part
-from ntuple.leaves.evaluator import score_hand
 from ntuple.players.agent import Agent
 from ntuple.players.search.decision import Decision, add_choice, prepend
 from ntuple.players.search.planner import plan_from
+from ntuple.players.search.score_cache import score_of
 from ntuple.players.search.tree import judge, new_root
 
 
@@ -28,7 +28,7 @@ def choose_discards(agent: Agent, decision: Decision, board: Board) -> None:
         if seat == state.mover:
             value = plan_from(agent, decision, board, root, hand - given)
         else:
-            value = score_hand(agent.leaf, node.own, hand - given)
+            value = score_of(agent, board, node.state, node.own, hand - given)
         if value > highest:
             best, highest = given, value
         given = next_part(given, hand, due)

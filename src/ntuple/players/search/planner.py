@@ -27,7 +27,7 @@ from ntuple.game.cards import (
     total,
 )
 from ntuple.game.rules import MAX_SEATS
-from ntuple.leaves.evaluator import odds_of, score_hand
+from ntuple.leaves.evaluator import odds_of
 from ntuple.players.agent import AGENT, Agent
 from ntuple.players.search.decision import (
     DECISION,
@@ -40,6 +40,7 @@ from ntuple.players.search.decision import (
     misjudgement,
     prepend,
 )
+from ntuple.players.search.score_cache import score_of
 from ntuple.players.search.tree import Build, expand, expand_draw, is_forbidden
 
 LAST_TRADES_MARGIN = 0.12
@@ -64,19 +65,21 @@ def begin_plan(decision: Decision) -> None:
 
 
 @jit
-def start_at(agent: Agent, decision: Decision, node: int, hand: Cards, option: Action) -> None:
+def start_at(
+    agent: Agent, decision: Decision, board: Board, node: int, hand: Cards, option: Action
+) -> None:
     """Let plans start with this hand at a root, which an action (or NONE) leads to."""
     index = _add_step(agent, decision, node, hand, NONE, option, 0, 0)
     if index != NONE:
         decision.steps[index].leads = True
-        _judge_ending(agent, decision, index)
+        _judge_ending(agent, decision, board, index)
 
 
 @jit
 def plan_from(agent: Agent, decision: Decision, board: Board, node: int, hand: Cards) -> float:
     """The planner's chance to win with this hand, best spent."""
     begin_plan(decision)
-    start_at(agent, decision, node, hand, NONE)
+    start_at(agent, decision, board, node, hand, NONE)
     return finish_plan(agent, decision, board)
 
 
@@ -104,7 +107,7 @@ def run_planner(agent: Agent, decision: Decision, board: Board) -> float:
     for reached in range(decision.reached_count if decision.best_value < 1.0 else 0):
         node = decision.nodes[decision.reached[reached]]
         if node.best_value[_END] >= least:
-            _trade_last(agent, decision, node)
+            _trade_last(agent, decision, board, node)
     return decision.best_value
 
 
@@ -202,7 +205,7 @@ def _build(
         child, option = node.child[build, place], node.child_action[build, place]
         added = _add_step(agent, decision, child, left, index, option, lots, taken)
         if added != NONE:
-            value = _judge_ending(agent, decision, added)
+            value = _judge_ending(agent, decision, board, added)
             if value > highest:
                 leader, highest = added, value
     if leader != NONE:
@@ -232,13 +235,13 @@ def _record(decision: Decision, index: int, ending: int, value: float) -> None:
 
 
 @jit
-def _judge_ending(agent: Agent, decision: Decision, index: int) -> float:
+def _judge_ending(agent: Agent, decision: Decision, board: Board, index: int) -> float:
     """The value of ending the turn at this step, or -1 while a free road is still to be placed."""
     step = decision.steps[index]
     node = decision.nodes[step.node]
     if node.state.free_roads:
         return -1.0
-    score = score_hand(agent.leaf, node.own, step.hand)
+    score = score_of(agent, board, node.state, node.own, step.hand)
     score += misjudgement(decision, wrapping_add(decision.node_keys[step.node], step.hand))
     value = 1.0 if node.won else _chance(score, rivals_odds(decision, node))
     _record(decision, index, _END, value)
@@ -258,7 +261,7 @@ def _buy_card(
     at = decision.steps[index].node
     node = decision.nodes[at]
     if node.state.deck and node.draw == NONE:
-        expand_draw(agent, decision, board, node)
+        expand_draw(decision, board, node)
     if node.draw == NONE:
         return
     added = _add_step(agent, decision, at, left, index, Kind.BUY_DEV, lots, taken)
@@ -267,13 +270,13 @@ def _buy_card(
         value, rivals = drawn.winning, rivals_odds(decision, node)
         for card in range(KINDS):
             if drawn.chance[card]:
-                score = score_hand(agent.leaf, drawn.views[card], left)
+                score = score_of(agent, board, node.state, drawn.views[card], left)
                 value += drawn.chance[card] * _chance(score + error, rivals)
         _record(decision, added, _BUY, value)
 
 
 @jit
-def _trade_last(agent: Agent, decision: Decision, node: Record) -> None:
+def _trade_last(agent: Agent, decision: Decision, board: Board, node: Record) -> None:
     """Make the best bank trade after the node's best plan, for as long as one helps."""
     rates, index = node.state.rates[decision.seat], NONE
     while index != node.best_step[_END]:
@@ -289,7 +292,7 @@ def _trade_last(agent: Agent, decision: Decision, node: Record) -> None:
                             agent, decision, at, after, index, NONE, one(given), one(taken)
                         )
                         if added != NONE:
-                            _judge_ending(agent, decision, added)
+                            _judge_ending(agent, decision, board, added)
 
 
 @jit

@@ -10,11 +10,13 @@ from ntuple.compiler.pointers import address_of
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.leaves.interface import Leaf
-from ntuple.players.agent import DECIDE, MAX_SWITCHES, RESCORE, SETTINGS, SHUN, WEIGH, Agent
+from ntuple.players.agent import DECIDE, MAX_SWITCHES, RESCORE, SETTINGS, SHUN, WATCH, WEIGH, Agent
 from ntuple.players.interface import Player, Scope
 from ntuple.players.own_scores import OwnScore
+from ntuple.players.partners import PARTNER_WORKSPACE, study_partner
 from ntuple.players.search.decide import SEARCH_WORKSPACE, decide_search
 from ntuple.players.search.planner import PLANNER, run_planner
+from ntuple.players.search.score_cache import SCORE_CACHE
 from ntuple.players.settings import SearchSettings
 from ntuple.players.switches.catalogue import find_switch
 from ntuple.players.switches.published import first_late_turn
@@ -48,13 +50,19 @@ class Search(Player):
         agent["planner"] = PLANNER.address(run_planner)
         agent["settings"] = tuple(getattr(self.settings, name) for name in SETTINGS.names or ())
         agent["leaf"]["viewer"] = seat
+        cache, partners = np.zeros(1, SCORE_CACHE), np.zeros(1, PARTNER_WORKSPACE)
+        agent["score_cache"], agent["partner_workspace"] = address_of(cache), address_of(partners)
+        agent["leaf_key"] = int(self.leaf.sha256[:15], 16)
+        agent["leaf_takes_sides"] = self.leaf.takes_sides
+        if self.settings.partner_model:
+            agent["watch"] = WATCH.address(study_partner)
         for name, slot in _SWITCH_SLOTS.items():
             functions = (getattr(find_switch(switch), name) for switch in self.switches)
             addresses = [slot.address(function) for function in functions if function]
             addresses += [score.address() for score in self.scores if score.shortlist == name]
             agent["switches"][name][: len(addresses)] = addresses
         belief = BELIEFS[self.settings.belief].install(agent["belief"], seat)
-        return workspace, belief, self.leaf.install(agent["leaf"])
+        return workspace, cache, partners, belief, self.leaf.install(agent["leaf"])
 
     def identity(self) -> str:
         return repr((self.leaf.sha256, self.settings, self.switches, *self.scores))

@@ -11,9 +11,10 @@ from ntuple.game.pieces import place_city, place_road, place_settlement
 from ntuple.game.roads import road_places
 from ntuple.game.state import State, all_points
 from ntuple.game.streams import draw
-from ntuple.leaves.evaluator import prepare, seat_odds
+from ntuple.leaves.evaluator import odds_of
 from ntuple.players.agent import Agent
-from ntuple.players.search.decision import MAX_DRAWS, MAX_NODES, NONE, Decision
+from ntuple.players.search.decision import MAX_DRAWS, MAX_NODES, NONE, Decision, key_of
+from ntuple.players.search.score_cache import aim, score_of
 from ntuple.players.settings import MAX_ROBBER_MOVES, MAX_SHORTLISTED_ROADS
 from ntuple.players.shortlists import list_roads
 
@@ -42,7 +43,9 @@ def new_root(decision: Decision, board: Board, state: State) -> int:
 
 
 @jit
-def _open(decision: Decision, board: Board, node: Record) -> None:
+def _open(agent: Agent, decision: Decision, board: Board, node: Record) -> None:
+    node.key = key_of(agent, decision, board, node.state)
+    aim(node.own, node.key, decision.seat, node.state.dev[decision.seat])
     node.children.fill(NONE)
     node.draw = node.planning = NONE
     node.won = all_points(node.state, decision.seat) >= board.points_to_win
@@ -53,16 +56,15 @@ def _judge_like(
     agent: Agent, decision: Decision, board: Board, node: Record, sibling: Record
 ) -> None:
     """Judge the planner afresh, and take the rivals' odds from a node that is alike to them."""
-    _open(decision, board, node)
+    _open(agent, decision, board, node)
     for rival in range(len(node.odds)):
         node.odds[rival] = sibling.odds[rival]
-    prepare(agent.leaf, board, node.state, decision.seat, node.own)
 
 
 @jit
 def judge(agent: Agent, decision: Decision, board: Board, node: Record) -> None:
     state = node.state
-    _open(decision, board, node)
+    _open(agent, decision, board, node)
     if state.free_roads:
         east, south = road_places(state, decision.seat)
         if east | south and not node.won:
@@ -71,8 +73,9 @@ def judge(agent: Agent, decision: Decision, board: Board, node: Record) -> None:
     node.odds.fill(0.0)
     for rival in range(board.players):
         if rival != decision.seat:
-            node.odds[rival] = seat_odds(agent.leaf, board, state, rival, decision.scratch_view)
-    prepare(agent.leaf, board, state, decision.seat, node.own)
+            aim(decision.scratch_view, node.key, rival, state.dev[rival])
+            score = score_of(agent, board, state, decision.scratch_view, state.hand[rival])
+            node.odds[rival] = odds_of(score)
 
 
 @jit
@@ -145,8 +148,8 @@ def _add_child(
 
 
 @jit
-def expand_draw(agent: Agent, decision: Decision, board: Board, node: Record) -> None:
-    """Judge each development card that a purchase at this node could bring."""
+def expand_draw(decision: Decision, board: Board, node: Record) -> None:
+    """Make ready to judge each development card that a purchase at this node could bring."""
     if decision.draw_count == MAX_DRAWS:
         return
     node.draw = decision.draw_count
@@ -161,7 +164,4 @@ def expand_draw(agent: Agent, decision: Decision, board: Board, node: Record) ->
         drawn.chance[card] = count(unseen, card) / total(unseen)
         if card == Dev.POINT and all_points(state, seat) + 1 >= board.points_to_win:
             drawn.winning, drawn.chance[card] = drawn.chance[card], 0.0
-        if drawn.chance[card]:
-            state.dev[seat] += one(card)
-            prepare(agent.leaf, board, state, seat, drawn.views[card])
-            state.dev[seat] -= one(card)
+        aim(drawn.views[card], node.key, seat, state.dev[seat] + one(card))

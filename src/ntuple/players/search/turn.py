@@ -7,7 +7,7 @@ from ntuple.game.cards import FULL_BANK, KINDS, Cards, Dev, count, covers, one, 
 from ntuple.game.legal import playable_devs
 from ntuple.game.pieces import add_knight
 from ntuple.game.state import State
-from ntuple.leaves.evaluator import odds_of, score_hand
+from ntuple.leaves.evaluator import odds_of
 from ntuple.players.agent import Agent
 from ntuple.players.search.decision import Decision, add_choice, is_wanted, prepend, take_options
 from ntuple.players.search.planner import (
@@ -19,6 +19,7 @@ from ntuple.players.search.planner import (
     start_at,
 )
 from ntuple.players.search.rivals import exchange_factor, monopoly_factor, reset_scale
+from ntuple.players.search.score_cache import score_of
 from ntuple.players.search.tree import is_forbidden, judge, new_root
 from ntuple.players.shortlists import list_robber_moves
 
@@ -67,7 +68,7 @@ def _plan_card(
     agent: Agent, decision: Decision, board: Board, root: int, gain: Cards, play: Action
 ) -> None:
     begin_plan(decision)
-    start_at(agent, decision, root, decision.worlds[0].hand[decision.seat] + gain, play)
+    start_at(agent, decision, board, root, decision.worlds[0].hand[decision.seat] + gain, play)
     finish_plan(agent, decision, board)
     keep_plans(decision)
 
@@ -82,7 +83,7 @@ def _choose_plenty(agent: Agent, decision: Decision, board: Board) -> None:
             pair = one(first) + one(second)
             if covers(state.bank, pair):
                 play = action(Kind.YEAR_OF_PLENTY, bundle(pair), 0)
-                start_at(agent, decision, root, state.hand[decision.seat] + pair, play)
+                start_at(agent, decision, board, root, state.hand[decision.seat] + pair, play)
     finish_plan(agent, decision, board)
     keep_plans(decision)
 
@@ -97,7 +98,9 @@ def _choose_monopoly(agent: Agent, decision: Decision, board: Board) -> None:
         if count(out, resource):
             for rival in range(board.players):
                 if rival != decision.seat:
-                    decision.scale[rival] *= monopoly_factor(agent, decision, rival, resource)
+                    decision.scale[rival] *= monopoly_factor(
+                        agent, decision, board, rival, resource
+                    )
             haul = count(out, resource) * one(resource)
             _plan_card(agent, decision, board, root, haul, action(Kind.MONOPOLY, resource, 0))
             reset_scale(decision)
@@ -148,7 +151,9 @@ def _value_of_steal(
             state.hand[victim]
         )
         if chance > 0:
-            decision.scale[victim] *= exchange_factor(agent, decision, victim, one(resource), 0)
+            decision.scale[victim] *= exchange_factor(
+                agent, decision, board, victim, one(resource), 0
+            )
             value += chance * _value_of_hand(agent, decision, board, root, state, one(resource))
             reset_scale(decision)
     # Rounding must not rank a win that needs the robber first above a win that needs nothing.
@@ -163,5 +168,5 @@ def _value_of_hand(
     hand, node = state.hand[decision.seat] + gain, decision.nodes[root]
     if state.rolled:
         return plan_from(agent, decision, board, root, hand)
-    own = odds_of(score_hand(agent.leaf, node.own, hand))
+    own = odds_of(score_of(agent, board, node.state, node.own, hand))
     return own / (own + rivals_odds(decision, node))

@@ -1,19 +1,18 @@
-"""Offers, answers and partners, each judged by the turn that the mover can then play."""
+"""Offers without haggling: the two that are expected to gain most, of the smallest trades."""
 
 import numpy as np
 
 from ntuple.compiler.jit import jit
-from ntuple.game.actions import Action, Kind, action, offer
+from ntuple.game.actions import offer
 from ntuple.game.board import Board
 from ntuple.game.cards import KINDS, Cards, count, covers, one
-from ntuple.game.state import seat_after
-from ntuple.game.trades import partners_of, terms_with
 from ntuple.leaves.evaluator import UNIT, odds_of
 from ntuple.players.agent import Agent
 from ntuple.players.search.decision import NONE, Decision
-from ntuple.players.search.planner import plan_from, rivals_odds
-from ntuple.players.search.rivals import exchange_factor, reset_scale, score_change
-from ntuple.players.search.turn import PLAIN_ROOT, plan_plainly
+from ntuple.players.search.planner import plan_from
+from ntuple.players.search.rivals import score_change
+from ntuple.players.search.trading.terms import share_of
+from ntuple.players.search.turn import PLAIN_ROOT
 from ntuple.players.shortlists import consider, start_list
 
 LEAST_GAIN = 0.002
@@ -24,13 +23,6 @@ LEAST_WILLING, MOST_WILLING = 0.03, 0.8
 
 
 _PAIRS = np.array([(first, second) for first in range(KINDS) for second in range(first, KINDS)])
-
-
-@jit
-def _share(decision: Decision, rival: int) -> float:
-    """The rival's part in the chances that the last plan leaves to the rivals."""
-    node = decision.nodes[decision.best_node]
-    return node.odds[rival] * decision.scale[rival] / rivals_odds(decision, node)
 
 
 @jit
@@ -97,8 +89,9 @@ def _would_pay(
         for rival in range(board.players):
             if (
                 rival != decision.seat
+                and decision.twin[rival, world] == world
                 and covers(decision.worlds[world].hand[rival], wanted)
-                and score_change(agent, decision, rival, world, offered - wanted) > 0
+                and score_change(agent, decision, board, rival, world, offered - wanted) > 0
             ):
                 return True
     return False
@@ -120,12 +113,12 @@ def _expected_gain(
         if rival == decision.seat or decision.shunned >> rival & 1:
             continue
         accepts = rival_gain = 0.0
-        share = _share(decision, rival)
+        share = share_of(decision, rival)
         # What the mover's gain costs the rival, as a score.
         cost = UNIT * (value - without) / max(1 - without, 1e-9)
         for world in range(decision.world_count):
             if covers(decision.worlds[world].hand[rival], wanted):
-                change = score_change(agent, decision, rival, world, offered - wanted)
+                change = score_change(agent, decision, board, rival, world, offered - wanted)
                 willing = 0.5 + 0.5 * (change - cost) / SURE_GAIN
                 willing = min(max(willing, LEAST_WILLING), MOST_WILLING) / decision.world_count
                 accepts += willing
@@ -138,44 +131,3 @@ def _expected_gain(
                 weight += accepts
                 gain += accepts * with_rival
     return (1 - all_decline) * gain / weight if weight else 0.0
-
-
-@jit
-def _plan_after_trade(agent: Agent, decision: Decision, board: Board, partner: int) -> float:
-    state = decision.worlds[0]
-    reset_scale(decision)
-    given, taken = terms_with(state, partner)
-    decision.scale[partner] *= exchange_factor(agent, decision, partner, taken, given)
-    hand = state.hand[decision.seat] - given + taken
-    return plan_from(agent, decision, board, PLAIN_ROOT, hand)
-
-
-@jit
-def choose_partner(agent: Agent, decision: Decision, board: Board) -> Action:
-    chosen, highest = action(Kind.WITHDRAW, 0, 0), plan_plainly(agent, decision, board)
-    for places in range(1, board.players):
-        rival = seat_after(board, decision.seat, places)
-        if (partners_of(decision.worlds[0]) & ~decision.shunned) >> rival & 1:
-            value = _plan_after_trade(agent, decision, board, rival)
-            if value > highest:
-                chosen, highest = action(Kind.CONFIRM, rival, 0), value
-    return chosen
-
-
-@jit
-def answer_offer(agent: Agent, decision: Decision, board: Board) -> Action:
-    """Accept if it raises one's own chance, over the hands that the mover may hold."""
-    state, mover, gain = decision.worlds[0], decision.seat, 0.0
-    if decision.shunned >> mover & 1:
-        return Kind.DECLINE
-    plan_plainly(agent, decision, board)
-    factor = exchange_factor(agent, decision, agent.seat, state.wanted, state.offered)
-    for world in range(decision.world_count):
-        hand = decision.worlds[world].hand[mover]
-        reset_scale(decision)
-        movers = plan_from(agent, decision, board, PLAIN_ROOT, hand)
-        gain -= (1 - movers) * _share(decision, agent.seat)
-        decision.scale[agent.seat] *= factor
-        movers = plan_from(agent, decision, board, PLAIN_ROOT, hand - state.offered + state.wanted)
-        gain += (1 - movers) * _share(decision, agent.seat)
-    return Kind.ACCEPT if gain > 0 else Kind.DECLINE

@@ -1,0 +1,76 @@
+"""The mover's list of priced trades, and the order in which it offers them.
+
+A refusal costs only one of the turn's offers. So the mover starts with what it gains most by, and
+gives way until somebody accepts, in steps that fit the offers that it has left.
+"""
+
+from ntuple.compiler.intrinsics import assign
+from ntuple.compiler.jit import Record, jit
+from ntuple.game.actions import Action, offer
+from ntuple.game.board import Board
+from ntuple.players.agent import MAX_DEALS
+from ntuple.players.search.decision import NONE
+from ntuple.players.search.trading.guesses import chance_of, takers
+
+_ASKING_COST = 0.001
+"""The share by which an offer must be expected to raise the odds of winning."""
+
+
+@jit
+def acceptance(haggle: Record, rival: int, deal: Record) -> float:
+    side = deal.sides[rival]
+    return chance_of(haggle, rival, takers(haggle, rival, side, side.appeal))
+
+
+@jit
+def prospect(haggle: Record, board: Board, deal: Record, least: float) -> tuple[float, float]:
+    """The chance that a rival accepts with whom the gain is over `least`, and that gain."""
+    all_decline, weight, gain = 1.0, 0.0, 0.0
+    for rival in range(board.players):
+        side = deal.sides[rival]
+        if side.judges | side.builders and side.gain + deal.sequel > least:
+            chance = acceptance(haggle, rival, deal)
+            all_decline *= 1 - chance
+            weight += chance
+            gain += chance * (side.gain + deal.sequel)
+    return 1 - all_decline, gain / weight if weight else 0.0
+
+
+@jit
+def keep_deal(haggle: Record, board: Board, deal: Record) -> None:
+    """List it by its gain, if it is worth an offer."""
+    chance, deal.gain = prospect(haggle, board, deal, 0.0)
+    if chance * deal.gain <= _ASKING_COST:
+        return
+    place = haggle.deal_count
+    while place > 0 and haggle.deals[place - 1].gain < deal.gain:
+        assign(haggle.deals[place], haggle.deals[place - 1])
+        place -= 1
+    assign(haggle.deals[place], deal)
+    haggle.deal_count = min(haggle.deal_count + 1, MAX_DEALS)
+
+
+@jit
+def next_deal(haggle: Record, board: Board, offers: int) -> Action:
+    """The first of the best series of so many offers, or NONE.
+
+    It is taken to be refused, since the list is made anew if a trade comes of it.
+    """
+    worth = haggle.worth  # by the number of offers: of the best series from the deal at hand on
+    worth.fill(0.0)
+    chosen = NONE
+    for place in range(haggle.deal_count - 1, -1, -1):
+        chance, gain = prospect(haggle, board, haggle.deals[place], 0.0)
+        for left in range(offers if chance else 0, 0, -1):
+            asking = chance * gain + (1 - chance) * worth[left - 1] - _ASKING_COST
+            if asking > worth[left]:
+                worth[left] = asking
+                chosen = place if left == offers else chosen
+    if chosen == NONE:
+        return NONE
+    deal = haggle.deals[chosen]
+    haggle.sequel = deal.sequel
+    for rival in range(board.players):
+        side = deal.sides[rival]
+        haggle.struck[rival] |= takers(haggle, rival, side, side.appeal)
+    return offer(deal.given, deal.taken)

@@ -1,0 +1,44 @@
+import numpy as np
+from positions import Position, cards
+
+from ntuple.arena.play import play_games
+from ntuple.arena.play_version import v1_settings
+from ntuple.game.actions import Kind, offer
+from ntuple.game.replay import board_of, replay
+from ntuple.game.rules import Rules
+from ntuple.leaves.file import shipped_leaf
+from ntuple.players.agent import Manner
+from ntuple.players.builders import Builder
+from ntuple.players.search.player import Search
+from ntuple.players.seat import SeatedPlayer
+from ntuple.players.settings import SearchSettings
+
+
+def weights_of(seated):
+    return seated._agent["relations"]["partners"]["weights"]
+
+
+def test_a_game_tells_searches_from_builders():
+    leaf = shipped_leaf("v1")
+    player = Search(leaf, SearchSettings(depth=1))
+    players = [player, Search(leaf, v1_settings(1)), Builder("fast"), Builder("eta")]
+    games, learned = play_games(Rules(), players, range(8)), []
+    for game in range(len(games)):
+        seated = SeatedPlayer(player, board_of(games, game), 0, seed=0)
+        for step in replay(games, game):
+            seated.witness(*step)
+        learned.append(weights_of(seated)[1:])
+    mean = np.mean(learned, axis=0)
+    assert mean.argmax(axis=1).tolist() == [Manner.JUDGE, Manner.SPENDER, Manner.SAVER]
+    assert mean[0, Manner.JUDGE] > 0.8 and mean[1:, Manner.JUDGE].max() < 0.1
+
+
+def test_bluffs_rule_out_no_manner():
+    """A rival keeps asking for what no builder wants."""
+    position = Position(mover=1).settle(1, 23).give(1, ore=3, wheat=1)
+    player = Search(shipped_leaf("v1"), SearchSettings(belief="counts"))
+    seated = SeatedPlayer(player, position.board, 0, seed=0)
+    for move in [offer(cards(ore=1), cards(brick=3)), *[Kind.DECLINE] * 3] * 20:
+        before = position.state.copy()
+        seated.witness(before, int(move), position.play(move).state)
+    assert weights_of(seated)[1, Manner.JUDGE] > 0.9 and weights_of(seated)[1].min() > 1e-4
