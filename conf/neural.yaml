@@ -3,6 +3,7 @@
 # @python neural(data)
 defaults:
   - _stage
+  - _against
   - _net
   - layout: null  # one whose `features` the net reads; its tuples do not count
   - _self_

@@ -3,6 +3,7 @@
 # @python run()
 defaults:
   - _stage
+  - _against
   - _net
   - rules: default
   - search: default  # for all its games, unless `generation` says otherwise

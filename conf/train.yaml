@@ -3,6 +3,7 @@
 # @python train(data)
 defaults:
   - _stage
+  - _against
   - layout: standard  # with init= and no layout=, the layout of init
   - td: default
   - _self_

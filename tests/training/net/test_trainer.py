@@ -65,11 +65,15 @@ def test_learning_lowers_the_loss_and_the_seed_decides_the_weights(
     assert learned(0) == learned(0) != learned(1)
 
 
-def test_a_net_goes_on_from_exported_weights(begin):
-    trainer, samples = begin()
+def test_a_net_goes_on_from_exported_weights_and_may_gain_inputs(begin):
+    trainer, samples = begin(replace(FULL, inputs=["hand", "rivals"], layers=[8, 4, 4]))
     trainer.learn(samples, 0, 0, 0, 1)
-    heir, _ = begin(seed=1, init=trainer.leaf().net)
-    assert np.abs(heir.scores(samples) - trainer.scores(samples)).max() < 1e-4
+    net, values = trainer.leaf().net, samples.inputs
+    for matrix, bias in net.layers:
+        values = np.maximum(values @ matrix + bias, 0)
+    known = values @ net.output + net.tables_share * samples.tables
+    heir, wider = begin(replace(FULL, layers=[8, 4, 4]), seed=1, init=net)
+    assert np.abs(heir.scores(wider) - known).max() < 1e-4
 
 
 def test_the_shipped_net_agrees_with_torch_and_stands_on_the_shipped_tables(games, outcome):

@@ -6,10 +6,11 @@ import numpy as np
 
 from ntuple.compiler.jit import Record, new_record, record_type
 from ntuple.compiler.pointers import address_of
+from ntuple.compiler.vectors import LANES
 from ntuple.leaves.evaluator import UNIT
 from ntuple.leaves.features.feature import FunctionFeature
 from ntuple.leaves.features.measures import HAND_LEVELS
-from ntuple.leaves.net.inference import KEPT_HANDS
+from ntuple.leaves.net.hand_rows import combined
 from ntuple.leaves.net.inputs import Input
 from ntuple.leaves.net.layers import padded, padded_outputs
 from ntuple.leaves.net.readings import HAND_READINGS, SEAT_READINGS
@@ -27,21 +28,22 @@ class CompiledNet:
         self._tables_share = net.tables_share[0]
         scale = self._round_first_layer(*net.layers[0], sources)
 
-        self._layers, width = [], len(self._bias)
+        self._layers, width = [], padded(len(scale))
         for matrix, bias in net.layers[1:]:
             inputs, width = width, padded_outputs(width, bias.size)
             rows = _aligned(np.float32, (inputs, width), matrix / scale[:, None])
             self._layers.append((rows, _aligned(np.float32, (width,), bias)))
             scale = np.ones(bias.size)
-        self._output = _aligned(np.float32, (width,), net.output * UNIT / scale)
+        self._output = _aligned(
+            np.float32, (max(width, len(self._bias)),), net.output * UNIT / scale
+        )
 
     def start(self, memory: Record) -> object:
         """Fill a zeroed NET_MEMORY, all but its tables. Keep the result alive."""
         width = memory["width"] = len(self._bias)
-        kept_rows = _aligned(np.int32, (KEPT_HANDS, width))
         memory["sums"][:, :width] = self._bias
         memory["unit_rows"], memory["hand_rows"] = map(address_of, (self._unit, self._hand))
-        memory["kept_rows"], memory["output"] = address_of(kept_rows), address_of(self._output)
+        memory["output"] = address_of(self._output)
         memory["tables_share"], memory["layer_count"] = self._tables_share, len(self._layers)
         for number, (matrix, bias) in enumerate(self._layers):
             memory["layers"][number] = (*matrix.shape, address_of(matrix), address_of(bias))
@@ -49,18 +51,17 @@ class CompiledNet:
         memory["seat_functions"] = sum(not function.of_hand for function in self._functions)
         for number, function in enumerate(self._functions):
             memory["functions"][number] = function.address()
-        return self, kept_rows
+        return self
 
     def _round_first_layer(
         self, matrix: np.ndarray, bias: np.ndarray, sources: Sequence[Input | FunctionFeature]
     ) -> np.ndarray:
-        """Each unit is scaled to fill int16. Returns the scales, which the next layer undoes."""
-        magnitudes = np.abs(np.vstack([matrix, bias / _BIAS_ROOM]), dtype=np.float64)
-        scale = np.iinfo(np.int16).max / np.maximum(magnitudes.max(axis=0), 1 / LARGEST_WEIGHT)
-        width, levels = padded(bias.size), np.arange(HAND_LEVELS, dtype=np.int32)
+        """Returns the units' scales, which the next layer undoes."""
+        scale = unit_scales(matrix, bias)
+        width, levels = padded(bias.size, 2 * LANES), np.arange(HAND_LEVELS, dtype=np.int32)
         self._bias = _aligned(np.int32, (width,), np.rint(bias * scale))
         self._unit = _aligned(np.int16, (SEAT_READINGS + len(self._functions), width))
-        self._hand = _aligned(np.int32, (HAND_READINGS, HAND_LEVELS, width))
+        hand = np.zeros((HAND_READINGS, HAND_LEVELS, width), np.int32)
         rows = _aligned(np.int32, (len(matrix), width), np.rint(matrix * scale))
         for source, row in zip(sources, rows, strict=True):
             if isinstance(source, FunctionFeature):
@@ -69,8 +70,16 @@ class CompiledNet:
                 self._unit[source.reading] = row
             else:
                 values = np.clip(levels, source.low, source.high) - source.low
-                self._hand[source.reading - SEAT_READINGS] += np.outer(values, row)
+                hand[source.reading - SEAT_READINGS] += np.outer(values, row)
+        hand_rows = combined(hand)
+        self._hand = _aligned(np.int32, hand_rows.shape, hand_rows)
         return scale
+
+
+def unit_scales(matrix: np.ndarray, bias: np.ndarray) -> np.ndarray:
+    """What each unit of a first layer is multiplied by, so that its weights fill int16."""
+    magnitudes = np.abs(np.vstack([matrix, bias / _BIAS_ROOM]), dtype=np.float64)
+    return np.iinfo(np.int16).max / np.maximum(magnitudes.max(axis=0), 1 / LARGEST_WEIGHT)
 
 
 def _aligned(dtype: type, shape: tuple[int, ...], corner: np.ndarray | None = None) -> np.ndarray:

@@ -10,8 +10,6 @@ from ntuple.compiler.intrinsics import (
     differing_bytes,
     lowest_bit,
     row_adder,
-    unsigned_shift,
-    wrapping_mul,
 )
 from ntuple.compiler.jit import Array, Record, jit, record_type
 from ntuple.compiler.pointers import array_reader, record_reader
@@ -22,7 +20,8 @@ from ntuple.game.rules import MAX_SEATS
 from ntuple.game.state import State
 from ntuple.leaves.evaluator import EVALUATOR, UNIT, VIEW_WORDS, Evaluator, View
 from ntuple.leaves.features.calls import MAX_FUNCTIONS, keep_position, measure_by, measure_kept
-from ntuple.leaves.features.measures import HAND_LEVELS, MEASURE_SLOTS
+from ntuple.leaves.features.measures import MEASURE_SLOTS
+from ntuple.leaves.net.hand_rows import rows_of
 from ntuple.leaves.net.layers import LAYER, apply_layer, dot
 from ntuple.leaves.net.limits import LARGEST_INPUT, MAX_LAYERS, MAX_WIDTH
 from ntuple.leaves.net.readings import (
@@ -30,16 +29,11 @@ from ntuple.leaves.net.readings import (
     SEAT_READINGS,
     SEAT_WORDS,
     WORD_BYTES,
-    read_hand,
     read_seat,
 )
 from ntuple.leaves.tables.indexing import MAX_HAND_TUPLES
 from ntuple.leaves.tables.lookup import TABLES_MEMORY, prepare_tables, score_tables
 
-_HAND_BITS = 7
-KEPT_HANDS = 1 << _HAND_BITS
-"""A search meets the same hands again and again, so their parts of the first layer are kept."""
-_SCATTER = 0x9E3779B97F4A7C15 - 2**64
 # A view holds the tables' words, the bank rates in two halves, and the first layer's sums.
 _RATES = MAX_HAND_TUPLES
 _SUMS = _RATES + 2
@@ -55,18 +49,17 @@ NET_MEMORY = record_type(
     readings=(READINGS, MAX_SEATS),
     tables=EVALUATOR,
     tables_share=np.float64,
-    # The first layer. A row has `width` numbers, in whole vectors.
+    # The first layer. A row has `width` numbers, an even number of vectors.
     width=np.int64,
     unit_rows=np.int64,  # the address of int16, for one unit of each reading, then each function
-    hand_rows=np.int64,  # the address of int32, by reading of the hand, then by its value
-    kept_rows=np.int64,  # the address of int32, for each of `kept`
+    hand_rows=np.int64,  # the address of int32: see `hand_rows.py`
     function_count=np.int64,
     seat_functions=np.int64,  # the first so many; the others read the hand
     # The rest of the net
     layer_count=np.int64,
     output=np.int64,  # the address of float32, in the score's UNIT
     layers=(LAYER, MAX_LAYERS - 1),
-    kept=(np.int64, (KEPT_HANDS, 2)),  # a hand, and the bank rates
+    changes=(record_type(row=np.int32, factor=np.int32), SEAT_READINGS + MAX_FUNCTIONS),
     functions=(np.int64, MAX_FUNCTIONS),  # addresses
     amounts=(np.int64, (MAX_SEATS, MAX_FUNCTIONS)),  # theirs, that `sums` stand for
 )
@@ -85,50 +78,55 @@ def prepare_net(leaf: Evaluator, board: Board, state: State, seat: int, view: Vi
     read_seat(board, state, seat, readings)
 
     words, summed, sums = readings.words, memory.summed[seat], memory.sums[seat]
-    unit_rows, width = memory.unit_rows, memory.width
+    changes, width = 0, memory.width
     for block in range(0, SEAT_WORDS, _BLOCK_WORDS):
         changed = differing_bytes(words, summed, block)
         while changed:
             reading = block * WORD_BYTES + lowest_bit(changed)
             changed &= changed - 1
             word, byte = np.uint32(reading >> 3), reading & 7
-            change = count(words[word], byte) - count(summed[word], byte)
-            _add_row(sums, unit_rows, width, reading, change)
+            change = memory.changes[np.uint32(changes)]
+            change.row = reading * width
+            change.factor = count(words[word], byte) - count(summed[word], byte)
+            changes += 1
     for place in range(SEAT_WORDS):
         summed[place] = words[place]
     for number in range(memory.seat_functions):
         amount = _cut(measure_by(memory.functions[number], board, state, seat, 0))
-        change = amount - memory.amounts[seat, number]
-        if change:
-            _add_row(sums, unit_rows, width, SEAT_READINGS + number, change)
-            memory.amounts[seat, number] = amount
+        change = memory.changes[changes]
+        change.row = (SEAT_READINGS + number) * width
+        change.factor = amount - memory.amounts[seat, number]
+        memory.amounts[seat, number] = amount
+        changes += change.factor != 0
     if memory.function_count > memory.seat_functions:
         keep_position(view, board, state, seat)
-    for at in range(0, width, LANES):
-        store(view.partial, _SUMS + at, load(sums, at))
+    _apply_changes(memory, changes, sums, view.partial[_SUMS:])
     view.partial[_RATES], view.partial[_RATES + 1] = state.rates[seat], state.rates[seat] >> 32
 
 
 @jit
 def score_net(leaf: Evaluator, view: View, hand: Cards) -> int:
     memory = _memory_at(leaf.memory)
-    score = memory.tables_share * score_tables(memory.tables, view, hand)
-    width, sums = memory.width, memory.with_hand
-    row = _kept_row(memory, hand, view.partial[_RATES] | view.partial[_RATES + 1] << 32)
-    kept_rows = _ints_at(memory.kept_rows)
-    for at in range(0, width, LANES):
-        store(sums, at, load(view.partial, _SUMS + at) + load(kept_rows, row + at))
+    width, sums = memory.width, view.partial[_SUMS:]
     for number in range(memory.seat_functions, memory.function_count):
         amount = _cut(measure_kept(memory.functions[number], view, hand))
-        _add_row(sums, memory.unit_rows, width, SEAT_READINGS + number, amount)
+        _add_row(memory.with_hand, sums, memory.unit_rows, width, SEAT_READINGS + number, amount)
+        sums = memory.with_hand[:]
 
-    values, following = memory.values[0], memory.values[1]
+    rows, values, following = _ints_at(memory.hand_rows), memory.values[0], memory.values[1]
+    a, b, c, d, e = rows_of(hand, view.partial[_RATES] | view.partial[_RATES + 1] << 32)
     for at in range(0, width, LANES):
-        store(values, at, rectified(load(sums, at)))
+        lanes = load(sums, at) + load(rows, a * width + at) + load(rows, b * width + at)
+        lanes += (
+            load(rows, c * width + at) + load(rows, d * width + at) + load(rows, e * width + at)
+        )
+        store(values, at, rectified(lanes))
     for number in range(memory.layer_count):
         apply_layer(memory.layers[number], values, following)
         values, following, width = following, values, memory.layers[number].outputs
-    score += dot(values, memory.output, width)
+    # The tables come last, so that the processor reads them while it waits for the sum.
+    output = dot(values, memory.output, width)
+    score = output + memory.tables_share * score_tables(memory.tables, view, hand)
     # A deep net can overflow to NaN, which fails every comparison.
     return int(min(score, _OUTPUT_LIMIT) if score > -_OUTPUT_LIMIT else -_OUTPUT_LIMIT)
 
@@ -139,22 +137,36 @@ def _cut(amount: int) -> int:
 
 
 @jit
-def _add_row(sums: Array, rows: int, width: int, row: int, factor: int) -> None:
+def _add_row(result: Array, sums: Array, rows: int, width: int, row: int, factor: int) -> None:
     for at in range(0, width, LANES):
-        store(sums, at, load(sums, at) + load(_shorts_at(rows), row * width + at) * factor)
+        store(result, at, load(sums, at) + load(_shorts_at(rows), row * width + at) * factor)
 
 
 @jit
-def _kept_row(memory: Record, hand: Cards, rates: Cards) -> int:
-    """Where this hand's part of the first layer starts in `kept_rows`."""
-    place = unsigned_shift(wrapping_mul(hand ^ rates << 20, _SCATTER), 64 - _HAND_BITS)
-    kept, width = memory.kept[place], memory.width
-    if kept[0] != hand or kept[1] != rates:
-        kept[0], kept[1] = hand, rates
-        values, rows = read_hand(hand, rates), _ints_at(memory.hand_rows)
-        for at in range(0, width, LANES):
-            summed = load(rows, values[0] * width + at)
-            for reading in range(1, len(values)):
-                summed += load(rows, (reading * HAND_LEVELS + values[reading]) * width + at)
-            store(_ints_at(memory.kept_rows), place * width + at, summed)
-    return place * width
+def _apply_changes(memory: Record, changes: int, sums: Array, copy: Array) -> None:
+    """Four vectors at a time, or else two, stay in registers while all the rows are added."""
+    rows, width = _shorts_at(memory.unit_rows), memory.width
+    at = 0
+    while at + 4 * LANES <= width:
+        first, second = load(sums, at), load(sums, at + LANES)
+        third, fourth = load(sums, at + 2 * LANES), load(sums, at + 3 * LANES)
+        for number in range(changes):
+            row, factor = memory.changes[number].row + at, memory.changes[number].factor
+            first += load(rows, row) * factor
+            second += load(rows, row + LANES) * factor
+            third += load(rows, row + 2 * LANES) * factor
+            fourth += load(rows, row + 3 * LANES) * factor
+        for lanes in (first, second, third, fourth):
+            store(sums, at, lanes)
+            store(copy, at, lanes)
+            at += LANES
+    while at < width:
+        first, second = load(sums, at), load(sums, at + LANES)
+        for number in range(changes):
+            row, factor = memory.changes[number].row + at, memory.changes[number].factor
+            first += load(rows, row) * factor
+            second += load(rows, row + LANES) * factor
+        for lanes in (first, second):
+            store(sums, at, lanes)
+            store(copy, at, lanes)
+            at += LANES

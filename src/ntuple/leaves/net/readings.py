@@ -5,6 +5,8 @@ does not judge the rivals anew for each hand and each card that the planner may 
 A released reading never changes its meaning.
 """
 
+import itertools
+
 import numpy as np
 
 from ntuple.compiler.intrinsics import bit_count, lowest_bit
@@ -14,18 +16,18 @@ from ntuple.game.cards import (
     CITY_COST,
     DEV_COST,
     KINDS,
+    ROAD_COST,
     SETTLEMENT_COST,
     Cards,
     count,
-    excess,
-    lots_in,
     one,
-    total,
+    unpack,
 )
 from ntuple.game.geometry import HEXES
+from ntuple.game.pieces import SPECIAL_RATE
 from ntuple.game.roads import extend, network
 from ntuple.game.rules import MAX_SEATS
-from ntuple.game.state import State, in_setup, seat_after
+from ntuple.game.state import BANK_RATE, State, in_setup, seat_after
 from ntuple.leaves.features.measures import HAND_LEVELS, HAND_MEASURES, measure_hand
 
 WORD_BYTES = 8
@@ -97,23 +99,42 @@ def read_seat(board: Board, state: State, seat: int, readings: Record) -> None:
             words[first] = words[first + 1] = 0
 
 
+def _hand_parts() -> np.ndarray:
+    """By resource, bank rate and count: the bank trades that it allows, at once and after each of
+    three purchases; then the cards of it that each of four purchases lacks. A byte for each."""
+    parts = np.zeros((KINDS, BANK_RATE + 1, _COUNTS), np.int64)
+    costs = np.array(
+        [unpack(cost) for cost in (0, CITY_COST, SETTLEMENT_COST, DEV_COST, ROAD_COST)]
+    )
+    for kind, rate in itertools.product(range(KINDS), range(SPECIAL_RATE, BANK_RATE + 1)):
+        left = np.arange(_COUNTS)[:, None] - costs[:, kind]
+        both = np.hstack([left[:, :-1].clip(0) // rate, (-left[:, 1:]).clip(0)])
+        parts[kind, rate] = both @ 256 ** np.arange(WORD_BYTES)
+    return parts
+
+
+_COUNTS = 32  # more than there are cards of a resource
+_HAND_PARTS = _hand_parts()
+
+
 @jit
 def read_hand(hand: Cards, rates: Cards) -> tuple[int, ...]:
     """The hand's measures; its bank trades; and what three purchases lack after such trades."""
-    measures = measure_hand(hand)
-    city, settlement, dev = measures[6:9]
+    parts, most = 0, HAND_LEVELS - 1
+    for kind in range(KINDS):
+        parts += _HAND_PARTS[kind, count(rates, kind), min(count(hand, kind), _COUNTS - 1)]
+    city, settlement, dev, road = count(parts, 4), count(parts, 5), count(parts, 6), count(parts, 7)
     return (
-        *measures,
-        min(total(lots_in(hand, rates)), HAND_LEVELS - 1),
-        _short(hand, rates, CITY_COST, city),
-        _short(hand, rates, SETTLEMENT_COST, settlement),
-        _short(hand, rates, DEV_COST, dev),
+        *measure_hand(hand)[:6],
+        city,
+        settlement,
+        dev,
+        road,
+        min(count(parts, 0), most),
+        max(city - count(parts, 1), 0),
+        max(settlement - count(parts, 2), 0),
+        max(dev - count(parts, 3), 0),
     )
-
-
-@jit
-def _short(hand: Cards, rates: Cards, cost: Cards, missing: int) -> int:
-    return max(missing - total(lots_in(excess(hand, cost), rates)), 0)
 
 
 @jit

@@ -4,9 +4,13 @@ It learns on whitened inputs, since many of them rise together as a game goes on
 linear, so it is folded into the first layer: in each step, and in the exported weights.
 """
 
+import math
+
 import numpy as np
 import torch
 
+from ntuple.leaves.net.compiled import unit_scales
+from ntuple.leaves.net.layers import FEW_INPUTS
 from ntuple.leaves.net.weights import NetWeights, array_shapes, layer_name
 
 _RIDGE = 0.1  # added to each correlation eigenvalue, so that rare directions are not blown up
@@ -32,6 +36,7 @@ class Net(torch.nn.Module):
             if len(shape) == 2:
                 start = torch.randn(shape, generator=generator) / shape[0] ** 0.5
             self.register_parameter(name, torch.nn.Parameter(start))
+        torch.nn.init.constant_(self.first_bias, _first_bias(widths[0]))
         self.register_buffer("mean", torch.zeros(len(inputs)))
         self.register_buffer("whitening", torch.eye(len(inputs)))
 
@@ -75,8 +80,19 @@ class Net(torch.nn.Module):
         tensors: dict[str, torch.Tensor] = dict(self.named_parameters())
         tensors["first"], tensors["first_bias"] = self._folded()
         arrays = {name: tensor.detach().cpu().numpy().copy() for name, tensor in tensors.items()}
+        exact = NetWeights.from_arrays(self.inputs, arrays)  # which refuses weights that diverged
+        # Play rounds the first layer. Rounded here, the bias makes up for that at the mean input.
+        first, bias = exact.layers[0]
+        scale = unit_scales(first, bias)
+        arrays["first"] = (np.rint(first * scale) / scale).astype(np.float32)
+        arrays["first_bias"] = bias + self.mean.cpu().numpy() @ (first - arrays["first"])
         return NetWeights.from_arrays(self.inputs, arrays)
 
     def _folded(self) -> tuple[torch.Tensor, torch.Tensor]:
         first = self.whitening @ self.first
         return first, self.first_bias - self.mean @ first
+
+
+def _first_bias(width: int) -> float:
+    """Where it starts. Most units of a wide layer are then 0, and play skips those."""
+    return float(np.interp(math.log2(width / FEW_INPUTS), (0, 2), (0, -1.2)))
