@@ -61,10 +61,20 @@ def test_two_nodes_give_the_results_of_threads_although_a_node_and_a_worker_die(
 ):
     (tmp_path / "mine.py").write_text("def worst(view, tile, victim, usual):\n    return -usual")
     arm = {"baseline": {"robber_score": f"{tmp_path}/mine.py:worst"}}
+    (tmp_path / "ore.py").write_text("def ore(view):\n    return view.hand(4)")
+    (tmp_path / "layout").mkdir()
+    (tmp_path / "layout" / "mine.yaml").write_text(
+        "extends: small\ntuples: [[mine]]\n"
+        f"features: {{mine: {{function: '{tmp_path}/ore.py:ore', edges: [2]}}}}"
+    )
     keys = {
         "selfplay": {"games": 10_000},
         "evaluate": {"arm": arm, "seeds": "0-5", "depth": 1},
-        "train": {"layout": "small", "curve": {"games": 40, "points": 1}},
+        "train": {
+            "layout": "mine",
+            "config_dir": str(tmp_path),
+            "curve": {"games": 40, "points": 1},
+        },
     }
     keys["train"]["data"] = ntuple.selfplay(games=200, store=store).run
     # As in docs/cluster.md: without these, `ray start` asks metadata hosts and posts a report.
