@@ -1,10 +1,12 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
 from safetensors import safe_open
 from safetensors.numpy import save_file
 
+import ntuple
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.leaves.file import default_leaf, load_leaf, save_leaf
@@ -73,3 +75,13 @@ def test_the_shipped_leaf_says_how_it_was_made():
     leaf.check_rules(Rules())
     assert leaf.origin["run"]
     assert leaf.weights.nbytes < 10_000_000
+
+
+def test_a_file_of_format_2_keeps_its_values():
+    """Three hidden layers, and a user's feature in the tables and the net. Never rewrite it."""
+    fixtures = Path(__file__).parents[1] / "fixtures"
+    facts = json.loads((fixtures / "leaf-2" / "net.json").read_text())
+    leaf = ntuple.load_leaf(fixtures / "leaf-2" / "net.safetensors", trust_code=True)
+    game = ntuple.load_game(fixtures / "0.1.0" / "net_game.parquet", turn=facts["turn"], leaf=leaf)
+    assert leaf.sha256 == facts["sha256"]
+    assert game.win_chances() == pytest.approx(facts["chances"], abs=1e-9)
