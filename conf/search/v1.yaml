@@ -13,6 +13,7 @@ haggles: false
 trade_cards: 2
 trade_margin: 0.0
 card_worth: 0.0
+guards: false
 outbids: false
 accepts: true
 counters: false

@@ -99,3 +99,26 @@ def test_mistakes_are_refused_and_change_nothing(file):
         with pytest.raises(ntuple.UserError, match=cause):
             mistake()
     assert (game.hands, game.legal_actions()) == before
+
+
+def test_a_counter_offer_is_played_or_refused_with_its_reason():
+    game = ntuple.new_game(seed=3, **KEYS)
+    while (offered := game.play()).kind != "offer":
+        pass
+    mover, hand = (game.seat - 1) % 4, game.hands[game.seat]
+    held = next(name for name in hand if hand[name] and name not in offered.give)
+    for give, take, cause in [
+        ((held,) * 19, offered.give, "does not hold"),
+        ((held,), (), "each side"),
+        ((held,), (held,), "both sides"),
+    ]:
+        with pytest.raises(ntuple.UserError, match=cause):
+            game.play(Action("counter", give=give, take=take))
+    rival = game.seat
+    game.play(Action("counter", give=(held,) * hand[held], take=offered.give[:1]))
+    while game.seat != mover:
+        game.play(Action("decline"))
+    with pytest.raises(ntuple.UserError, match="a rival counters when asked"):
+        game.play(Action("counter", give=offered.give, take=(held,)))
+    game.play(Action("confirm", seat=rival))
+    assert game.hands[rival][held] == 0

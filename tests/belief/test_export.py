@@ -5,16 +5,22 @@ from ntuple.arena.play import play_games
 from ntuple.belief import events as e
 from ntuple.belief.export import SEAT_NAMES, game_events, move_events
 from ntuple.belief.tracker import Tracker
+from ntuple.game.actions import Kind
 from ntuple.game.cards import total, unpack
 from ntuple.game.replay import replay
 from ntuple.game.rules import Rules
+from ntuple.leaves.hand import HandLeaf
 from ntuple.players.builders import Builder, RandomPlayer
+from ntuple.players.search.player import Search
+from ntuple.players.settings import SearchSettings
 
 
 @pytest.fixture(scope="module")
 def games():
-    players = [Builder("fast"), RandomPlayer(), Builder("eta"), Builder("fast")]
-    return play_games(Rules(), players, range(4))
+    trader = Search(HandLeaf(), SearchSettings(depth=1, offers=2))
+    played = play_games(Rules(), [trader, RandomPlayer(), Builder("eta"), trader], range(4))
+    assert Kind.COUNTER in played.moves & 31
+    return played
 
 
 @pytest.mark.parametrize("observer", [0, 1, 2, 3, None])

@@ -35,6 +35,7 @@ SETTINGS = record_type(
     trade_cards=np.int64,
     trade_margin=np.float64,
     card_worth=np.float64,
+    guards=np.bool_,
     outbids=np.bool_,
     accepts=np.bool_,
     counters=np.bool_,

@@ -36,6 +36,7 @@ class SearchSettings:
     trade_cards: int = _DEFAULTS["trade_cards"]
     trade_margin: float = _DEFAULTS["trade_margin"]
     card_worth: float = _DEFAULTS["card_worth"]
+    guards: bool = _DEFAULTS["guards"]
     outbids: bool = _DEFAULTS["outbids"]
     accepts: bool = _DEFAULTS["accepts"]
     counters: bool = _DEFAULTS["counters"]

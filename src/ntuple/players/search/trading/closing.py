@@ -9,6 +9,7 @@ from ntuple.players.agent import Agent
 from ntuple.players.search.decision import Decision
 from ntuple.players.search.planner import plan_from
 from ntuple.players.search.rivals import exchange_factor, reset_scale
+from ntuple.players.search.trading.danger import danger_factor
 from ntuple.players.search.trading.terms import card_bonus
 from ntuple.players.search.turn import PLAIN_ROOT, plan_plainly
 
@@ -24,6 +25,7 @@ def choose_partner(agent: Agent, decision: Decision, board: Board) -> Action:
             given, taken = terms_with(state, rival)
             reset_scale(decision)
             decision.scale[rival] *= exchange_factor(agent, decision, board, rival, taken, given)
+            decision.scale[rival] *= danger_factor(agent, decision, board, rival, taken, given)
             hand = state.hand[decision.seat] - given + taken
             value = plan_from(agent, decision, board, PLAIN_ROOT, hand)
             bonus = card_bonus(agent, given, taken) + (

@@ -4,10 +4,13 @@ from ntuple.compiler.intrinsics import assign, lowest_bit
 from ntuple.compiler.jit import Record, jit
 from ntuple.game.board import Board
 from ntuple.game.cards import KINDS, Cards, covers, nth_card, total
+from ntuple.game.state import all_points
 from ntuple.players.agent import Agent
+from ntuple.players.policies import DANGER
 from ntuple.players.search.decision import Decision
 from ntuple.players.search.planner import plan_from
 from ntuple.players.search.rivals import exchange_factor
+from ntuple.players.search.trading.danger import danger_factor
 from ntuple.players.search.trading.deals import acceptance, keep_deal, prospect
 from ntuple.players.search.trading.guesses import LEAST_APPEAL, make_guesses, note_holders, takers
 from ntuple.players.search.trading.terms import (
@@ -26,6 +29,7 @@ from ntuple.players.search.turn import PLAIN_ROOT
 
 _UNAWARE = 0.02
 """A rival may not see what the mover gains, so this share of its own gain always counts."""
+_LONG_SHOT = 0.1  # a trade that wins the game is tried as if the rival gained this much
 _LIKELY = 0.5  # the least chance of each trade of a pair
 _SEQUEL_SHARE = 0.8  # of what a second trade would add, since it may cost more than it does now
 
@@ -68,6 +72,7 @@ def _price(
     """List one trade if it may pay. Returns False if giving even more for these cards cannot."""
     haggle, pricing = agent.memory.haggle, decision.pricing
     deal, tempting = pricing.deal, False
+    may_win = all_points(decision.worlds[0], decision.seat) + DANGER >= board.points_to_win
     for rival in range(board.players):
         side = deal.sides[rival]
         side.judges = side.builders = 0
@@ -75,7 +80,7 @@ def _price(
             note_holders(decision, rival, taken, given, side)
         if side.judges | side.builders:
             pricing.factors[rival] = exchange_factor(agent, decision, board, rival, taken, given)
-            tempting |= takers(haggle, rival, side, pricing.factors[rival] - 1) != 0
+            tempting |= may_win or takers(haggle, rival, side, pricing.factors[rival] - 1) != 0
     if not tempting:  # which spares the plan
         return True
 
@@ -88,10 +93,13 @@ def _price(
     for rival in range(board.players):
         side = deal.sides[rival]
         if side.judges | side.builders:
-            own, theirs = chances_after(value, share_of(decision, rival), pricing.factors[rival])
-            unaware = LEAST_APPEAL + _UNAWARE * (pricing.factors[rival] - 1)
+            share, factor = share_of(decision, rival), pricing.factors[rival]
+            danger = danger_factor(agent, decision, board, rival, taken, given)
+            own, _ = chances_after(value, share, factor * danger)
+            _, theirs = chances_after(value, share, factor)
+            seen = max(factor - 1, _LONG_SHOT * (value >= 1))
             side.gain = rise(without, own) + bonus
-            side.appeal = max(rise(pricing.chances[rival], theirs), unaware)
+            side.appeal = max(rise(pricing.chances[rival], theirs), LEAST_APPEAL + _UNAWARE * seen)
     if agent.settings.trade_pairs and total(taken) == 1:
         _note_buy(haggle, pricing, board)
     keep_deal(haggle, board, deal)
