@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -51,6 +52,12 @@ def test_help_and_the_refusal_of_a_typo_import_nothing_slow():
 @pytest.mark.parametrize("lineup", options("lineup"))
 def test_every_lineup_has_its_files_name(lineup):
     assert checked("evaluate", f"lineup={lineup}").lineup.name == lineup
+
+
+def test_threads_may_compose_at_once():
+    with ThreadPoolExecutor(4) as pool:
+        games = pool.map(lambda n: compose("selfplay", [f"games={n}"])["games"], range(4))
+    assert list(games) == [0, 1, 2, 3]
 
 
 def test_a_dictionary_changes_a_groups_keys():

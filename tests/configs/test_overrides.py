@@ -7,8 +7,8 @@ from ntuple.configs.composition import compose
 from ntuple.configs.overrides import prepare, quote
 
 
-def parsed(command, *arguments):
-    return OverridesParser.create().parse_override(prepare(command, arguments)[0])
+def parsed(command, argument, sweeping=False):
+    return OverridesParser.create().parse_override(prepare(command, [argument], None, sweeping)[0])
 
 
 @pytest.mark.parametrize("text", ["12345e10", "00123456", "1_000", "inf", "mes données/a,b=c (2)"])
@@ -18,7 +18,7 @@ def test_text_stays_text(text):
 
 def test_each_element_of_a_list_or_a_sweep_is_quoted_alone():
     assert parsed("compare", "runs=[12345e10, 007,'x,y']").value() == ["12345e10", "007", "x,y"]
-    sweep = parsed("train", "data=1e5,[2e5,3e5]", "-m").sweep_string_iterator()
+    sweep = parsed("train", "data=1e5,[2e5,3e5]", sweeping=True).sweep_string_iterator()
     assert list(sweep) == ["'1e5'", "['2e5','3e5']"]
 
 

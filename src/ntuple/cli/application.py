@@ -1,77 +1,65 @@
-"""One command as a Hydra application."""
+"""Run a command: as one job, as a sweep of jobs, or as a sweep that optimises."""
 
 import dataclasses
 import json
 import os
-import sys
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-
-import hydra
-from hydra.core.hydra_config import HydraConfig
-from omegaconf import DictConfig, OmegaConf
-from omegaconf.errors import OmegaConfBaseException
+from typing import Any
 
 from ntuple.configs.commands import load_command
-from ntuple.configs.composition import config_errors, resolve, set_up_hydra
-from ntuple.defaults import CONFIG_FOLDER
+from ntuple.configs.launch import launch
+from ntuple.configs.overrides import prepare
+from ntuple.configs.sweeps import Sweep, find_sweep
 from ntuple.errors import UserError
 from ntuple.report.terminal import plain_console
+from ntuple.stages.framework.command import split
+from ntuple.stages.framework.session import Session
 
 
-class _PastHydra(BaseException):
-    """Carries an error out unseen. Hydra would add lines to it, and go on with a sweep."""
+def run_application(
+    name: str, typed: Sequence[str], flags: Sequence[str], folder: Path | None, multirun: bool
+) -> None:
+    """`typed` are the overrides, and `flags` any others of Hydra's."""
+    command = load_command(name)
 
+    def job(values: dict[str, Any], _: list[str]) -> None:
+        _print(name, values["format"], command.run(values))
 
-def run_application(name: str, arguments: Sequence[str]) -> None:
-    """`arguments` have been through `prepare`."""
-    set_up_hydra()
-    OmegaConf.register_new_resolver("ntuple.sweep_folder", _sweep_folder, replace=True)
+    # With any such flag, Hydra shows something and runs nothing.
+    sweep = None if flags else find_sweep(name, typed, folder, multirun)
+    if sweep is None:
+        launch(name, prepare(name, typed, folder), [*flags, *["-m"] * multirun], folder, job)
+        return
+    for values in sweep.jobs:
+        command.check(values)
+    if _optimises(sweep):
+        from ntuple.stages.tuning.sweep import optimise, sweep_config
 
-    @hydra.main(config_path=str(CONFIG_FOLDER), config_name=name, version_base="1.3")
-    def application(config: DictConfig) -> None:
-        try:
-            _run_job(name, config)
-        except (UserError, OSError, OmegaConfBaseException) as error:
-            raise _PastHydra(error) from error
-
-    with _hydra_arguments(name, arguments), config_errors(name):
-        try:
-            application()
-        except _PastHydra as carrier:
-            raise carrier.args[0] from None
-
-
-def _run_job(name: str, composed: DictConfig) -> None:
-    sources = HydraConfig.get().runtime.config_sources
-    folders = [Path(source.path) for source in sources if source.schema == "file"]
-    values, command = resolve(composed, folders), load_command(name)
-    result = command.run(values)
-    if values["format"] == "json":
-        print(json.dumps(dataclasses.asdict(result), default=os.fspath), flush=True)
+        settings = split(command.config, sweep.jobs[0])[1]
+        session = Session.open(settings)
+        on_trial = partial(_print, name, settings.format) if settings.format == "json" else None
+        result = optimise(sweep_config(sweep, session), session, on_trial)
+        _print("sweep", settings.format, result)
     else:
-        command.show(result, plain_console())
+        launch(name, sweep.overrides, ["-m"], folder, job)
 
 
-@contextmanager
-def _hydra_arguments(name: str, arguments: Sequence[str]) -> Iterator[None]:
-    """Hydra reads `sys.argv`, and lets errors through only under HYDRA_FULL_ERROR."""
-    # Hydra's parser wants all overrides side by side, wherever the user put the flags.
-    overrides = [a for a in arguments if not a.startswith("-") and ("=" in a or a.startswith("~"))]
-    flags = [a for a in arguments if a not in overrides]
-    original = sys.argv
-    sys.argv = [f"ntuple {name}", *overrides, *flags]
-    os.environ["HYDRA_FULL_ERROR"] = "1"
-    try:
-        yield
-    finally:
-        sys.argv = original
+def _optimises(sweep: Sweep) -> bool:
+    values = sweep.jobs[0]
+    if "objective" in values:
+        return not sweep.grid or any(map(values.get, ("objective", "against", "fresh_seeds")))
+    if sweep.direction:
+        raise UserError(
+            f"`ntuple {sweep.command}` has no objective to optimise. "
+            "Sweep evaluate, train, neural or run."
+        )
+    return False
 
 
-def _sweep_folder(*, _root_: DictConfig) -> str:
-    store = str(_root_.get("store") or "")
-    if store and "://" not in store:
-        return str(Path(store).expanduser() / "sweeps")
-    return tempfile.mkdtemp(prefix="ntuple-sweep-")
+def _print(stage: str, form: str, result: Any, **more: Any) -> None:
+    if form == "json":
+        print(json.dumps(dataclasses.asdict(result) | more, default=os.fspath), flush=True)
+    else:
+        load_command(stage).show(result, plain_console())

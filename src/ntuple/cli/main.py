@@ -69,10 +69,7 @@ def _dispatch(arguments: Sequence[str]) -> None:
     elif name in COMMANDS and {"--help", "-h"} & set(arguments):
         print(command_help(name))
     elif name in COMMANDS:
-        prepared = prepare(name, arguments[1:], _config_folder(arguments[1:]))
-        from ntuple.cli.application import run_application
-
-        run_application(name, prepared)
+        _run(name, arguments[1:])
     else:
         hint = did_you_mean(name, COMMANDS)
         raise UserError(f"Unknown command '{name}'.{hint} `ntuple --help` lists the commands.")
@@ -84,11 +81,20 @@ def _complain(*lines: str) -> None:
     print(inert("\n".join(lines)), file=sys.stderr)
 
 
-def _config_folder(arguments: Sequence[str]) -> Path | None:
-    parser = argparse.ArgumentParser(add_help=False)
-    parser.add_argument("--config-dir", "-cd", type=Path, nargs="?")
-    parser.add_argument("-c", nargs="?")  # Hydra's, which would pass for a short -cd
-    return parser.parse_known_args(arguments)[0].config_dir
+def _run(name: str, arguments: Sequence[str]) -> None:
+    parser = argparse.ArgumentParser(f"ntuple {name}", add_help=False)
+    parser.add_argument("--config-dir", "-cd", type=Path)
+    parser.add_argument("--multirun", "-m", action="store_true")
+    parser.add_argument("--cfg", "-c")  # named here, or -c would pass for a short -cd
+    ours, rest = parser.parse_known_args(arguments)
+    typed = [a for a in rest if not a.startswith("-") and ("=" in a or a.startswith("~"))]
+    flags = [a for a in rest if a not in typed] + [f"--cfg={ours.cfg}"] * bool(ours.cfg)
+    if ours.config_dir and not ours.config_dir.is_dir():
+        raise UserError(f"--config-dir {ours.config_dir} is not a folder.")
+    prepare(name, typed, ours.config_dir)  # refuses a typo before the wait for Hydra
+    from ntuple.cli.application import run_application
+
+    run_application(name, typed, flags, ours.config_dir, ours.multirun)
 
 
 def _stop(number: int, frame: FrameType | None) -> None:

@@ -37,8 +37,10 @@ def _find_commands() -> dict[str, Header]:
 
 
 COMMANDS = _find_commands()
+STAGES = {name: header.stage for name, header in COMMANDS.items()} | {"sweep": "tuning.sweep"}
+"""The module of each stage that can have made a run. A sweep is started by another's -m."""
 
 
 def load_command(name: str) -> Any:
     """A stage's `Command`. Stages are slow to import, so help and typos do without them."""
-    return importlib.import_module(f"ntuple.stages.{COMMANDS[name].stage}").COMMAND
+    return importlib.import_module(f"ntuple.stages.{STAGES[name]}").COMMAND

@@ -1,6 +1,7 @@
 """Where Hydra finds the configs, and how its failures become messages."""
 
 import re
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,10 +9,12 @@ from typing import Any
 
 import hydra
 import yaml
+from hydra.core.config_store import ConfigStore
 from hydra.core.global_hydra import GlobalHydra
+from hydra.core.plugins import Plugins
 from hydra.errors import HydraException, OverrideParseException
 from hydra.plugins.config_source import ConfigSource
-from omegaconf import DictConfig, OmegaConf
+from omegaconf import DictConfig, OmegaConf, open_dict
 from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
 from ntuple.configs.layouts import extend_layout
@@ -20,41 +23,107 @@ from ntuple.configs.overrides import prepare, quote
 from ntuple.defaults import CONFIG_FOLDER
 from ntuple.errors import UserError
 
+_ONE_AT_A_TIME = threading.RLock()  # Hydra keeps its state in globals
 _read_header = ConfigSource._get_header_dict
 
 
-def set_up_hydra() -> None:
+def compose(command: str, overrides: Sequence[str], folder: Path | None = None) -> dict[str, Any]:
+    """The config that `ntuple COMMAND OVERRIDES --config-dir FOLDER` would run with."""
+    return compose_prepared(
+        command, prepare(command, overrides, folder), [folder] if folder else []
+    )
+
+
+def compose_prepared(
+    command: str, overrides: Sequence[str], folders: Sequence[Path]
+) -> dict[str, Any]:
+    with composing(command):
+        config = hydra.compose(
+            command, [*search_path(folders), *overrides], return_hydra_config=True
+        )
+        with open_dict(config):
+            node = config.hydra
+            del config["hydra"]
+        return resolve(config, node)
+
+
+def search_path(folders: Sequence[Path]) -> list[str]:
+    """The override, if any, that adds the user's own folders of configs."""
+    paths = ",".join(quote(f"file://{folder.resolve()}") for folder in folders)
+    return [f"hydra.searchpath=[{paths}]"] if folders else []
+
+
+def resolve(config: DictConfig, hydra_node: Any) -> dict[str, Any]:
+    """A job's plain values, with what Hydra's own composition cannot express."""
+    values: Any = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
+    sources = hydra_node.runtime.config_sources
+    folders = [Path(each.path) for each in sources if each.schema == "file"]
+    folders = [folder for folder in folders if folder != CONFIG_FOLDER]
+    typed = {re.split(r"[.=@]", each.lstrip("+"))[0] for each in hydra_node.overrides.task}
+    starts_from_tables = hydra_node.job.config_name == "train" and values.get("init")
+    if starts_from_tables and typed & {"init", "layout"} == {"init"}:
+        values.pop("layout", None)  # tables that go on training keep their own
+    if isinstance(values.get("layout"), dict):
+        values["layout"] = extend_layout(values["layout"], folders)
+    if isinstance(values.get("entrants"), list | str):
+        values["entrants"] = _player_files(values["entrants"], folders)
+    return values
+
+
+def _player_files(names: list[Any] | str, folders: Sequence[Path]) -> dict[str, Any]:
+    """Each by its name. Hydra would merge a list of a group's options into one."""
+    files = {}
+    for name in [names] if isinstance(names, str) else map(str, names):
+        if name in files:
+            raise UserError(f"entrants= names {name} twice.")
+        files[name] = compose_prepared("_player", [f"player={quote(name)}"], folders)["player"]
+    return files
+
+
+@contextmanager
+def composing(command: str) -> Iterator[None]:
+    with (
+        _ONE_AT_A_TIME,
+        own_hydra(),
+        config_errors(command),
+        hydra.initialize_config_dir(str(CONFIG_FOLDER), version_base="1.3"),
+    ):
+        yield
+
+
+@contextmanager
+def own_hydra() -> Iterator[None]:
+    """Set the caller's Hydra aside, since it may be a Hydra application itself."""
+    _set_up_hydra()
+    callers_hydra = GlobalHydra.instance().hydra
+    GlobalHydra.instance().clear()
+    try:
+        with _maximising():
+            yield
+    finally:
+        GlobalHydra.instance().hydra = callers_hydra
+
+
+def _set_up_hydra() -> None:
     # Hydra overlooks a `# @package` line that follows a byte-order mark, and has no hook for it.
     ConfigSource._get_header_dict = staticmethod(  # type: ignore[method-assign]
         lambda config_text: _read_header(config_text.removeprefix("\ufeff"))
     )
 
 
-def compose(command: str, overrides: Sequence[str], folder: Path | None = None) -> dict[str, Any]:
-    """The config that `ntuple COMMAND OVERRIDES --config-dir FOLDER` would run with."""
-    set_up_hydra()
-    overrides = prepare(command, overrides, folder)
-    if folder is not None:
-        overrides.append(f"hydra.searchpath=[{quote(f'file://{folder.resolve()}')}]")
-    # The caller may be a Hydra application itself.
-    callers_hydra = GlobalHydra.instance().hydra
-    GlobalHydra.instance().clear()
+@contextmanager
+def _maximising() -> Iterator[None]:
+    """Optuna's sweeper minimises unless it is told otherwise, and an objective is a gain."""
+    Plugins.instance()  # registers the sweeper's config, if it is installed
+    optuna = ConfigStore.instance().repo["hydra"]["sweeper"].get("optuna.yaml")
+    if optuna is None:
+        yield
+        return
+    usual, optuna.node.direction = optuna.node.direction, "maximize"
     try:
-        with (
-            config_errors(command),
-            hydra.initialize_config_dir(str(CONFIG_FOLDER), version_base="1.3"),
-        ):
-            return resolve(hydra.compose(command, overrides), [folder] if folder else [])
+        yield
     finally:
-        GlobalHydra.instance().hydra = callers_hydra
-
-
-def resolve(config: DictConfig, folders: Sequence[Path]) -> dict[str, Any]:
-    """`folders` hold the user's own configs."""
-    values: Any = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
-    if isinstance(values.get("layout"), dict):
-        values["layout"] = extend_layout(values["layout"], folders)
-    return values
+        optuna.node.direction = usual
 
 
 @contextmanager
@@ -78,6 +147,11 @@ def config_errors(command: str) -> Iterator[None]:
             ) from error
         if unknown := re.match(r"Could not override '([^']*)'", str(error)):
             raise UserError(f"Unknown key '{unknown[1]}'. {see_help}") from error
+        if "'hydra/sweeper/optuna'" in str(error):
+            raise UserError(
+                "hydra/sweeper=optuna needs the extra `optuna`. Install it: "
+                "pip install 'ntuple[optuna]', or in a checkout, scripts/setup optuna"
+            ) from error
         if missing := re.search(r"Could not (?:find|load) '(\w+)/(.*)'", str(error)):
             # Hydra lists the options, the user's own among them, unless the name came from a list.
             known = getattr(error, "options", None) or options(missing[1])

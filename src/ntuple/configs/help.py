@@ -9,6 +9,7 @@ from ntuple.configs.outline import Group, options, outline
 _JOBS = {
     "learning": "Train leaves",
     "evaluation": "Measure players",
+    "tuning": "Tune settings",
     "study": "Run studies",
     "browse": "Look at runs, games and boards",
 }

@@ -9,16 +9,23 @@ from typing import Any
 from ntuple.configs.commands import COMMANDS, load_command
 from ntuple.configs.outline import Outline, options, outline, unknown_option
 
-SHORTHANDS = {"players": "rules.players", "trading": "rules.trading", "search.depth": "depth"}
+SHORTHANDS = {
+    "players": "rules.players",
+    "trading": "rules.trading",
+    "search.depth": "depth",
+    "layout": "extends",  # where only the name of a layout is wanted
+}
 
 _OVERRIDE = re.compile(r"(\+{0,2})([\w.@/]+)=(.*)", re.DOTALL)
-_SWEEP_FUNCTION = re.compile(r"(choice|range|glob|sort|shuffle)\(.*\)")
+_SWEEP_FUNCTION = re.compile(r"(choice|range|interval|glob|sort|shuffle|tag|int|str)\((.*)\)")
 # One item of a comma-separated value: quoted text and lists keep their commas.
 _ITEM = re.compile(r"""(?:\s*'[^']*'|\s*"[^"]*"|\s*\[[^\]]*\]|[^,])+""")
 
 
-def prepare(command: str, arguments: Sequence[str], folder: Path | None = None) -> list[str]:
-    """Refuse typos, expand shorthands and quote text. Flags pass through.
+def prepare(
+    command: str, arguments: Sequence[str], folder: Path | None = None, sweeping: bool = False
+) -> list[str]:
+    """Refuse typos, expand shorthands and quote text.
 
     `folder` holds the user's own configs. Unquoted, Hydra would read the run prefix 12345e10 as
     a float, and refuse a path with accents.
@@ -35,20 +42,15 @@ def prepare(command: str, arguments: Sequence[str], folder: Path | None = None) 
             _check(key, value, known, [folder] if folder else [])
 
     text_keys = load_command(command).text_keys() if command in COMMANDS else set()
-    sweeping = bool({"-m", "--multirun"} & set(arguments))
     prepared = list(arguments)
     for place, (sign, key, value) in overrides.items():
         if key in text_keys or (key in known.groups and not value.startswith("{")):
             value = _quote_sweep(value) if sweeping else _quote_value(value)
         if key in known.groups and known.groups[key].folder != key:
             key = f"{known.groups[key].folder}@{key}"
-        elif "." in key and not re.match(r"hydra\.|.*@", key):
+        elif ("." in key or known.keys.get(key) == {}) and not re.match(r"hydra\.|.*@", key):
             sign = "++"  # a file may name only what it changes; the typed config finds typos
         prepared[place] = f"{sign}{key}={value}"
-    names_layout = any(key.split(".")[0] == "layout" for key in given)
-    if command == "train" and given.get("init", "null") != "null" and not names_layout:
-        # Tables that go on training keep their own layout.
-        prepared.insert(min(overrides), "~layout")
     return prepared
 
 
@@ -62,7 +64,9 @@ def from_keywords(keys: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
 
 
 def _full_key(key: str, known: Outline) -> str:
-    return key if key in known.keys else SHORTHANDS.get(key, key)
+    full = SHORTHANDS.get(key, key)
+    is_shorthand = key not in known.keys and full.split(".")[0] in known.keys | known.groups
+    return full if is_shorthand else key
 
 
 def _check(key: str, value: str, known: Outline, folders: Sequence[Path]) -> None:
@@ -106,8 +110,8 @@ def _escape_quote(match: re.Match[str]) -> str:
 
 
 def _quote_sweep(value: str) -> str:
-    if _SWEEP_FUNCTION.fullmatch(value):
-        return value
+    if function := _SWEEP_FUNCTION.fullmatch(value):
+        return f"choice({_quote_sweep(function[2])})" if function[1] == "choice" else value
     return ",".join(_quote_value(item.strip()) for item in _ITEM.findall(value))
 
 

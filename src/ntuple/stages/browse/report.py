@@ -55,7 +55,7 @@ def report(config: ReportConfig, session: Session) -> ReportResult:
                 draft.write_bytes(content)
         return {"reported": reported.id}
 
-    for path, name in copies.items():
+    for path, name in [] if session.dry_run else copies.items():
         try:
             with replacing(path) as draft:
                 draft.write_bytes(files[name])

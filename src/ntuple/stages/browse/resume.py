@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from rich.console import Console
 
-from ntuple.configs.commands import COMMANDS, load_command
+from ntuple.configs.commands import STAGES, load_command
 from ntuple.configs.schema import Config, Reference, parse
 from ntuple.errors import UserError
 from ntuple.stages.framework.command import Command
@@ -21,7 +21,7 @@ class ResumeConfig(Config):
 def _resume(config: ResumeConfig, session: Session) -> StageResult:
     store = session.store
     run = store.find(config.run)
-    if run.stage not in COMMANDS:
+    if run.stage not in STAGES:
         raise UserError(f"This ntuple has no stage '{run.stage}', which made run {run.id}.")
     if not store.can_resume(run):
         raise UserError(f"Run {run.id} has no intact config to resume from. Start it anew.")

@@ -1,13 +1,15 @@
 """What a stage offers to the command line and the API."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from rich.console import Console
 
 from ntuple.configs.schema import Config, parse, text_keys
 from ntuple.errors import UserError
+from ntuple.stages.framework.lifecycle import Checked
 from ntuple.stages.framework.objective_keys import ObjectiveKeys
 from ntuple.stages.framework.session import Session, SessionConfig
 
@@ -37,6 +39,13 @@ class Command(Generic[ConfigT, ResultT]):
         if keys and (keys.objective or keys.against or keys.fresh_seeds):
             raise UserError("objective, against and fresh_seeds are for a sweep. Add -m.")
         return self.execute(config, Session.open(settings, quiet))
+
+    def check(self, values: Mapping[str, Any]) -> None:
+        """Refuse what `run` would refuse before it starts a run, and change nothing."""
+        config, settings = split(self.config, values)
+        if "reuse" in values:  # any other command would do its work
+            with suppress(Checked):
+                self.execute(config, replace(Session.open(settings, quiet=True), dry_run=True))
 
 
 def split(kind: type[ConfigT], values: Mapping[str, Any]) -> tuple[ConfigT, SessionConfig]:

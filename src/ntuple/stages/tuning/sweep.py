@@ -1,0 +1,179 @@
+"""A sweep that optimises: its trials are nested in one run, and the best is measured afresh."""
+
+import math
+import uuid
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import chdir
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+
+from ntuple.configs.launch import launch
+from ntuple.configs.overrides import quote
+from ntuple.configs.schema import Config, parse
+from ntuple.configs.sweeps import Sweep
+from ntuple.errors import UserError
+from ntuple.report.terminal import table
+from ntuple.stages.evaluation.evaluate import EvaluateResult, Series, load_evaluation
+from ntuple.stages.framework.command import Command
+from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
+from ntuple.stages.framework.session import Session, SessionConfig
+from ntuple.stages.tuning.confirmation import show_confirmation
+from ntuple.stages.tuning.trials import Trial
+from ntuple.store.active import ActiveRun
+
+
+class SweepConfig(Config):
+    """The command line, which `resume` goes through again, finding the trials that are done."""
+
+    command: str
+    overrides: list[str]
+    swept: list[str]
+    minimize: bool
+    config_dir: Path | None
+    working_folder: Path
+    start: str  # unique: only its trials are reused, since files and aliases may have changed
+
+
+@dataclass(frozen=True)
+class TrialRow:
+    number: int
+    overrides: list[str]  # those that were swept
+    objective: float | None  # None if it failed
+    run: str | None
+    evaluation: str | None  # the run that measured its leaf
+    error: str | None
+
+
+@dataclass(frozen=True)
+class SweepResult(StageResult):
+    objective: str
+    trials: list[TrialRow]
+    best: TrialRow
+    confirmation: EvaluateResult  # of the best, on seeds that no trial played
+
+
+def sweep_config(sweep: Sweep, session: Session) -> SweepConfig:
+    if not sweep.in_process:
+        raise UserError("A sweep that optimises takes no hydra/launcher. Use executor=ray.")
+    for values in sweep.jobs:
+        Trial(sweep.command, values, session)
+    return SweepConfig(
+        command=sweep.command,
+        overrides=[
+            each for each in sweep.overrides if _key(each) not in SessionConfig.model_fields
+        ],
+        swept=[_key(key) for key in sweep.swept],
+        minimize=sweep.direction == "minimize",
+        config_dir=sweep.folder,
+        working_folder=Path.cwd(),
+        start=uuid.uuid4().hex,
+    )
+
+
+def optimise(
+    config: SweepConfig, session: Session, on_trial: Callable[..., None] | None = None
+) -> SweepResult:
+    """`on_trial` is given each job's result, and its `objective`."""
+    store = session.store
+
+    def work(active: ActiveRun) -> dict[str, Any]:
+        trials = _Trials(config, session.nested_in(active.id), active, on_trial)
+        overrides = [*config.overrides, f"store={quote(str(store))}"]
+        with chdir(config.working_folder):
+            launch(config.command, overrides, ["-m"], config.config_dir, trials.run)
+            return trials.confirm_best()
+
+    name = f"sweep of {config.command} over {', '.join(config.swept)}"
+    run, reused = run_stage(session, Plan("sweep", name, config), work)
+    result = store.result(run)
+    confirmation = load_evaluation(store, store.finished(result["confirmation"]))
+    rows = parse(list[TrialRow], result["trials"])
+    best = rows[result["best"]]
+    return SweepResult(run.id, run.stage, reused, result["objective"], rows, best, confirmation)
+
+
+class _Trials:
+    def __init__(
+        self,
+        config: SweepConfig,
+        session: Session,
+        active: ActiveRun,
+        on_trial: Callable[..., None] | None,
+    ) -> None:
+        self._config, self._session, self._active = config, session, active
+        self._on_trial, self._series = on_trial, Series(session)
+        self._worst = math.inf if config.minimize else -math.inf
+        self._rows: list[TrialRow] = []
+        self._best: tuple[float, int, Trial] | None = None
+        self._first_unused_seed = 0
+
+    def run(self, values: Mapping[str, Any], overrides: Sequence[str]) -> float:
+        """A trial that fails counts as the worst, so that a sampler keeps away from it."""
+        number, say = len(self._rows), self._session.progress.say
+        swept = [each.lstrip("+") for each in overrides if _key(each) in self._config.swept]
+        try:
+            trial = Trial(self._config.command, values, self._session)
+            self._first_unused_seed = max(self._first_unused_seed, trial.seeds.stop)
+            trial.run(self._series)
+        except UserError as error:
+            self._rows.append(TrialRow(number, swept, None, None, None, str(error)))
+            say(f"Trial {number} ({' '.join(swept)}) failed: {error}")
+            return self._worst
+        value, evaluation = trial.value(), trial.evaluation.run if trial.evaluation else None
+        self._rows.append(TrialRow(number, swept, value, trial.result.run, evaluation, None))
+        merit = -value if self._config.minimize else value
+        if self._best is None or merit > self._best[0]:
+            self._best = merit, number, trial
+
+        self._active.add_input(trial.result.run, "trial")
+        self._active.log_metrics({"objective": value}, number)
+        self._active.flush()
+        say(f"Trial {number} ({' '.join(swept)}): {trial.objective} {value:+.4g}")
+        if self._on_trial:
+            self._on_trial(trial.result, objective=value)
+        return value
+
+    def confirm_best(self) -> dict[str, Any]:
+        if self._best is None:
+            raise UserError(f"Every trial failed. The last: {self._rows[-1].error}")
+        _, number, trial = self._best
+        fresh = range(self._first_unused_seed, self._first_unused_seed + trial.fresh_seeds)
+        confirmation = trial.measure(fresh, self._series)
+        self._active.add_input(trial.result.run, "best")
+        self._active.add_input(confirmation.run, "confirmation")
+        self._active.log_metrics({"confirmed_own_gain": confirmation.own_gain.mean})
+        return {
+            "objective": trial.objective,
+            "trials": [asdict(row) for row in self._rows],
+            "best": number,
+            "confirmation": confirmation.run,
+        }
+
+
+def _key(override: str) -> str:
+    return override.partition("=")[0].lstrip("+")
+
+
+def _show(result: SweepResult, console: Console) -> None:
+    rows = [
+        (
+            row.number,
+            "failed" if row.objective is None else f"{row.objective:+.4f}",
+            (row.run or "")[:8],
+            " ".join(row.overrides),
+        )
+        for row in result.trials
+    ]
+    console.print(table(("trial", result.objective, "run", ""), rows, {"trial", result.objective}))
+    console.print(
+        f"\nTrial {result.best.number} was the best, and so its figure is too hopeful. "
+        "Measured again:\n"
+    )
+    show_confirmation(result.confirmation, console)
+    console.print(f"best  {result.best.run}  {' '.join(result.best.overrides)}\nrun   {result.run}")
+
+
+COMMAND = Command(SweepConfig, optimise, _show)
