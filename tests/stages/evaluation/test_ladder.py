@@ -1,0 +1,118 @@
+import shutil
+
+import pytest
+
+import ntuple
+from ntuple.arena.duels import play_duel
+from ntuple.arena.play import play_games
+from ntuple.game.rules import Rules
+from ntuple.players.builders import Builder, RandomPlayer
+from ntuple.stages.evaluation import round_robin
+
+FAST = ("player=v1", "depth=1", "trading=false")
+
+
+@pytest.fixture
+def played(monkeypatch):
+    """The number of games in each batch that a ladder plays."""
+    counts = []
+
+    def counting(rules, players, seeds):
+        counts.append(2 * len(seeds))
+        return play_duel(rules, players, seeds)
+
+    monkeypatch.setattr(round_robin, "play_duel", counting)
+    monkeypatch.setattr(round_robin, "BLOCK_SEEDS", 4)
+    return counts
+
+
+def standings(result):
+    return [(row["leaf"], row["rating"], row["wins"]) for row in result["rows"]]
+
+
+def test_leaves_and_players_share_one_scale(cli, store, tmp_path):
+    keys = ("leaves=[hand,v1]", "entrants=[random,v1]", "seeds=0-11", *FAST, f"store={store}")
+    result = cli.json("ladder", *keys, "anchor=hand", "out=plot.svg")
+    first, second, hand, random = result["rows"]
+    assert [row["name"] for row in result["rows"]] == ["player=v1", "v1", "hand", "random"]
+    assert (first["leaf"], hand["rating"]["mean"], random["wins"]) == ("v1", 0, 0)
+    assert (first["not_separated_from"][0], random["not_separated_from"]) == ("v1", [])
+    assert random["rating"]["low"] < random["rating"]["high"] < 0 < second["rating"]["mean"]
+    assert random["evaluations_per_game"] == 0 < hand["evaluations_per_game"]
+    assert hand["cpu_seconds_per_game"] > 0
+    assert "<svg" in (tmp_path / "plot.svg").read_text()
+    shown = cli("ladder", *keys, "anchor=hand").out
+    assert "Not established: that player=v1 is above v1" in shown
+    assert "random won no game" in shown
+
+
+@pytest.mark.parametrize("seats", [2, 3])
+def test_two_entrants_have_the_wins_of_their_games_at_a_small_table(store, seats):
+    result = ntuple.ladder(entrants=["random", "fast"], seeds="3-12", players=seats, store=store)
+    table, wins = [Builder("fast"), RandomPlayer()] * 2, 0
+    for shift in (0, 1):
+        winners = play_games(Rules(players=seats), table[shift:][:seats], range(3, 13)).winner
+        wins += sum(seat >= 0 and (seat + shift) % 2 == 0 for seat in winners)
+    assert (result.rows[0].leaf, result.rows[0].wins, result.rows[0].games) == ("fast", wins, 20)
+    assert list(result.frame()["leaf"]) == ["fast", "random"]
+
+
+def test_games_are_reused_whatever_the_order(cli, store, played):
+    def ladder(entrants, *keys):
+        played.clear()
+        return cli.json("ladder", f"entrants=[{entrants}]", *keys, f"store={store}")
+
+    two = ladder("fast,eta", "seeds=0-7")
+    assert ladder("eta,fast", "seeds=0-7")["run"] == two["run"]
+    three = ladder("random,eta,fast", "seeds=0-7")
+    assert sum(played) == 2 * 16
+    inputs = cli.json("lineage", f"run={three['run']}", f"store={store}")["runs"][0]["inputs"]
+    assert inputs == {two["run"]: "games"}
+    more = ladder("fast,random,eta", "seeds=0-11")
+    assert sum(played) == 3 * 8
+    assert standings(ladder("eta,fast,random", "seeds=0-11", "reuse=false")) == standings(more)
+    assert sum(played) == 3 * 24
+    ladder("fast,eta", "seeds=0-7", "trading=false")
+    assert sum(played) == 16
+
+
+def test_a_stopped_ladder_resumes_without_its_config_folder(cli, store, tmp_path, played):
+    (tmp_path / "d=1" / "player").mkdir(parents=True)
+    (tmp_path / "d=1" / "player" / "2024.yaml").write_text("leaf: hand\nsearch: {roads: 1}\n")
+    keys = ("leaves=[hand]", "entrants=[2024]", "seeds=0-7", "search.worlds=1", *FAST)
+    keys = ("--config-dir", "d=1", *keys, f"store={store}")
+    whole, counting = cli.json("ladder", *keys), round_robin.play_duel
+
+    def stopping(rules, players, seeds):
+        if seeds[0] == 4:
+            raise KeyboardInterrupt
+        return counting(rules, players, seeds)
+
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(round_robin, "play_duel", stopping)
+        cli("ladder", *keys, "reuse=false")
+    shutil.rmtree(tmp_path / "d=1")
+    played.clear()
+    (stopped,) = ntuple.runs(status="killed", store=store).runs
+    assert standings(cli.json("resume", f"run={stopped.run}", f"store={store}")) == standings(whole)
+    assert sum(played) == 8
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("leaves=[hand]", "two entrants"),
+        ("leaves=[hand,hand]", "hand twice"),
+        ("entrants=[fast,fast]", "fast twice"),
+        ("entrants=[fast,fsat]", "Did you mean fast"),
+        ("leaves=[hand,12345e10]", "12345e10"),
+        ("entrants=[fast,eta] seeds=3", "two seeds"),
+        ("entrants=[fast,eta] anchor=v1", "anchor=v1"),
+        ("entrants=[fast,eta] out=plot.txt", ".png"),
+        ("leaves=[hand,v1] player=fast", "cannot play a leaf"),
+        ("leaves=[hand,v1] players=3", "3"),
+    ],
+)
+def test_a_mistake_is_named_before_anything_is_written(cli, tmp_path, line, cause):
+    assert cause in cli.refused("ladder", *line.split())
+    assert list(tmp_path.iterdir()) == []
