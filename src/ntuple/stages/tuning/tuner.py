@@ -1,0 +1,100 @@
+"""SPSA by games: the two sides of each probe play a duel, within a limit on their cost."""
+
+import math
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ntuple.arena.duels import Duel, play_duel
+from ntuple.arena.seeds import split
+from ntuple.game.rules import Rules
+from ntuple.stages.framework.player_source import PlayerSource
+from ntuple.stages.framework.session import Session
+from ntuple.stages.learning.checkpoints import load_checkpoint, save_checkpoint
+from ntuple.stages.tuning.ranges import Ranges
+from ntuple.statistics.spsa import Spsa, lowered, moved, slope
+from ntuple.store.active import ActiveRun
+
+CHECKPOINT_SECONDS = 20.0
+_COST_SEEDS = 16
+_CURVE_POINTS = 100
+_DAMPING = 0.5  # the share of a batch's excess cost that is taken back at once
+_LAST_CUTS = [0.0, *(0.02 * 1.5**step for step in range(14))]  # of the log cost, tried in turn
+
+Sides = Sequence[Mapping[str, Any]]  # the changed settings of a duel's two players
+
+
+@dataclass(frozen=True)
+class Tuner:
+    player: PlayerSource
+    rules: Rules
+    ranges: Ranges
+    spsa: Spsa
+    batch: int
+    seeds: range  # one for each pair, and the first few also for costs
+    max_cost: float | None
+    session: Session
+
+    def tune(self, active: ActiveRun) -> tuple[dict[str, Any], float]:
+        """The tuned settings, and their cost as a multiple of the starting player's."""
+        point, cost_slope = self._climb(active)
+        costs: dict[tuple[Any, ...], float] = {}
+        for cut in _LAST_CUTS:
+            settings = self.ranges.settings(lowered(point, cost_slope, cut))
+            if (key := tuple(settings.values())) not in costs:
+                tuned, start = self._costs([settings, {}])
+                costs[key] = float(tuned / start)
+            if self.max_cost is None or costs[key] <= self.max_cost:
+                break
+        return settings, costs[key]
+
+    def _climb(self, active: ActiveRun) -> tuple[np.ndarray, np.ndarray]:
+        """The last point, and the gradient of the log cost along the way."""
+        fresh = {"point": self.ranges.start, "cost_slope": np.zeros_like(self.ranges.start)}
+        done, state = load_checkpoint(active.artifacts) or (0, fresh)
+        point, cost_slope = state["point"], state["cost_slope"]
+        limit = math.log(self.max_cost * self._costs([{}, {}])[0]) if self.max_cost else math.inf
+        pairs, saved_at = self.spsa.pairs, time.monotonic()
+        with self.session.progress.task("tune", 2 * pairs, "games", 2 * done) as advance:
+            for batch in split(range(done, pairs), self.batch):
+                probes = [self.spsa.probe(pair) for pair in batch]
+                duels = self._play(
+                    ([self.ranges.settings(s, probe.rounding) for s in probe.sides(point)], seed)
+                    for probe, seed in zip(probes, self.seeds[batch.start :], strict=False)
+                )
+                point = moved(point, probes, [duel.wins[0] - duel.wins[1] for duel in duels])
+                costs = np.log([_cost_per_turn([duel]) for duel in duels])
+                news = slope(probes, [plus - minus for plus, minus in costs]) - cost_slope
+                cost_slope = cost_slope + news * len(batch) / batch.stop
+                point = lowered(point, cost_slope, _DAMPING * max(costs.mean() - limit, 0))
+
+                if batch.stop * _CURVE_POINTS // pairs > batch.start * _CURVE_POINTS // pairs:
+                    active.log_metrics(self.ranges.unrounded(point), 2 * batch.stop)
+                if time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
+                    active.flush()
+                    state = {"point": point, "cost_slope": cost_slope}
+                    save_checkpoint(active.artifacts, batch.stop, state)
+                    saved_at = time.monotonic()
+                advance(2 * len(batch))
+        return point, cost_slope
+
+    def _costs(self, sides: Sides) -> np.ndarray:
+        return _cost_per_turn(self._play((sides, seed) for seed in self.seeds[:_COST_SEEDS]))
+
+    def _play(self, duels: Iterable[tuple[Sides, int]]) -> list[Duel]:
+        return list(self.session.executor.map(_duel, (self.rules, self.player.player), duels))
+
+
+def _duel(table: tuple[Rules, Any], duel: tuple[Sides, int]) -> Duel:
+    (rules, player), (sides, seed) = table, duel
+    players = [replace(player, settings=replace(player.settings, **side)) for side in sides]
+    return play_duel(rules, players, [seed])
+
+
+def _cost_per_turn(duels: Sequence[Duel]) -> np.ndarray:
+    """Each side's leaf evaluations. A game's length would only add noise."""
+    evaluations = np.sum([duel.evaluations for duel in duels], axis=0)
+    return np.maximum(evaluations, 1) / sum(duel.turns for duel in duels)
