@@ -148,6 +148,10 @@ AGENT = record_type(
     relations=RELATIONS,
     calls=np.bool_,  # whether it calls on the table to block the leader
     leaf=EVALUATOR,
+    # A model's second opinion on so many of the best choices; all 0 without one
+    rejudge=np.int64,
+    rejudge_workspace=np.int64,
+    rejudged_choices=np.int64,
     settings=SETTINGS,
     switches=SWITCHES,
     forbidden=(np.int64, MAX_FORBIDDEN + 1),  # actions that a host engine lacks, ended by a 0

@@ -17,6 +17,7 @@ from ntuple.players.search.discards import choose_discards
 from ntuple.players.search.lookahead import LOOKAHEAD, look_ahead
 from ntuple.players.search.opening import choose_opening
 from ntuple.players.search.rivals import study_rivals
+from ntuple.players.search.second_opinion import REJUDGE
 from ntuple.players.search.trading.answers import answer_offer, may_trade
 from ntuple.players.search.trading.closing import choose_partner
 from ntuple.players.search.trading.deals import next_deal
@@ -26,7 +27,7 @@ from ntuple.players.search.turn import choose_robber, choose_turn
 
 SEARCH_WORKSPACE = record_type(decision=DECISION, ahead=LOOKAHEAD)
 _workspace_at = record_reader(SEARCH_WORKSPACE)
-_shun = SHUN.call
+_shun, _rejudge = SHUN.call, REJUDGE.call
 
 
 @jit
@@ -57,7 +58,7 @@ def decide_search(agent: Agent, board: Board, seen: State) -> Action:
         may_offer = False
 
     # Step 2. Turn up the hidden cards. From here on only these samples are read.
-    _begin_decision(agent, decision, board, seen, may_offer)
+    kept = _begin_decision(agent, decision, board, seen, may_offer)
 
     # Step 3. Value the choices at depth 1.
     if phase == Phase.ANSWER:
@@ -83,6 +84,8 @@ def decide_search(agent: Agent, board: Board, seen: State) -> Action:
         return memory.last_offer
 
     # Step 5. Tell close choices apart at depth 2, and start on the best.
+    if agent.rejudge:
+        _rejudge(agent.rejudge, (agent, decision, board, kept))
     choice = decision.choices[look_ahead(agent, decision, workspace.ahead, board)]
     first = choice.actions[choice.length - 1]
     if not (may_offer and kind_of(first) in (Kind.YEAR_OF_PLENTY, Kind.MONOPOLY)):
@@ -98,14 +101,16 @@ def decide_search(agent: Agent, board: Board, seen: State) -> Action:
 @jit
 def _begin_decision(
     agent: Agent, decision: Decision, board: Board, seen: State, may_offer: bool
-) -> None:
+) -> int:
+    """Returns how many choices go on to depth 2."""
     settings, phase = agent.settings, seen.phase
     explores = fraction(draw(agent.key, -3)) < settings.explore
     deep = settings.depth > 1 and not explores and phase != Phase.DISCARD
+    kept = settings.choices if deep else 1
     clear_decision(
         decision,
         seen.mover if phase == Phase.ANSWER else agent.seat,
-        settings.choices if deep else 1,
+        max(kept, agent.rejudged_choices),
     )
     decision.noise, decision.key = settings.explore_noise * explores, draw(agent.key, -4)
 
@@ -121,6 +126,7 @@ def _begin_decision(
         expected = decision.shortlist.terms.expected
         expect_hands(agent.belief.expect, (agent.belief, board, seen, expected))
     _set_switches(agent, decision, board)
+    return kept
 
 
 @jit

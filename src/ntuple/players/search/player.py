@@ -17,6 +17,7 @@ from ntuple.players.partners import PARTNER_WORKSPACE, study_partner
 from ntuple.players.search.decide import SEARCH_WORKSPACE, decide_search
 from ntuple.players.search.planner import PLANNER, run_planner
 from ntuple.players.search.score_cache import SCORE_CACHE
+from ntuple.players.search.second_opinion import install_second_opinion
 from ntuple.players.settings import SearchSettings
 from ntuple.players.switches.catalogue import find_switch
 from ntuple.players.switches.published import first_late_turn
@@ -53,7 +54,7 @@ class Search(Player):
         cache, partners = np.zeros(1, SCORE_CACHE), np.zeros(1, PARTNER_WORKSPACE)
         agent["score_cache"], agent["partner_workspace"] = address_of(cache), address_of(partners)
         agent["leaf_key"] = int(self.leaf.sha256[:15], 16)
-        agent["leaf_takes_sides"] = self.leaf.takes_sides
+        agent["leaf_takes_sides"] = self.leaf.fast_leaf.takes_sides
         if self.settings.partner_model:
             agent["watch"] = WATCH.address(study_partner)
         for name, slot in _SWITCH_SLOTS.items():
@@ -61,8 +62,10 @@ class Search(Player):
             addresses = [slot.address(function) for function in functions if function]
             addresses += [score.address() for score in self.scores if score.shortlist == name]
             agent["switches"][name][: len(addresses)] = addresses
+        leaf = self.leaf.fast_leaf.install(agent["leaf"])
+        model = install_second_opinion(agent, self.leaf)
         belief = BELIEFS[self.settings.belief].install(agent["belief"], seat)
-        return workspace, cache, partners, belief, self.leaf.install(agent["leaf"])
+        return workspace, cache, partners, belief, leaf, model
 
     def identity(self) -> str:
         return repr((self.leaf.sha256, self.settings, self.switches, *self.scores))
