@@ -22,6 +22,7 @@ class Tag(StrEnum):
     REUSE = "ntuple.reuse"  # whether the stages nested in the run may be reused ones
     ARM = "ntuple.arm"  # of an evaluation
     SEEDS = "ntuple.seeds"  # that an evaluation was given
+    SEED_BLOCK = "ntuple.seed_block"  # of an improvement: its number, and the hash that chose it
     TIMING = "ntuple.timing"  # JSON; kept out of the files, which repeat byte for byte
     PROTOCOL = "ntuple.protocol"  # SHA-256 of a study's protocol
     HOST = "ntuple.host"

@@ -59,6 +59,13 @@ def pipeline(store):
     return lambda: ntuple.run(preset="smoke", arms=["need"], store=store, **keys)
 
 
+def improve(store):
+    data = ntuple.selfplay(games=10, rules={"players": 2, "points_to_win": 5}, store=store).run
+    weak = ntuple.train(data, layout="small", curve={"games": 0}, store=store).run
+    keys = {"games": 50, "gate": {"seeds": 4}, "final_seeds": 2, **FAST}
+    return lambda: ntuple.improve(weak, rounds=2, store=store, **keys)
+
+
 def report(store):
     run = evaluate(store)().run
     return lambda: ntuple.write_report(run, store=store)
@@ -84,7 +91,9 @@ def checksum(path):
     return hashlib.sha256(content).hexdigest()
 
 
-@pytest.mark.parametrize("stage", [selfplay, train, positions, evaluate, study, pipeline, report])
+@pytest.mark.parametrize(
+    "stage", [selfplay, train, positions, evaluate, study, pipeline, improve, report]
+)
 def test_a_killed_stage_resumes_to_the_same_bytes(stage, store, small_steps, tmp_path):
     start, copies = stage(store), []
     sync, set_tag = os.fsync, ActiveRun.set_tag

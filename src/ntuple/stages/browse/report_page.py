@@ -35,7 +35,7 @@ from ntuple.store.lineage import Lineage
 from ntuple.store.record import Run
 from ntuple.store.store import Store
 
-_STAGES = ("study", "run", "evaluate", "train", "neural", "register")
+_STAGES = ("study", "run", "improve", "evaluate", "train", "neural", "register")
 
 
 @dataclass(frozen=True)
@@ -93,6 +93,9 @@ def _evaluations_of(run: Run, result: Row) -> list[str]:
     if run.stage == "run":
         between_leaves = (result["against_hand"], result.get("net_against_tables"))
         return [each for each in (*between_leaves, *result["comparisons"]) if each]
+    if run.stage == "improve":
+        gates = (each["gate"] for each in result["rounds"])
+        return [result["against_init"], *filter(None, gates)]
     return [run.id] if run.stage == "evaluate" else []
 
 

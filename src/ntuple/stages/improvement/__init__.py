@@ -1,0 +1,1 @@
+"""Internal: the loop that makes a leaf better."""
