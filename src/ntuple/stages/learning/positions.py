@@ -17,7 +17,7 @@ from rich.console import Console
 from ntuple.arena.seeds import split
 from ntuple.configs.schema import Config, OneOrMore, Reference
 from ntuple.errors import UserError
-from ntuple.executors.threads import interruptibly
+from ntuple.executors.threads import ThreadExecutor, interruptibly
 from ntuple.game.records import Games
 from ntuple.game.rules import Rules
 from ntuple.leaves.features.feature import FunctionFeature, from_header, to_header
@@ -37,7 +37,8 @@ from ntuple.training.rows import RowRecipe, rows_digest, write_rows
 FOLDER = "positions"
 _FEATURES_FILE = "features.json"  # the text of the user's features among the columns
 FILE_GAMES = 125
-"""A worker holds the rows of so many games, which is about 50 MB."""
+_MOST_THREADS = 4
+"""Each holds the rows of one file, which take about 100 MB, and the whole stays under 1 GB."""
 
 
 class PositionsConfig(Config):
@@ -109,7 +110,9 @@ def stored_features(store: Store, run: Run) -> tuple[FunctionFeature, ...]:
 def _work(
     recipe: RowRecipe, data: TrainingData, session: Session, active: ActiveRun
 ) -> dict[str, Any]:
-    started, artifacts = time.monotonic(), active.artifacts
+    started, artifacts, executor = time.monotonic(), active.artifacts, session.executor
+    if isinstance(executor, ThreadExecutor):
+        executor = ThreadExecutor(min(executor.workers, _MOST_THREADS))
     artifacts.write_text(_FEATURES_FILE, json.dumps(to_header(recipe.own)))
     total = sum(session.store.result(run)["games"] for run in data.runs)
     with session.progress.task("positions", total, "games") as advance:
@@ -122,7 +125,7 @@ def _work(
                     yield first, games
 
         batches, waiting = tee(missing())
-        with closing(session.executor.map(write_rows, recipe, batches)) as files:
+        with closing(executor.map(write_rows, recipe, batches)) as files:
             for file, (first, games) in zip(files, waiting, strict=True):
                 with artifacts.writing(_file(first)) as draft:
                     draft.write_bytes(file)
