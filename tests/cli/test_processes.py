@@ -1,19 +1,11 @@
-"""What only real processes show: signals, sharing a store, and an installed wheel."""
+"""What only real processes show: signals, and sharing a store."""
 
 import json
-import os
 import shlex
 import signal
-import subprocess
-import sys
-import sysconfig
 import time
-import venv
-from pathlib import Path
 
 from ntuple.store.store import Store
-
-ROOT = Path(__file__).parents[2]
 
 
 def shards(store):
@@ -54,28 +46,3 @@ def test_four_processes_share_a_store_from_its_creation(cli, tmp_path):
     assert len({json.loads(out)["sha256"] for out, _ in outputs}) == 4
     assert [row["status"] for row in cli.json("runs")["runs"]] == ["finished"] * 4
     assert [path.name for path in tmp_path.iterdir()] == ["mlruns"]
-
-
-def test_the_wheel_runs_outside_the_checkout_without_the_extras(tmp_path, new_store, smoke):
-    def call(*command, **options):
-        done = subprocess.run(command, capture_output=True, text=True, **options)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
-
-    call(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path / "dist", ROOT)
-    (wheel,) = (tmp_path / "dist").glob("*.whl")
-    home = tmp_path / "environment"
-    venv.create(home, symlinks=True)
-    pip = (sys.executable, "-m", "pip", "--python", home / "bin" / "python")
-    call(*pip, "install", "--no-deps", "--no-index", wheel)
-    # The libraries are borrowed from this environment, with the optional ones made unimportable.
-    (site,) = home.glob("lib/*/site-packages")
-    hide = "import sys; sys.modules.update(torch=None, ray=None, catanatron=None)"
-    (site / "borrowed.pth").write_text(f"{sysconfig.get_path('purelib')}\n{hide}\n")
-
-    options = {"cwd": new_store(tmp_path / "work" / "mlruns").parent, "env": dict(os.environ)}
-    options["env"].pop("PYTHONPATH", None)
-    where = call(home / "bin" / "python", "-c", "import ntuple; print(ntuple.__file__)", **options)
-    assert where.startswith(str(site))
-    result = call(home / "bin" / "ntuple", "run", "preset=smoke", "format=json", **options)
-    assert json.loads(result)["sha256"] == smoke.sha256

@@ -70,7 +70,7 @@ def _search(errors: "_Errors", pairs: Sequence[Names], short: Sequence[str]) -> 
     for first, second in pairs:
         level |= errors.gains((first,), [second])
     for _ in range(2, MAX_LENGTH):
-        found, longer = found | level, {}
+        found, longer = found | level, dict[Names, float]()
         for names in _best(level, _BEAM):
             grown = errors.gains(names, short).items()
             longer |= {each: gain for each, gain in grown if gain > _WORTH_IT * level[names]}

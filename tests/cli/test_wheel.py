@@ -1,0 +1,99 @@
+"""An installed wheel, used from an empty folder: the pipeline, and the examples in the docs."""
+
+import importlib.util
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+ROOT = Path(__file__).parents[2]
+EXTRAS = ("catanatron", "onnx", "onnxruntime", "ray", "torch")
+
+
+def call(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="session")
+def programs(tmp_path_factory):
+    """The `bin` of an environment with the wheel. The workers of pytest-xdist share it."""
+    base = tmp_path_factory.getbasetemp()
+    home = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "wheel"
+    with FileLock(f"{home}.lock"):
+        if not (home / "bin" / "ntuple").exists():
+            venv.create(home, symlinks=True)
+            call(sys.executable, "-m", "build", "--no-isolation", "--outdir", home / "dist", ROOT)
+            pip = (sys.executable, "-m", "pip", "--python", home / "bin" / "python")
+            call(*pip, "install", "--no-deps", "--no-index", *home.glob("dist/*.whl"))
+            # The libraries are borrowed from this environment. HIDE makes some unimportable.
+            (site,) = home.glob("lib/*/site-packages")
+            hide = "import os, sys; sys.modules.update(dict.fromkeys(os.environ['HIDE'].split()))"
+            (site / "borrowed.pth").write_text(f"{sysconfig.get_path('purelib')}\n{hide}\n")
+    return home / "bin"
+
+
+@pytest.fixture
+def run(programs, new_store, tmp_path):
+    """Runs a program of that environment in `tmp_path`, which holds only an empty store."""
+    new_store(tmp_path / "mlruns")
+    inherited = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
+
+    def run(program, *arguments, hide=()):
+        environment = inherited | {"HIDE": " ".join(hide)}
+        return call(programs / program, *arguments, cwd=tmp_path, env=environment)
+
+    return run
+
+
+def example(page, folder):
+    """Saves the page's blocks that name a file, and returns the lines of its first for a shell."""
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    for block, name in re.findall(r"```\w+\n(# (\S+\.(?:py|yaml))\n.*?)```", text, re.DOTALL):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(block, encoding="utf-8")
+    return "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)[:1]).splitlines()
+
+
+def test_the_pipeline_runs_without_the_extras(run, programs, smoke):
+    where = run("python", "-c", "import ntuple; print(ntuple.__file__)")
+    assert Path(where).is_relative_to(programs.parent)
+    result = run("ntuple", "run", "preset=smoke", "format=json", hide=EXTRAS)
+    assert json.loads(result)["sha256"] == smoke.sha256
+
+
+def test_the_example_of_a_feature(run, tmp_path):
+    pytest.importorskip("torch")
+    runs = {}
+    for line in example("features.md", tmp_path):
+        command, _, name = line.partition("#")
+        command = re.sub(r"(?<==)[A-Z]+", lambda found: runs[found[0]], command)
+        result = json.loads(run(*shlex.split(command), "format=json"))
+        runs[name.strip()] = result["run"]
+    assert [row["stage"] for row in result["runs"]] == ["evaluate", "neural", "selfplay"]
+
+
+@pytest.mark.parametrize(
+    ("script", "needs", "more"),
+    [
+        ("torch_model.py", ["torch", "onnxscript"], []),
+        ("boosted_trees.py", ["skl2onnx"], ["train"]),
+    ],
+)
+def test_the_examples_of_models(run, tmp_path, script, needs, more):
+    if not all(map(importlib.util.find_spec, ["onnxruntime", *needs])):
+        pytest.skip(f"It needs the extra onnx, and {needs}.")
+    example("models.md", tmp_path)
+    effect, lineage = run("python", script).splitlines()[-2:]
+    assert effect.startswith("Interval(mean=")
+    stages = ["evaluate", "positions", "register", "selfplay", *more]
+    assert sorted(re.findall(r"\w+", lineage)) == stages
