@@ -1,8 +1,9 @@
+# The same, for a command that makes a leaf.
 defaults:
   - _objective
   - _self_
 
-against: null  # in such a sweep, each leaf takes one seat among three of this leaf; null is hand
+against: null  # in such a sweep, each leaf takes one seat at a table of this leaf; null is hand
 trial:
   seeds: 1000000000-1000000127  # they choose the best, so they lie far from those of any claim
   depth: 1

@@ -25,17 +25,19 @@ class Duel:
     cpu_seconds: float
 
 
-def seatings(seats: int) -> np.ndarray:
-    """Which of the two players has each seat, in each game of a seed."""
-    return np.add.outer(np.arange(2), np.arange(seats)) % 2
+def seatings(seats: int, players: int = 2) -> np.ndarray:
+    """Which player has each seat, in each game of a seed."""
+    return np.add.outer(np.arange(players), np.arange(seats)) % players
 
 
 def play_duel(rules: Rules, players: Sequence[Player], seeds: Sequence[int]) -> Duel:
+    """One player alone takes every seat, and plays each seed once."""
+    sides = len(players)
     board, numbers = blank_board(rules), np.array(seeds, np.int64)
-    results, tiles = np.zeros((2, len(seeds)), RESULT), np.zeros((1, TILE_BYTES), np.int8)
+    results, tiles = np.zeros((sides, len(seeds)), RESULT), np.zeros((1, TILE_BYTES), np.int8)
     moves = np.empty(move_room(board), np.int64)
-    wins, evaluations, seconds = np.zeros(2, np.int64), np.zeros(2, np.int64), 0.0
-    for seating, result in zip(seatings(rules.players), results, strict=True):
+    wins, evaluations, seconds = np.zeros(sides, np.int64), np.zeros(sides, np.int64), 0.0
+    for seating, result in zip(seatings(rules.players, sides), results, strict=True):
         table, _kept_alive = seat_players(rules, [players[each] for each in seating])
         play_batch(table, board, numbers[:0], result, tiles, moves)  # compiles
         started = time.thread_time()

@@ -13,7 +13,7 @@ _COLUMNS = (
     Column("rating", "rating (95%)", "{:+.0f}", INTERVAL),
     Column("could_be", "could be #"),
     Column("won", "won", "{:.1%}"),
-    Column("cpu_ms", "CPU ms/game", "{:,.1f}"),
+    Column("cpu_ms", "CPU ms/game", "{:,.2f}"),
     Column("evaluations_per_game", "evaluations/game", "{:,.0f}"),
 )
 _LABEL_LENGTH = 40

@@ -31,7 +31,7 @@ from ntuple.store.record import Tag
 from ntuple.store.store import Store
 
 _PLOT_FILE = "ladder.png"
-_COST_SEEDS = 4
+_COST_SEEDS = 8
 
 
 class LadderConfig(PlayerKeys):
@@ -199,7 +199,7 @@ def _standings(
 def _cost(robin: RoundRobin, entrant: int) -> tuple[float, float]:
     """The leaf evaluations and CPU time of one seat in one game, among copies of itself."""
     seeds = robin.seeds[:_COST_SEEDS]
-    duel = play_duel(robin.rules, [robin.players[entrant]] * 2, seeds)
+    duel = play_duel(robin.rules, [robin.players[entrant]], seeds)
     seats = duel.winners.size * robin.rules.players
     return float(duel.evaluations.sum() / seats), duel.cpu_seconds / seats
 

@@ -19,12 +19,12 @@ from ntuple.statistics.spsa import Spsa, lowered, moved, slope
 from ntuple.store.active import ActiveRun
 
 CHECKPOINT_SECONDS = 20.0
-_COST_SEEDS = 16
+_COST_SEEDS = 32
 _CURVE_POINTS = 100
 _DAMPING = 0.5  # the share of a batch's excess cost that is taken back at once
 _LAST_CUTS = [0.0, *(0.02 * 1.5**step for step in range(14))]  # of the log cost, tried in turn
 
-Sides = Sequence[Mapping[str, Any]]  # the changed settings of a duel's two players
+Sides = Sequence[Mapping[str, Any]]  # the changed settings of each player of a duel
 
 
 @dataclass(frozen=True)
@@ -39,24 +39,26 @@ class Tuner:
     session: Session
 
     def tune(self, active: ActiveRun) -> tuple[dict[str, Any], float]:
-        """The tuned settings, and their cost as a multiple of the starting player's."""
-        point, cost_slope = self._climb(active)
-        costs: dict[tuple[Any, ...], float] = {}
+        """The tuned settings, and their cost as a multiple of the starting player's.
+
+        Settings that cost too much are cut back until they fit, or left alone if no cut does it.
+        """
+        start_cost = self._cost({})
+        point, cost_slope = self._climb(active, math.log(start_cost * (self.max_cost or math.inf)))
+        tried: list[tuple[dict[str, Any], float]] = []
         for cut in _LAST_CUTS:
             settings = self.ranges.settings(lowered(point, cost_slope, cut))
-            if (key := tuple(settings.values())) not in costs:
-                tuned, start = self._costs([settings, {}])
-                costs[key] = float(tuned / start)
-            if self.max_cost is None or costs[key] <= self.max_cost:
-                break
-        return settings, costs[key]
+            if not tried or settings != tried[-1][0]:
+                tried.append((settings, self._cost(settings) / start_cost))
+                if self.max_cost is None or tried[-1][1] <= self.max_cost:
+                    return tried[-1]
+        return tried[0]
 
-    def _climb(self, active: ActiveRun) -> tuple[np.ndarray, np.ndarray]:
-        """The last point, and the gradient of the log cost along the way."""
+    def _climb(self, active: ActiveRun, limit: float) -> tuple[np.ndarray, np.ndarray]:
+        """The last point, and the gradient of the log cost along the way. `limit` is a log cost."""
         fresh = {"point": self.ranges.start, "cost_slope": np.zeros_like(self.ranges.start)}
         done, state = load_checkpoint(active.artifacts) or (0, fresh)
         point, cost_slope = state["point"], state["cost_slope"]
-        limit = math.log(self.max_cost * self._costs([{}, {}])[0]) if self.max_cost else math.inf
         pairs, saved_at = self.spsa.pairs, time.monotonic()
         with self.session.progress.task("tune", 2 * pairs, "games", 2 * done) as advance:
             for batch in split(range(done, pairs), self.batch):
@@ -81,8 +83,10 @@ class Tuner:
                 advance(2 * len(batch))
         return point, cost_slope
 
-    def _costs(self, sides: Sides) -> np.ndarray:
-        return _cost_per_turn(self._play((sides, seed) for seed in self.seeds[:_COST_SEEDS]))
+    def _cost(self, settings: Mapping[str, Any]) -> float:
+        """Among copies of itself, since a rival would bear the cost of answering its offers."""
+        games = self._play(([settings], seed) for seed in self.seeds[:_COST_SEEDS])
+        return float(_cost_per_turn(games)[0])
 
     def _play(self, duels: Iterable[tuple[Sides, int]]) -> list[Duel]:
         return list(self.session.executor.map(_duel, (self.rules, self.player.player), duels))
@@ -95,6 +99,6 @@ def _duel(table: tuple[Rules, Any], duel: tuple[Sides, int]) -> Duel:
 
 
 def _cost_per_turn(duels: Sequence[Duel]) -> np.ndarray:
-    """Each side's leaf evaluations. A game's length would only add noise."""
+    """Each side's leaf evaluations, as if it had every seat. A game's length would only add noise."""
     evaluations = np.sum([duel.evaluations for duel in duels], axis=0)
-    return np.maximum(evaluations, 1) / sum(duel.turns for duel in duels)
+    return len(evaluations) * np.maximum(evaluations, 1) / sum(duel.turns for duel in duels)
