@@ -91,6 +91,17 @@ def rate(wins: np.ndarray) -> Ratings:
     return Ratings(ELO * strength, ELO**2 * inverse @ spread @ inverse, centre, seeds)
 
 
+def ratings_digest() -> str:
+    """What the method makes of a fixed ladder, so that a change to it reuses no old ratings."""
+    wins = np.zeros((6, 3, 3))
+    for shift, (i, j) in enumerate(combinations(range(3), 2), 2):
+        winners = np.arange(12).reshape(6, 2) ** shift % 4 - 1
+        wins[:, i, j], wins[:, j, i] = counted_wins(winners, np.array([[0, 1, 0], [1, 0, 1]])).T
+    ratings = rate(wins)
+    ends = [f"{each.low:.2f} {each.high:.2f}" for each in ratings.intervals()]
+    return f"{ends} {ratings.established().tolist()}"
+
+
 def _laplacian(weights: np.ndarray) -> np.ndarray:
     """The sum over i and j of weights[i, j] (e_i - e_j)(e_i - e_j)'."""
     both = weights + weights.T

@@ -24,7 +24,7 @@ from ntuple.stages.framework.pictures import picture_path
 from ntuple.stages.framework.player_source import PlayerFile, PlayerKeys, PlayerSource, leaf_of
 from ntuple.stages.framework.session import Session
 from ntuple.statistics.intervals import Interval
-from ntuple.statistics.ratings import counted_wins, rate
+from ntuple.statistics.ratings import counted_wins, rate, ratings_digest
 from ntuple.store.active import ActiveRun, flatten
 from ntuple.store.atomic import replacing
 from ntuple.store.record import Tag
@@ -117,7 +117,7 @@ def ladder(config: LadderConfig, session: Session) -> LadderResult:
         return result
 
     inputs = {run: "entrant" for each in entrants for run in each.source.as_input("")}
-    contents = {each.name: each.source.player.identity() for each in entrants}
+    contents = {"players": repr([each.identity() for each in players]), "method": ratings_digest()}
     plan = Plan("ladder", f"ladder of {len(names)}", stored, inputs, contents)
     run, reused = run_stage(session, plan, work)
     result = store.result(run)

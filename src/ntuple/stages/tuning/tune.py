@@ -23,7 +23,7 @@ from ntuple.stages.learning.checkpoints import drop_checkpoints
 from ntuple.stages.tuning.confirmation import among_copies, show_confirmation
 from ntuple.stages.tuning.ranges import Ranges
 from ntuple.stages.tuning.tuner import Tuner
-from ntuple.statistics.spsa import Spsa
+from ntuple.statistics.spsa import Spsa, spsa_digest
 from ntuple.store.active import ActiveRun
 from ntuple.store.atomic import replacing
 
@@ -94,8 +94,8 @@ def tune(config: TuneConfig, session: Session) -> TuneResult:
         }
 
     stored = config.model_copy(update={**start.as_keys(), "out": None, "overwrite": False})
-    name, contents = f"tune {start.label}", {"player": start.player.identity()}
-    plan = Plan("tune", name, stored, start.as_input("leaf"), contents)
+    contents = {"player": start.player.identity(), "method": f"{spsa_digest()} {rate:.6g}"}
+    plan = Plan("tune", f"tune {start.label}", stored, start.as_input("leaf"), contents)
     run, reused = run_stage(session, plan, work)
     result, player = store.result(run), store.artifacts(run).path(_PLAYER_FILE)
     if out:

@@ -99,6 +99,6 @@ def _duel(table: tuple[Rules, Any], duel: tuple[Sides, int]) -> Duel:
 
 
 def _cost_per_turn(duels: Sequence[Duel]) -> np.ndarray:
-    """Each side's leaf evaluations, as if it had every seat. A game's length would only add noise."""
+    """Each side's leaf evaluations, as if it had every seat. Per game, they would be noisier."""
     evaluations = np.sum([duel.evaluations for duel in duels], axis=0)
     return len(evaluations) * np.maximum(evaluations, 1) / sum(duel.turns for duel in duels)
