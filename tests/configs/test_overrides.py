@@ -31,3 +31,8 @@ def test_null_and_numbers_keep_their_meaning():
 @given(st.lists(st.sampled_from(["\\", "'", '"', "${", "}", "a", " ", "é"])).map("".join))
 def test_any_quoted_text_arrives_unchanged(text):
     assert compose("lineage", [f"run={quote(text)}"])["run"] == text
+
+
+def test_a_shorthand_applies_only_where_its_key_exists():
+    assert prepare("propose", ["layout=small"]) == ["extends='small'"]
+    assert prepare("train", ["layout=small"]) == ["layout='small'"]

@@ -65,8 +65,7 @@ def from_keywords(keys: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
 
 def _full_key(key: str, known: Outline) -> str:
     full = SHORTHANDS.get(key, key)
-    is_shorthand = key not in known.keys and full.split(".")[0] in known.keys | known.groups
-    return full if is_shorthand else key
+    return full if full.split(".")[0] in known.keys | known.groups else key
 
 
 def _check(key: str, value: str, known: Outline, folders: Sequence[Path]) -> None:
