@@ -1,11 +1,10 @@
 """An outside engine in one module: our own game loop, with random players for its bots."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from ntuple.arena.play import play_games
 from ntuple.engines.interface import Engine, MatchGame
-from ntuple.game.rules import Rules
 from ntuple.players.builders import RandomPlayer
 
 
@@ -17,6 +16,7 @@ class ToyGame(MatchGame):
 class Toy(Engine):
     name = "toy"
     opponents = ("toy",)
+    free_rules = ("players", "points_to_win")
 
     asked: ClassVar = []  # the seeds that it has begun
     mishaps: ClassVar = {}  # what to raise, by seed
@@ -35,6 +35,7 @@ class Toy(Engine):
         self.asked.append(seed)
         if seed in self.mishaps:
             raise self.mishaps[seed]
-        rules = Rules(trading=False, turn_cap=self.options.get("toy_turns", 400))
-        winner = int(play_games(rules, [player, *[RandomPlayer()] * 3], [seed]).winner[0])
+        rules = replace(self.rules, trading=False, turn_cap=self.options.get("toy_turns", 400))
+        rivals = [RandomPlayer()] * (rules.players - 1)
+        winner = int(play_games(rules, [player, *rivals], [seed]).winner[0])
         return ToyGame(seed, 0, winner, winner == 0, messages=("hello", f"seed {seed}"))

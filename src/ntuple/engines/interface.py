@@ -2,9 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, ClassVar
 
+from ntuple.errors import UserError
+from ntuple.game.rules import Rules
 from ntuple.game.state import NOBODY
 from ntuple.players.interface import Player
 
@@ -22,6 +24,7 @@ class MatchGame:
     decisions: int = 0
     restricted: int = 0  # decisions in which the engine lacked an action that our rules allow
     fallbacks: int = 0  # decisions in which our player named no action that the engine has
+    mismatches: int = 0  # turn ends at which our state differed from the engine's, unexplained
     cpu_seconds: float = 0.0  # of all the players and the engine
     error: str = ""  # why the game did not come to its end
 
@@ -32,9 +35,20 @@ class Engine(ABC):
 
     name: ClassVar[str]
     opponents: ClassVar[tuple[str, ...]]  # its values of the key `opponent`
+    free_rules: ClassVar[tuple[str, ...]] = ()  # the rules that it can play with other values
 
     opponent: str
+    rules: Rules  # as the user asked for them
     options: Mapping[str, Any]  # the keys of `conf/match.yaml` that the stage does not know
+
+    def check_rules(self) -> None:
+        """Refuse a game that the engine cannot play. Extend it for limits on a free rule."""
+        usual = asdict(Rules())
+        for name, value in asdict(self.rules).items():
+            if name not in self.free_rules and value != usual[name]:
+                raise UserError(
+                    f"A match in {self.name} cannot change rules.{name}. Leave that key out."
+                )
 
     @abstractmethod
     def version(self) -> str:
@@ -47,7 +61,7 @@ class Engine(ABC):
     def play(
         self, player: Player, seeds: Sequence[int], workers: int
     ) -> Generator[MatchGame, None, None]:
-        """Seat `player` against three of the bot, and yield a game for each seed, in any order.
+        """Seat `player` against copies of the bot, and yield a game for each seed, in any order.
 
         Where games cannot be seeded, a seed only numbers its game. A game that fails is yielded
         with its `error`. Closing the generator stops all that it has started.

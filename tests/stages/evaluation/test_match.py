@@ -47,6 +47,29 @@ def test_an_engine_in_one_new_module_brings_its_own_key_and_column(cli, store, t
     assert (short.reused, short.wins, short.capped) == (False, 0, 4)
 
 
+def test_games_counts_from_the_first_seed(cli, store, toy):
+    assert cli.json(*TOY[:-1], "games=2", f"store={store}")["seeds"] == "0-1"
+    assert cli.json(*TOY[:-1], "seeds=0-1", f"store={store}")["reused"]
+    assert cli.json(*TOY[:-1], "seeds=7", "games=2", f"store={store}")["seeds"] == "7-8"
+    assert toy.asked == [0, 1, 7, 8]
+
+
+def test_the_engine_gets_the_rules_and_refuses_those_that_it_cannot_play(cli, store, toy):
+    keys = (*TOY, f"store={store}")
+    assert "against one toy: 100.0% (51.0% to 100.0%); 50% is even" in cli(*keys, "players=2").out
+    same = cli.json(*keys, "rules.players=2")
+    assert (same["reused"], same["players"]) == (True, 2)
+    assert not cli.json(*keys, "players=2", "rules.points_to_win=5")["reused"]
+    assert "rules.discard_limit" in cli.refused(*keys, "rules.discard_limit=9")
+    assert "trained for 4 players" in cli.refused(*keys, "player=v1", "players=2")
+
+
+def test_a_match_says_that_it_does_not_use_ray(cli, store, toy):
+    pytest.importorskip("ray")
+    assert "plays on this machine" in cli(*TOY, f"store={store}", "executor=ray").err
+    assert "this machine" not in cli(*TOY, f"store={store}", "reuse=false").err
+
+
 def test_a_match_is_reused_only_for_the_same_player(cli, store, toy):
     def match(*keys):
         result = cli.json("match", "opponent=toy", "seeds=0", f"store={store}", *keys)
@@ -90,6 +113,8 @@ def test_a_match_stops_if_most_games_crash_and_resume_plays_them_again(cli, stor
     [
         ("opponent=mcts", "mcts"),
         ("seeds=9-1", "reversed"),
+        ("games=0", "games"),
+        ("players=5", "players"),
         ("depth=3", "depth"),
         ("search.worlds=0", "search.worlds"),
         ("+oponent=value", "oponent"),

@@ -1,19 +1,21 @@
-"""The `match` stage: one of our players against three bots of an outside engine."""
+"""The `match` stage: one of our players against the bots of an outside engine."""
 
 import json
 from contextlib import closing
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import pandas as pd
+from pydantic import Field
 from rich.console import Console
 
-from ntuple.arena.seeds import format_seeds, parse_seeds
-from ntuple.configs.schema import Seeds, parse
+from ntuple.arena.seeds import MAX_SEEDS, evaluation_seeds, format_seeds, parse_seeds
+from ntuple.configs.schema import Seeds, Whole, parse
 from ntuple.engines.interface import Engine
 from ntuple.engines.kinds import find_engine
-from ntuple.game.rules import Rules
+from ntuple.executors.threads import ThreadExecutor
+from ntuple.game.rules import MAX_SEATS, Rules
 from ntuple.game.state import NOBODY
 from ntuple.players.interface import Player
 from ntuple.stages.framework.arms import Arms, armed
@@ -27,6 +29,8 @@ from ntuple.store.active import ActiveRun
 GAMES_FILE = "games.parquet"
 _GAME_FOLDER = "games"
 _TOLERATED_CRASHES = 3  # beyond these, a match stops if most of its games crash
+_COUNTS = ("decisions", "restricted", "fallbacks", "mismatches")  # summed over the games
+_RIVALS = {2: "one", 3: "two", 4: "three"}
 
 
 class MatchConfig(PlayerKeys, extra="allow"):
@@ -35,6 +39,13 @@ class MatchConfig(PlayerKeys, extra="allow"):
     opponent: str
     seeds: Seeds
     arm: Arms
+    rules: Rules = Rules()  # the first release stored none
+    # A stored config has this in its `seeds`.
+    games: Annotated[Whole, Field(ge=1, le=MAX_SEEDS)] | None = Field(None, exclude=True)
+
+    def chosen_seeds(self) -> range:
+        seeds = parse_seeds(self.seeds)
+        return evaluation_seeds(range(seeds[0], seeds[0] + (self.games or len(seeds))))
 
 
 @dataclass(frozen=True)
@@ -53,6 +64,8 @@ class MatchResult(StageResult):
     restricted: int  # decisions in which the host lacked an action that our rules allow
     fallbacks: int  # decisions in which the player named no action that the host has
     games_file: Path
+    players: int = MAX_SEATS
+    mismatches: int | None = None  # turn ends at which our state differed from the host's
     catanatron: str | None = None  # `host_version`, where that is the host
 
     def games_frame(self) -> pd.DataFrame:
@@ -61,19 +74,21 @@ class MatchResult(StageResult):
 
 
 def match(config: MatchConfig, session: Session) -> MatchResult:
-    seeds = parse_seeds(config.seeds)
-    engine = find_engine(config.opponent, config.model_extra or {})
+    seeds, rules = config.chosen_seeds(), config.rules
+    engine = find_engine(config.opponent, rules, config.model_extra or {})
     version = engine.version()
     source = config.find_player(session.store)
     player = armed(source.player, config.arm)
-    player.check_rules(Rules())
+    player.check_rules(rules)
     pinned = config.model_copy(update={**source.as_keys(), "seeds": format_seeds(seeds)})
     name = f"match {source.label} vs {config.opponent}"
 
     def work(active: ActiveRun) -> dict[str, Any]:
+        if not isinstance(session.executor, ThreadExecutor):
+            session.progress.say("A match does not use Ray: it plays on this machine.")
         games = _play(engine, player, seeds, active, session, name)
         names = {"player": source.label, "opponent": config.opponent, "seeds": pinned.seeds}
-        return {**names, engine.name: version, **_record(games, active)}
+        return {**names, "players": rules.players, engine.name: version, **_record(games, active)}
 
     contents = {engine.name: version, "player": player.identity()}
     plan = Plan("match", name, pinned, source.as_input("leaf"), contents)
@@ -131,7 +146,7 @@ def _record(games: pd.DataFrame, active: ActiveRun) -> dict[str, Any]:
         "wins": int(games["won"].sum()),
         "capped": int(((games["winner"] == NOBODY) & ~crashed).sum()),
         "crashed": int(crashed.sum()),
-        **{key: int(games[key].sum()) for key in ("decisions", "restricted", "fallbacks")},
+        **{key: int(games[key].sum()) for key in _COUNTS},
     }
     rate = wilson_interval(counts["wins"], counts["games"])
     active.log_metrics({**counts, "cpu_seconds": games["cpu_seconds"].sum()})
@@ -144,8 +159,9 @@ def _record(games: pd.DataFrame, active: ActiveRun) -> dict[str, Any]:
 def _show(result: MatchResult, console: Console) -> None:
     rate = result.win_rate
     console.print(
-        f"{result.player} won {result.wins:,} of {result.games:,} games against three "
-        f"{result.opponent}: {rate.mean:.1%} ({rate.low:.1%} to {rate.high:.1%}); 25% is even."
+        f"{result.player} won {result.wins:,} of {result.games:,} games against "
+        f"{_RIVALS[result.players]} {result.opponent}: {rate.mean:.1%} "
+        f"({rate.low:.1%} to {rate.high:.1%}); {1 / result.players:.0%} is even."
     )
     if result.capped or result.crashed:
         console.print(f"Counted as not won: {result.capped} capped, {result.crashed} crashed.")
@@ -153,6 +169,8 @@ def _show(result: MatchResult, console: Console) -> None:
         f"Of {result.decisions:,} decisions, {result.restricted:,} lacked a legal action in "
         f"{result.host} and {result.fallbacks:,} needed a fallback."
     )
+    if result.mismatches is not None:
+        console.print(f"Our state differed from the host's at {result.mismatches:,} turn ends.")
     console.print(f"Run: {result.run}\nGames: {result.games_file}")
 
 
