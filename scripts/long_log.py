@@ -28,7 +28,7 @@ def endless_log() -> Iterator[events.Event]:
     for seed in itertools.count():
         game = play_games(Rules(), [Builder("fast"), Builder("eta")] * 2, [seed])
         for before, move, after in replay(game, 0):
-            for event in move_events(len(SEAT_NAMES), before, move, after, None):
+            for event in move_events(game.rules, before, move, after, None):
                 if isinstance(event, events.BuyDev):
                     yield spend(event.player, DEV_COST)
                 elif not isinstance(event, events.PlayDev):

@@ -116,7 +116,7 @@ class Position:
 
     def seen_by(self, seat):
         seen = new_record(STATE)
-        observe(self.state, seat, seen)
+        observe(self.board, self.state, seat, seen)
         return seen
 
 

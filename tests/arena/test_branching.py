@@ -18,13 +18,13 @@ from ntuple.players.switches.catalogue import SWITCHES_BY_NAME
 RULES = Rules()
 
 
-def changed_games(arm, control, others, seeds, seat=1):
+def changed_games(arm, control, others, seeds, seat=1, rules=RULES):
     players = [control, control, *others]
-    baseline = play_games(RULES, players, seeds)
+    baseline = play_games(rules, players, seeds)
     players[seat] = arm
     branched, whole = (
         branch_games(baseline, players, seat, control),
-        play_games(RULES, players, seeds),
+        play_games(rules, players, seeds),
     )
     for column in ("winner", "turns", "length", "moves", "tiles"):
         assert np.array_equal(getattr(branched, column), getattr(whole, column)), column
@@ -58,6 +58,14 @@ def test_the_published_switches_at_depth_2(switches):
 def test_other_leaves_settings_and_players(arm):
     control = Search(HandLeaf(), SearchSettings(depth=1))
     assert changed_games(arm, control, [Builder("eta"), Builder("fast")], range(12)) > 0
+
+
+@pytest.mark.parametrize("variant", ["friendly_robber", "face_down_discards"])
+@pytest.mark.parametrize(("switch", "depth"), [("leader", 2), ("block_leader", 1), ("wary", 1)])
+def test_the_variants_of_the_rules(variant, switch, depth):
+    control = Search(default_leaf(), SearchSettings(depth=depth))
+    arm, others = Search(control.leaf, control.settings, (switch,)), [Builder("eta"), Builder()]
+    assert changed_games(arm, control, others, range(10), rules=Rules(**{variant: True})) > 0
 
 
 def test_a_robber_switch_is_asked_only_about_the_robber():

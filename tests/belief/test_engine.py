@@ -51,7 +51,7 @@ def admits(ledger, state):
 
 
 @jit
-def fits(world, state, observer):
+def fits(board, world, state, observer):
     good = world.hand[observer] == state.hand[observer]
     good &= covers(world.hand[state.mover], state.offered)
     cards = state.bank
@@ -59,7 +59,7 @@ def fits(world, state, observer):
         cards += world.hand[seat]
         good &= total(world.hand[seat]) == total(state.hand[seat])
         good &= covers(world.hand[seat], terms_with(state, seat)[1] * (state.willing >> seat & 1))
-    return good and cards == FULL_BANK
+    return good and (board.face_down_discards or cards == FULL_BANK)
 
 
 @jit
@@ -75,9 +75,9 @@ def follow_game(board, belief, cap, seed, states, found):
         assign(before, state)
         apply_move(board, state, move)
         witness(belief.witness, (belief, board, before, move, state))
-        observe(state, belief.seat, world)
+        observe(board, state, belief.seat, world)
         sample_hands(belief.sample, (belief, board, world, seed))
-        wrong += not (admits(ledger, state) and fits(world, state, belief.seat))
+        wrong += not (admits(ledger, state) and fits(board, world, state, belief.seat))
         unsure += ledger.worlds > 1
         bounded += ledger.worlds == 0
     return wrong, unsure, bounded
@@ -112,12 +112,13 @@ def installed(seat):
     return belief, TRACKER.install(belief, seat)
 
 
+@pytest.mark.parametrize("face_down", [False, True])
 @pytest.mark.parametrize("cap", [3, SEARCH_CAP])
 @pytest.mark.parametrize("players", [2, 3, 4])
-def test_no_seat_excludes_the_true_hands_and_samples_fit_the_table(players, cap):
+def test_no_seat_excludes_the_true_hands_and_samples_fit_the_table(players, cap, face_down):
     totals = np.zeros(3, int)
-    for seed in range(12):
-        board = new_board(Rules(players=players, turn_cap=200), seed)
+    for seed in range(4 if face_down else 12):
+        board = new_board(Rules(players=players, turn_cap=200, face_down_discards=face_down), seed)
         for seat in range(players):
             belief, _memory = installed(seat)
             states = np.zeros(4, STATE)
@@ -126,7 +127,7 @@ def test_no_seat_excludes_the_true_hands_and_samples_fit_the_table(players, cap)
             totals += follow_game(board, belief, cap, seed, states, found)
     wrong, unsure, bounded = totals
     assert wrong == 0
-    assert (unsure > 0) == (players > 2)
+    assert (unsure > 0) == (players > 2 or face_down)
     assert bounded > 0 or cap == SEARCH_CAP or players == 2
 
 

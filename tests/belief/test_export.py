@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -28,7 +30,7 @@ def test_an_exported_log_never_excludes_the_true_hands(games, observer):
     for index in range(len(games)):
         tracker = Tracker(SEAT_NAMES, 50_000)
         for before, move, after in replay(games, index):
-            for event in move_events(4, before, move, after, observer):
+            for event in move_events(games.rules, before, move, after, observer):
                 tracker.observe(event)
             truth = np.array([unpack(hand) for hand in after["hand"]])
             joint, _ = tracker.hands.distribution()
@@ -48,3 +50,11 @@ def test_a_log_shows_only_the_cards_that_its_observer_saw(games, observer):
             assert (event.card is not None) == (me in (event.player, event.victim))
         elif isinstance(event, e.BuyDev):
             assert (event.card is not None) == (me == event.player)
+
+
+def test_a_face_down_discard_is_named_only_in_its_owners_log(games):
+    face_down = replace(games, rules=Rules(face_down_discards=True))
+    log = [event for index in range(len(games)) for event in game_events(face_down, index, 2)]
+    discards = [event for event in log if isinstance(event, e.Discard)]
+    shown = {(event.player == SEAT_NAMES[2], event.cards is not None) for event in discards}
+    assert shown == {(True, True), (False, False)}

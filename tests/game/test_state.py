@@ -8,9 +8,9 @@ from ntuple.game.legal import MAX_ACTIONS, legal_actions
 from ntuple.game.state import STATE, all_points, observe
 
 
-def seen_by(state, seat):
+def seen_by(board, state, seat):
     seen = new_record(STATE)
-    observe(state, seat, seen)
+    observe(board, state, seat, seen)
     return seen
 
 
@@ -34,17 +34,24 @@ def test_dealing_the_hidden_cards_again_changes_no_observation():
             seat = number % board.players
             other = redealt(state, seat, number)
             different += fields_of(other) != fields_of(state)
-            assert fields_of(seen_by(other, seat)) == fields_of(seen_by(state, seat))
+            assert fields_of(seen_by(board, other, seat)) == fields_of(seen_by(board, state, seat))
     assert different > 200
 
 
 def test_an_observation_tells_the_actor_its_legal_actions():
     found = np.zeros(MAX_ACTIONS, np.int64)
-    for seed in range(4):
-        board, _, states = random_game(seed)
+    for seed in range(6):
+        variants = dict.fromkeys(("friendly_robber", "face_down_discards"), seed >= 3)
+        board, _, states = random_game(seed, **variants)
         for state in states:
             legal = found[: legal_actions(board, state, found)].tolist()
             assert (
-                found[: legal_actions(board, seen_by(state, state.actor), found)].tolist() == legal
+                found[: legal_actions(board, seen_by(board, state, state.actor), found)].tolist()
+                == legal
             )
             assert len(set(legal)) == len(legal)
+
+
+def test_with_face_down_discards_a_pile_looks_full_until_it_runs_low():
+    position = Position(face_down_discards=True).give(1, wood=19, brick=18, sheep=17, wheat=3)
+    assert unpack(position.seen_by(0).bank) == [0, 1, 19, 19, 19]

@@ -11,7 +11,15 @@ from ntuple.arena.play import play_games
 from ntuple.belief.interface import BeliefMethod
 from ntuple.compiler.jit import jit, record_type
 from ntuple.compiler.pointers import record_reader
-from ntuple.game.actions import NO_VICTIM, Kind, kind_of, second_of, with_outcome, without_outcome
+from ntuple.game.actions import (
+    NO_VICTIM,
+    Kind,
+    action,
+    kind_of,
+    second_of,
+    with_outcome,
+    without_outcome,
+)
 from ntuple.game.legal import MAX_ACTIONS
 from ntuple.game.replay import board_of, replay, replay_move
 from ntuple.game.rules import Rules
@@ -27,9 +35,9 @@ SEAT = 1
 ALL_SWITCHES = ("leader", "need", "threat", "block_leader", "wary", "grudge")
 
 
-def seen(state):
+def seen(board, state):
     view = state.copy()
-    observe(state, SEAT, view)
+    observe(board, state, SEAT, view)
     return fields_of(view)
 
 
@@ -38,13 +46,13 @@ def is_secret(before, move):
     return before.actor != SEAT and (kind_of(move) == Kind.BUY_DEV or robs_a_third)
 
 
-def with_another_secret(board, history, start, outcome):
-    """The history from `start` on, had that card been another, for as long as it looks the same."""
+def with_another_secret(board, history, start, secret):
+    """The history from `start` on, had that move been another, for as long as it looks the same."""
     state, scratch = history[start][0].copy(), np.zeros(MAX_ACTIONS, np.int64)
     for index, (_, move, after) in enumerate(history[start:]):
         before = state.copy()
-        move = move if index else with_outcome(without_outcome(move), outcome)
-        if not replay_move(board, state, move, scratch) or seen(state) != seen(after):
+        move = move if index else secret
+        if not replay_move(board, state, move, scratch) or seen(board, state) != seen(board, after):
             return
         yield before, move, state.copy()
 
@@ -60,8 +68,9 @@ def twins():
         for start, (before, move, _) in enumerate(history):
             for outcome in range(5) if is_secret(before, move) else ():
                 found = pairs[kind_of(move)]
-                if len(found) < 8 and move != with_outcome(without_outcome(move), outcome):
-                    ending = list(islice(with_another_secret(board, history, start, outcome), 90))
+                secret = with_outcome(without_outcome(move), outcome)
+                if len(found) < 8 and move != secret:
+                    ending = list(islice(with_another_secret(board, history, start, secret), 90))
                     if len(ending) > 45:
                         found.append((board, history, history[:start] + ending, start))
                         break
@@ -106,6 +115,33 @@ def test_the_search_ignores_what_it_cannot_see(twins, leaf, depth, belief):
 @pytest.mark.parametrize("name", ["fast", "eta"])
 def test_builders_ignore_what_they_cannot_see(twins, name):
     assert not changed_moves(Builder(name), twins)[0]
+
+
+@pytest.fixture(scope="module")
+def discard_twins():
+    """The same, for histories that part at a card that a rival discards face down."""
+    trader, found = Search(HandLeaf(), SearchSettings(depth=1, offers=1)), []
+    games = play_games(Rules(face_down_discards=True), [trader] * 4, range(6))
+    for game in range(len(games)):
+        board, history = board_of(games, game), list(replay(games, game))
+        for start, (before, move, _) in enumerate(history):
+            if kind_of(move) == Kind.DISCARD and before.actor != SEAT and len(found) < 10:
+                for secret in {action(int(Kind.DISCARD), card, 0) for card in range(5)} - {move}:
+                    ending = list(islice(with_another_secret(board, history, start, secret), 60))
+                    if len(ending) > 30:
+                        found.append((board, history, history[:start] + ending, start))
+                        break
+    return found
+
+
+@pytest.mark.parametrize("belief", ["tracker", "counts", None])
+def test_players_ignore_face_down_discards(discard_twins, belief):
+    player = (
+        Search(HandLeaf(), SearchSettings(belief=belief), ALL_SWITCHES) if belief else Builder()
+    )
+    differences, decisions = changed_moves(player, discard_twins)
+    assert decisions.total() > 50
+    assert not differences
 
 
 _PEEKED = record_type(hands=(np.int64, 4))

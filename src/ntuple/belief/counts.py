@@ -3,7 +3,7 @@
 from ntuple.belief.interface import Belief, BeliefMethod
 from ntuple.compiler.jit import Record, jit
 from ntuple.game.board import Board
-from ntuple.game.cards import FULL_BANK, KINDS, count, nth_card, one, total
+from ntuple.game.cards import FULL_BANK, KINDS, Cards, count, excess, nth_card, one, total
 from ntuple.game.state import State
 from ntuple.game.streams import below, draw
 from ntuple.game.trades import terms_with
@@ -18,11 +18,17 @@ def _shown(state: State, seat: int) -> int:
 
 
 @jit
+def _pool(board: Board, seen: State, seat: int) -> Cards:
+    """The cards that the rivals may hold."""
+    return excess(FULL_BANK, seen.hand[seat] + (0 if board.face_down_discards else seen.bank))
+
+
+@jit
 def sample_from_counts(belief: Belief, board: Board, world: State, key: int) -> None:
-    pool = FULL_BANK - world.bank - world.hand[belief.seat]
+    pool = _pool(board, world, belief.seat)
     for rival in range(board.players):
         if rival != belief.seat:
-            pool -= _shown(world, rival)
+            pool = excess(pool, _shown(world, rival))
     for rival in range(board.players):
         if rival != belief.seat:
             hand = _shown(world, rival)
@@ -35,8 +41,7 @@ def sample_from_counts(belief: Belief, board: Board, world: State, key: int) -> 
 
 @jit
 def expect_from_counts(belief: Belief, board: Board, seen: State, expectation: Record) -> None:
-    own = seen.hand[belief.seat]
-    pool = FULL_BANK - seen.bank - own
+    own, pool = seen.hand[belief.seat], _pool(board, seen, belief.seat)
     for seat in range(board.players):
         share = total(seen.hand[seat]) / max(total(pool), 1)
         for resource in range(KINDS):

@@ -10,6 +10,7 @@ from ntuple.belief.evidence import (
 )
 from ntuple.belief.interface import Belief, BeliefMethod
 from ntuple.belief.ledger import (
+    PILE,
     World,
     ledger_at,
     live_world,
@@ -19,7 +20,7 @@ from ntuple.belief.ledger import (
 from ntuple.compiler.jit import Record, jit
 from ntuple.game.actions import NO_VICTIM, Action, Kind, first_of, kind_of, outcome_of, second_of
 from ntuple.game.board import Board
-from ntuple.game.cards import KINDS, count, excess
+from ntuple.game.cards import KINDS, count, excess, total
 from ntuple.game.rules import MAX_SEATS
 from ntuple.game.state import State
 from ntuple.game.streams import draw
@@ -50,8 +51,10 @@ def _witness(belief: Belief, board: Board, before: State, move: Action, after: S
         resource = first_of(move)
         for victim in range(board.players):
             if victim != actor:
-                taken = count(before.hand[victim], resource)
+                taken = total(before.hand[victim]) - total(after.hand[victim])
                 monopolises(ledger, actor, 1 << victim, resource, taken)
+    elif kind == Kind.DISCARD and board.face_down_discards and actor != belief.seat:
+        draws_unseen(ledger, PILE, actor)
     elif kind == Kind.OFFER:
         holds(ledger, actor, after.offered)
     elif kind == Kind.ACCEPT or kind == Kind.COUNTER:

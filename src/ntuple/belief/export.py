@@ -8,6 +8,7 @@ from ntuple.game.actions import NO_VICTIM, Action, Kind, first_of, kind_of, outc
 from ntuple.game.cards import Cards, excess, unpack
 from ntuple.game.records import Games
 from ntuple.game.replay import replay
+from ntuple.game.rules import Rules
 from ntuple.game.state import State
 from ntuple.game.trades import terms_with
 
@@ -17,14 +18,13 @@ _CARD_PLAYS = (Kind.KNIGHT, Kind.ROAD_BUILDING, Kind.YEAR_OF_PLENTY, Kind.MONOPO
 
 def game_events(games: Games, index: int, observer: int | None) -> Iterator[events.Event]:
     """An observer of None is a spectator, who sees no stolen or bought card."""
-    players = games.rules.players
-    yield events.Start(players=list(SEAT_NAMES[:players]))
+    yield events.Start(players=list(SEAT_NAMES[: games.rules.players]))
     for before, move, after in replay(games, index):
-        yield from move_events(players, before, move, after, observer)
+        yield from move_events(games.rules, before, move, after, observer)
 
 
 def move_events(
-    players: int, before: State, move: Action, after: State, observer: int | None
+    rules: Rules, before: State, move: Action, after: State, observer: int | None
 ) -> Iterator[events.Play]:
     kind, actor = Kind(kind_of(move)), int(before["actor"])
     name = SEAT_NAMES[actor]
@@ -41,12 +41,14 @@ def move_events(
     elif kind == Kind.BUY_DEV:
         card = DEV_NAMES[outcome_of(move)] if observer == actor else None
         yield events.BuyDev(player=name, card=card)
+    elif kind == Kind.DISCARD and rules.face_down_discards and observer != actor:
+        yield events.Discard(player=name, count=1)
     elif kind == Kind.DISCARD:
         yield events.Discard(player=name, cards={RESOURCE_NAMES[first_of(move)]: 1})
     elif kind == Kind.MONOPOLY:
         resource = first_of(move)
         held = [unpack(hand)[resource] for hand in before["hand"]]
-        taken = {SEAT_NAMES[seat]: held[seat] for seat in range(players) if seat != actor}
+        taken = {SEAT_NAMES[seat]: held[seat] for seat in range(rules.players) if seat != actor}
         yield events.Monopoly(player=name, resource=RESOURCE_NAMES[resource], taken=taken)
     elif kind == Kind.OFFER:
         yield events.Holds(player=name, cards=_named(after["offered"]))

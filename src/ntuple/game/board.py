@@ -40,6 +40,8 @@ BOARD = record_type(
     turn_cap=np.int64,
     trading=np.bool_,
     random_tokens=np.bool_,
+    face_down_discards=np.bool_,
+    friendly_to=np.int8,  # a mask of the seats that the robber spares while they have few points
     terrain=(np.int8, HEXES),
     token=(np.int8, HEXES),  # 0 on the desert
     harbour=(np.int8, len(HARBOURS)),  # the kind on each of HARBOUR_EDGES
@@ -60,6 +62,8 @@ def blank_board(rules: Rules) -> Board:
     for name in ("players", "points_to_win", "discard_limit", "turn_cap", "trading"):
         board[name] = getattr(rules, name)
     board.random_tokens = rules.tokens == "random"
+    board.face_down_discards = rules.face_down_discards
+    board.friendly_to = (1 << rules.players) - 1 if rules.friendly_robber else 0
     return board
 
 

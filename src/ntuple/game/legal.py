@@ -42,6 +42,8 @@ from ntuple.game.trades import Fault, fault_of, is_proposal, partners_of
 
 MAX_ACTIONS = 192
 """Room for any list of legal actions: 72 roads, 60 bank trades, 22 card plays and the sites."""
+ROBBABLE_POINTS = 3
+"""A friendly robber stays away from a rival who shows fewer."""
 
 
 @jit
@@ -74,6 +76,21 @@ def victims(state: State, seat: int, tile: int) -> int:
 
 
 @jit
+def robber_places(board: Board, state: State, seat: int) -> int:
+    """A mask of the hexes that this seat may move the robber to."""
+    others = friendly = (1 << HEXES) - 1 & ~(1 << state.robber)
+    for rival in range(board.players if board.friendly_to else 0):
+        if (
+            rival != seat
+            and board.friendly_to >> rival & 1
+            and state.points[rival] < ROBBABLE_POINTS
+        ):
+            for tile in range(HEXES):
+                friendly &= ~((state.stake[tile, rival] > 0) << tile)
+    return friendly if friendly else others
+
+
+@jit
 def legal_actions(board: Board, state: State, found: Array) -> int:
     """List every legal action but offers and counter-offers. Returns how many."""
     seat, phase = state.actor, state.phase
@@ -84,7 +101,7 @@ def legal_actions(board: Board, state: State, found: Array) -> int:
         found[0] = Kind.ROLL
         return _card_plays(state, found, 1)
     if phase == Phase.ROBBER:
-        return _robber_moves(state, found)
+        return _robber_moves(board, state, found)
     if phase == Phase.DISCARD:
         held = 0
         for resource in range(KINDS):
@@ -186,10 +203,10 @@ def _card_plays(state: State, found: Array, size: int) -> int:
 
 
 @jit
-def _robber_moves(state: State, found: Array) -> int:
-    size = 0
+def _robber_moves(board: Board, state: State, found: Array) -> int:
+    size, places = 0, robber_places(board, state, state.mover)
     for tile in range(HEXES):
-        if tile != state.robber:
+        if places >> tile & 1:
             seats = victims(state, state.mover, tile)
             seats = seats if seats else 1 << NO_VICTIM
             while seats:

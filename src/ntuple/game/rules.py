@@ -1,6 +1,10 @@
 """The settings of a game. This module stays free of Numba, so that configs load quickly."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+from pydantic import model_serializer
 
 from ntuple.defaults import shipped_config
 from ntuple.errors import UserError
@@ -10,6 +14,8 @@ RULES_VERSION = 1
 
 MAX_SEATS = 4
 _DEFAULTS = shipped_config("rules")
+_VARIANTS = ("friendly_robber", "face_down_discards")
+"""Named in a config or a repr only when on, so that the base game keeps its hashes."""
 
 
 def check_range(name: str, value: float, low: float, high: float) -> None:
@@ -28,6 +34,8 @@ class Rules:
     turn_cap: int = _DEFAULTS["turn_cap"]
     trading: bool = _DEFAULTS["trading"]
     tokens: str = _DEFAULTS["tokens"]
+    friendly_robber: bool = _DEFAULTS["friendly_robber"]
+    face_down_discards: bool = _DEFAULTS["face_down_discards"]
 
     def __post_init__(self) -> None:
         check_range("rules.players", self.players, 2, MAX_SEATS)
@@ -36,3 +44,15 @@ class Rules:
         check_range("rules.turn_cap", self.turn_cap, 1, 5000)
         if self.tokens not in ("spiral", "random"):
             raise UserError(f"rules.tokens is {self.tokens!r}; it must be spiral or random.")
+
+    def __repr__(self) -> str:
+        named = _without_idle_variants(asdict(self))
+        return f"Rules({', '.join(f'{name}={value!r}' for name, value in named.items())})"
+
+    @model_serializer(mode="wrap", when_used="json")
+    def _to_json(self, as_usual: Callable[[Self], dict[str, Any]]) -> dict[str, Any]:
+        return _without_idle_variants(as_usual(self))
+
+
+def _without_idle_variants(rules: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in rules.items() if value or name not in _VARIANTS}

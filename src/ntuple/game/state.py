@@ -7,7 +7,17 @@ import numpy as np
 from ntuple.compiler.intrinsics import assign, bit_count, clear
 from ntuple.compiler.jit import Code, Record, jit, new_record, record_type
 from ntuple.game.board import DESERT, Board
-from ntuple.game.cards import FACE_DOWN, FULL_BANK, FULL_DECK, ONE_OF_EACH, Dev, count, one, total
+from ntuple.game.cards import (
+    FACE_DOWN,
+    FULL_BANK,
+    FULL_DECK,
+    KINDS,
+    ONE_OF_EACH,
+    Dev,
+    count,
+    one,
+    total,
+)
 from ntuple.game.geometry import ALL_VERTICES, HEXES
 from ntuple.game.rules import MAX_SEATS
 
@@ -18,6 +28,11 @@ MAX_ROADS, MAX_SETTLEMENTS, MAX_CITIES = 15, 5, 4
 AWARD_POINTS = 2
 MIN_LONGEST_ROAD, MIN_LARGEST_ARMY = 5, 3
 BANK_RATE = 4
+LOW_PILE = 2
+"""With face-down discards, a pile of the bank looks full until it has fewer cards than this.
+
+Its size would give the discards away, and no single action takes more.
+"""
 
 
 class Phase(Code):
@@ -98,7 +113,7 @@ def reset_state(board: Board, state: State) -> None:
 
 
 @jit
-def observe(state: State, seat: int, seen: State) -> None:
+def observe(board: Board, state: State, seat: int, seen: State) -> None:
     """Copy the state as this seat sees it: what it cannot see is counted as FACE_DOWN."""
     assign(seen, state)
     seen.deck = total(state.deck) * one(FACE_DOWN)
@@ -108,6 +123,11 @@ def observe(state: State, seat: int, seen: State) -> None:
             seen.dev[other] = total(state.dev[other]) * one(FACE_DOWN)
     if seat != state.mover:
         seen.fresh = total(state.fresh) * one(FACE_DOWN)
+    if board.face_down_discards:
+        seen.bank = 0
+        for resource in range(KINDS):
+            pile = state.bank if count(state.bank, resource) < LOW_PILE else FULL_BANK
+            seen.bank += count(pile, resource) * one(resource)
 
 
 @jit

@@ -3,8 +3,9 @@
 from ntuple.belief.interface import reset_belief, witness
 from ntuple.compiler.intrinsics import clear
 from ntuple.compiler.jit import jit
-from ntuple.game.actions import Action
+from ntuple.game.actions import Action, Kind, cards_in, kind_of, second_of
 from ntuple.game.board import Board
+from ntuple.game.cards import covers
 from ntuple.game.state import NOBODY, State, observe
 from ntuple.game.streams import Stream, draw
 from ntuple.players.agent import DECIDE, WATCH, Agent
@@ -39,6 +40,13 @@ def act(agent: Agent, board: Board, state: State, seed: int, step: int, seen: St
     `step` counts the moves of this turn. Counting by turn keeps two games that differ in an early
     move on the same samples later on.
     """
-    observe(state, agent.seat, seen)
+    observe(board, state, agent.seat, seen)
+    if board.face_down_discards and agent.memory.planned:
+        # The plan counted on a pile that looked full.
+        planned = agent.memory.plan[agent.memory.planned - 1]
+        if kind_of(planned) == Kind.BANK_TRADE and not covers(
+            seen.bank, cards_in(second_of(planned))
+        ):
+            agent.memory.planned = 0
     agent.key = draw(draw(seed, Stream.PLAYERS), (state.turn << 20 | step) << 2 | agent.seat)
     return _decide(agent.decide, (agent, board, seen))

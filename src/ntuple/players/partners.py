@@ -47,7 +47,7 @@ def study_partner(agent: Agent, board: Board, before: State, move: Action, after
 
     workspace = _workspace_at(agent.partner_workspace)
     world = workspace.world
-    observe(after, agent.seat, world)
+    observe(board, after, agent.seat, world)
     sample_hands(agent.belief.sample, (agent.belief, board, world, partner.studied))
     if not covers(world.hand[seat], given):
         return

@@ -210,7 +210,7 @@ def _spend(board: Board, state: State, saves: bool, shortlist: Record) -> Action
     if chosen == NOTHING:
         chosen = _build_on(board, state, Kind.SETTLEMENT, sites, SETTLEMENT_COST)
     if chosen == NOTHING and playable_devs(state):
-        chosen = _play_card(state, goal_of(state, seat, saves))
+        chosen = _play_card(board, state, goal_of(state, seat, saves))
     if chosen != NOTHING:
         return chosen
 
@@ -237,7 +237,7 @@ def _budget(state: State, cost: Cards, kept: Cards) -> Cards:
 
 
 @jit
-def _play_card(state: State, goal: Cards) -> Action:
+def _play_card(board: Board, state: State, goal: Cards) -> Action:
     playable, hand = playable_devs(state), state.hand[state.mover]
     missing = excess(goal, hand)
     if count(playable, Dev.YEAR_OF_PLENTY) and total(missing) >= 2:
@@ -245,12 +245,28 @@ def _play_card(state: State, goal: Cards) -> Action:
         if covers(state.bank, taken):
             return action(Kind.YEAR_OF_PLENTY, bundle(taken), 0)
     if count(playable, Dev.MONOPOLY):
-        out = FULL_BANK - state.bank - hand
+        out = (
+            _likely_haul(board, state)
+            if board.face_down_discards
+            else FULL_BANK - state.bank - hand
+        )
         if count(out, _most_of(out)) >= MONOPOLY_HAUL:
             return action(Kind.MONOPOLY, _most_of(out), 0)
     if count(playable, Dev.ROAD_BUILDING) and state.road_count[state.mover] < MAX_ROADS:
         return Kind.ROAD_BUILDING
     return Kind.KNIGHT if count(playable, Dev.KNIGHT) else NOTHING
+
+
+@jit
+def _likely_haul(board: Board, state: State) -> Cards:
+    """The rivals' cards, if each hand mirrors what its owner produces."""
+    haul = 0
+    for places in range(1, board.players):
+        rival = seat_after(board, state.mover, places)
+        cards, pips = total(state.hand[rival]), max(total(state.pips[rival]), 1)
+        for resource in range(KINDS):
+            haul += (cards * count(state.pips[rival], resource) + pips // 2) // pips * one(resource)
+    return haul
 
 
 @jit

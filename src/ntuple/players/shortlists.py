@@ -8,7 +8,7 @@ from ntuple.game.actions import NO_VICTIM, Action, Kind, action
 from ntuple.game.board import DESERT, Board, best_sites
 from ntuple.game.cards import total
 from ntuple.game.geometry import EAST, HEXES, SOUTH, VERTEX_SLOTS, edge_bits, ends_of, step_along
-from ntuple.game.legal import victims
+from ntuple.game.legal import robber_places, victims
 from ntuple.game.roads import extend, longest_trail, network, rival_buildings, road_places
 from ntuple.game.rules import MAX_SEATS
 from ntuple.game.state import MIN_LONGEST_ROAD, State
@@ -63,10 +63,13 @@ def list_robber_moves(board: Board, state: State, seat: int, limit: int, shortli
             break
         _weigh(address, (board, state, terms))
 
-    allowed = (1 << HEXES) - 1 & ~(1 << state.robber)
-    tiles = exposed = spared = 0
+    allowed = robber_places(board, state, seat)
+    tiles = desert = exposed = spared = 0
     for tile in range(HEXES):
+        desert |= (board.terrain[tile] == DESERT) << tile
         tiles |= ((state.stake[tile, seat] == 0) & (board.terrain[tile] != DESERT)) << tile
+    if board.friendly_to and not tiles & allowed:
+        tiles = desert
     tiles = tiles & allowed if tiles & allowed and not terms.unpruned else allowed
     for rival in range(MAX_SEATS):
         spared |= terms.spared[rival] << rival

@@ -26,8 +26,9 @@ def ways(before, move):
     return {Kind.ROLL: PIPS, Kind.BUY_DEV: unpack(before.deck)}.get(kind_of(move))
 
 
-def test_luck_has_mean_zero_before_every_event_of_a_game():
-    games, planned = play_games(Rules(), table(), [0]), PlannedLuck(default_leaf())
+@pytest.mark.parametrize("rules", [Rules(), Rules(friendly_robber=True, face_down_discards=True)])
+def test_luck_has_mean_zero_before_every_event_of_a_game(rules):
+    games, planned = play_games(rules, table(), [0]), PlannedLuck(default_leaf())
     kinds = set()
     for index, (before, move, _) in enumerate(replay(games, 0)):
         if (counts := ways(before, move)) is None:

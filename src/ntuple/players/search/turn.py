@@ -90,20 +90,41 @@ def _choose_plenty(agent: Agent, decision: Decision, board: Board) -> None:
 
 @jit
 def _choose_monopoly(agent: Agent, decision: Decision, board: Board) -> None:
-    """The bank is public, so the haul is known; who loses it is not."""
+    """Where the bank is public, the haul is known; who loses it is not."""
     state, root = decision.worlds[0], _root_after(decision, board, Dev.MONOPOLY)
     judge(agent, decision, board, decision.nodes[root])
     out = FULL_BANK - state.bank - state.hand[decision.seat]
     for resource in range(KINDS):
-        if count(out, resource):
+        if board.face_down_discards or count(out, resource):
             for rival in range(board.players):
                 if rival != decision.seat:
                     decision.scale[rival] *= monopoly_factor(
                         agent, decision, board, rival, resource
                     )
-            haul = count(out, resource) * one(resource)
-            _plan_card(agent, decision, board, root, haul, action(Kind.MONOPOLY, resource, 0))
+            if board.face_down_discards:
+                _guess_monopoly(agent, decision, board, root, resource)
+            else:
+                haul = count(out, resource) * one(resource)
+                _plan_card(agent, decision, board, root, haul, action(Kind.MONOPOLY, resource, 0))
             reset_scale(decision)
+
+
+@jit
+def _guess_monopoly(
+    agent: Agent, decision: Decision, board: Board, root: int, resource: int
+) -> None:
+    """An unknown haul is a chance event, which ends the choice. Its value is a mean over worlds."""
+    value = 0.0
+    for index in range(decision.world_count):
+        world = decision.worlds[index]
+        hand = world.hand[decision.seat]
+        for rival in range(board.players):
+            if rival != decision.seat:
+                hand += count(world.hand[rival], resource) * one(resource)
+        value += plan_from(agent, decision, board, root, hand)
+    value /= decision.world_count
+    if is_wanted(decision, value):
+        prepend(add_choice(decision, value), action(Kind.MONOPOLY, resource, 0))
 
 
 @jit
