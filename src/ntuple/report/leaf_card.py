@@ -24,6 +24,7 @@ def leaf_card(
     `evaluations` are the results of those in which it played, each with its `run`.
     """
     steps = [*origin.get("ancestors", []), origin]
+    training = {key: value for key, value in origin.get("config", {}).items() if key != "layout"}
     facts = {
         **facts,
         "run": origin.get("run"),
@@ -44,7 +45,7 @@ def leaf_card(
             "",
             *([_evaluation_table(evaluations).markdown()] if evaluations else []),
             *(_yaml_section("Its layout", layout) if layout else []),
-            *_yaml_section("Its last training", origin.get("config", {})),
+            *_yaml_section("Its last training", training),
             "## Ancestry, oldest first",
             "",
             "| Run | Stage | Games | Step sizes | Engine |",

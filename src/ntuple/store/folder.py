@@ -72,15 +72,15 @@ class FolderBackend:
 
     def search(self, prefix: str = "", tag: tuple[str, str] | None = None) -> list[Run]:
         query = (
-            "SELECT run_uuid, name, status, start_time, key, value"
+            "SELECT run_uuid, name, status, start_time, end_time, key, value"
             " FROM runs JOIN tags USING (run_uuid)"
             " WHERE lifecycle_stage = 'active' AND run_uuid LIKE ?"
         )
         if tag:
             query += " AND run_uuid IN (SELECT run_uuid FROM tags WHERE key = ? AND value = ?)"
-        tags: dict[tuple[str, str, str, int], dict[str, str]] = {}
+        tags: dict[tuple[str, str, str, int, int], dict[str, str]] = {}
         for row in self._read(query, f"{prefix}%", *(tag or ())):
-            tags.setdefault(row[:4], {})[row[4]] = row[5]
+            tags.setdefault(row[:5], {})[row[5]] = row[6]
         runs = [Run.from_mlflow(*head, own) for head, own in tags.items() if Tag.STAGE in own]
         return sorted(runs, key=lambda run: run.started_ms)
 

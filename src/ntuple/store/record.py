@@ -28,6 +28,8 @@ class Tag(StrEnum):
     HOST = "ntuple.host"
     HEARTBEAT = "ntuple.heartbeat"
     INPUT = "ntuple.input."  # followed by the input's UUID; the value is its role
+    RELEASE = "ntuple.version"
+    COMMIT = "mlflow.source.git.commit"
     PARENT = "mlflow.parentRunId"
 
 
@@ -51,13 +53,14 @@ class Run:
     status: Status
     started_ms: int
     tags: Mapping[str, str]
+    ended_ms: int = 0
 
     @staticmethod
     def from_mlflow(
-        id: str, name: str, status: str, started_ms: int, tags: Mapping[str, str]
+        id: str, name: str, status: str, started_ms: int, ended_ms: int, tags: Mapping[str, str]
     ) -> Run:
         known = "running" if status == "SCHEDULED" else status.lower()
-        return Run(id, name or "", Status(known), started_ms or 0, tags)
+        return Run(id, name or "", Status(known), started_ms or 0, tags, ended_ms or 0)
 
     @property
     def stage(self) -> str:
@@ -77,6 +80,17 @@ class Run:
         """Those that its result depends on, by name. The first release recorded `play` alone."""
         play = {_PLAY: self.tags[Tag.ENGINE]} if Tag.ENGINE in self.tags else {}
         return play | self._tags_under(Tag.VERSION)
+
+    @property
+    def code(self) -> dict[str, str]:
+        """The release that began it and, if that came from git, the commit."""
+        tags = {"version": Tag.RELEASE, "commit": Tag.COMMIT}
+        return {key: self.tags[tag] for key, tag in tags.items() if tag in self.tags}
+
+    @property
+    def seconds(self) -> float:
+        """From its start to its end by the clock, with any pause before a resume."""
+        return max(self.ended_ms - self.started_ms, 0) / 1000
 
     def _tags_under(self, prefix: str) -> dict[str, str]:
         return {

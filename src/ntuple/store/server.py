@@ -83,7 +83,7 @@ class ServerBackend:
             )
             for found in page:
                 info = found.info
-                head = (info.run_id, info.run_name, info.status, info.start_time)
+                head = (info.run_id, info.run_name, info.status, info.start_time, info.end_time)
                 runs.append(Run.from_mlflow(*head, found.data.tags))
             if not (token := page.token):
                 return sorted(runs, key=lambda run: run.started_ms)

@@ -138,9 +138,9 @@ class Store:
             **{Tag.INPUT + run: role for run, role in inputs.items()},
             Tag.STAGE.value: stage,
             Tag.FORMAT.value: str(STORE_FORMAT),
-            "ntuple.version": code["version"],
+            Tag.RELEASE.value: code["version"],
             "mlflow.source.name": f"ntuple {stage}",
-            **({"mlflow.source.git.commit": code["commit"]} if "commit" in code else {}),
+            **({Tag.COMMIT.value: code["commit"]} if "commit" in code else {}),
         }
         writer, started_ms = self.backend.writer(), round(time.time() * 1000)
         with outages_as_os_errors(str(self)):

@@ -9,6 +9,7 @@ from typing import Any
 from ntuple.configs.schema import Config
 from ntuple.errors import UserError
 from ntuple.stages.framework.compiling import announcing_compiles
+from ntuple.stages.framework.references import record_files
 from ntuple.stages.framework.session import Session
 from ntuple.stages.framework.versions import Version, version_of
 from ntuple.store.active import ActiveRun
@@ -84,6 +85,7 @@ def _run_stage(
         opened = store.reopen(earlier)
     with opened as active:
         session.progress.say(f"{plan.name}: {'resuming ' if earlier else ''}run {active.id}")
+        record_files(active.artifacts, config)
         active.finish(work(active))
     return store.find(active.id), False
 
