@@ -122,3 +122,16 @@ def test_a_counter_offer_is_played_or_refused_with_its_reason():
         game.play(Action("counter", give=offered.give, take=(held,)))
     game.play(Action("confirm", seat=rival))
     assert game.hands[rival][held] == 0
+
+
+def test_a_bank_trade_may_have_several_lots():
+    game = ntuple.new_game(seed=3, **KEYS)
+    while max(game.hands[game.seat].values()) < 8 or Action("end_turn") not in game.legal_actions():
+        saving = game.turn and game.legal_actions()[0].kind in ("roll", "end_turn")
+        game.play(game.legal_actions()[0] if saving else None)
+    hand = game.hands[game.seat]
+    scarce, *_, most = sorted(hand, key=hand.get)
+    with pytest.raises(ntuple.UserError, match="not legal"):
+        game.play(Action("bank_trade", give=(most,) * 3, take=(scarce,) * 2))
+    game.play(Action("bank_trade", give=(most,) * 8, take=(scarce,) * 2))
+    assert game.hands[game.seat] == {**hand, most: hand[most] - 8, scarce: hand[scarce] + 2}

@@ -118,5 +118,7 @@ def test_numbers_that_would_index_out_of_bounds_are_refused(file, column, place,
 def test_an_impossible_move_stops_a_replay(move):
     games = recorded([7])
     games.moves[4 * RULES["players"]] = move  # the first roll
-    with pytest.raises(UserError, match="seed 7 holds an impossible move"):
+    with pytest.raises(
+        UserError, match=r"seed 7 holds an impossible move: move \d+, in turn 0, is .*, but \w"
+    ):
         list(replay(games, 0))

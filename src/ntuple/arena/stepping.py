@@ -13,6 +13,7 @@ from ntuple.game.board import blank_board
 from ntuple.game.cards import unpack
 from ntuple.game.chance import resolve
 from ntuple.game.legal import legal_actions
+from ntuple.game.lots import split_lots
 from ntuple.game.named_actions import Action
 from ntuple.game.records import Games
 from ntuple.game.replay import load_tiles, replay
@@ -87,6 +88,12 @@ class Game:
     def play(self, action: Action | None = None) -> Action:
         """Make an action, by default the search's, and return it. The seed decides chance."""
         action = self.suggest() if action is None else action
+        if action.kind == "bank_trade" and len(action.take) > 1:
+            lots = split_lots(self._board, self._state, *action.cards())
+            for lot in lots:
+                self.play(Action.from_code(lot))
+            if lots:
+                return action
         code, agent = self._code(action), self._table.agents[self.seat]
         if self._thought and self._thought[0] == code:
             agent["memory"] = self._thought[1]

@@ -60,10 +60,14 @@ class Action:
         give, take = (_names(actions.bundle(_cards(names))) for names in (self.give, self.take))
         return Action(self.kind, self.vertex, ends, self.tile, self.seat, give, take)
 
+    def cards(self) -> tuple[int, int]:
+        """The bundles that it gives and takes."""
+        return _cards(self.give), _cards(self.take)
+
     def proposal_code(self) -> int | None:
         """Offers and counter-offers are too many to be listed, so they alone are encoded."""
         encode = {"offer": actions.offer, "counter": counter}.get(self.kind)
-        return encode(_cards(self.give), _cards(self.take)) if encode else None
+        return encode(*self.cards()) if encode else None
 
 
 def _names(bundle: int) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ from ntuple.game.geometry import HEXES
 from ntuple.game.legal import MAX_ACTIONS, is_legal
 from ntuple.game.moves import apply_move
 from ntuple.game.records import Games
+from ntuple.game.refusals import name_of, why_impossible
 from ntuple.game.state import State, new_state
 
 
@@ -44,7 +45,16 @@ def replay_move(board: Board, state: State, move: Action, scratch: Array) -> boo
 
 
 def impossible_game(games: Games, index: int) -> UserError:
-    return UserError(f"The stored game with seed {games.seed[index]} holds an impossible move.")
+    """The error for a game that does not replay. It names the first move that is at fault."""
+    board, text = board_of(games, index), f"The stored game with seed {games.seed[index]}"
+    state, scratch = new_state(board), np.zeros(MAX_ACTIONS, np.int64)
+    for number, move in enumerate(games.moves_of(index).tolist()):
+        if not replay_move(board, state, move, scratch):
+            return UserError(
+                f"{text} holds an impossible move: move {number}, in turn {state.turn}, is "
+                f"{name_of(move)}, but {why_impossible(board, state, move)}."
+            )
+    return UserError(f"{text} holds an impossible move: its moves do not lead to its result.")
 
 
 def board_of(games: Games, index: int) -> Board:
