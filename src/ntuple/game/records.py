@@ -95,7 +95,7 @@ class Games:
                 length=np.array(moves.value_lengths(), np.int64),
                 moves=np.array(moves.flatten(), np.int64),
             )
-            _check_tiles(games.tiles)
+            check_tiles(games.tiles)
             if ((games.winner < -1) | (games.winner >= rules.players)).any():
                 raise ValueError("a winner is not one of the players")
         except (pa.ArrowException, OSError, KeyError, TypeError, ValueError) as error:
@@ -109,7 +109,7 @@ def _rules_in(header: dict[str, Any], path: Path) -> Rules:
     return Rules(**header)
 
 
-def _check_tiles(tiles: np.ndarray) -> None:
+def check_tiles(tiles: np.ndarray) -> None:
     """Compiled code indexes by these numbers without checking them."""
     terrain, token, harbour = np.split(tiles, [HEXES, 2 * HEXES], axis=1)
     boxed = [(terrain, TERRAIN), (token, np.append(TOKENS, 0)), (harbour, HARBOURS)]

@@ -1,38 +1,100 @@
 """One player driven move by move from Python, as in another engine's game."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from ntuple.compiler.jit import new_record
-from ntuple.game.actions import Action
+from ntuple.belief.keeping import allows
+from ntuple.compiler.jit import Record, new_record
+from ntuple.errors import UserError
+from ntuple.game.actions import Action, without_outcome
 from ntuple.game.board import Board
 from ntuple.game.legal import MAX_ACTIONS, is_legal, legal_actions
-from ntuple.game.state import STATE, State
+from ntuple.game.soundness import Inspector
+from ntuple.game.state import STATE, Phase, State, observe
 from ntuple.players.acting import act, sit_down, watch
 from ntuple.players.agent import AGENT, MAX_FORBIDDEN
 from ntuple.players.interface import Player, install_player
+from ntuple.players.recollection import Recollection
 
 _ATTEMPTS = 16
+_PROGRESS = ("_step", "_choice", "_before_choice", "fallbacks")
 
 
 class SeatedPlayer:
-    def __init__(self, player: Player, board: Board, seat: int, seed: int) -> None:
-        self._board, self._seed = board, seed
+    """It can be copied and pickled at any point, and then makes the same moves as its original.
+
+    Whatever it is shown is checked first. What cannot be is refused with a `UserError`, which
+    leaves the player as it was.
+    """
+
+    def __init__(
+        self, player: Player, board: Board, seat: int, seed: int, endless_bank: bool = False
+    ) -> None:
+        self._inspector = Inspector(board, endless_bank)
+        if not 0 <= seat < board["players"]:
+            raise UserError(f"Seat {seat} is not one of this game's {board['players']}.")
+        self._arguments = player, board, seat, seed, endless_bank
+        self._board, self._seat, self._seed = board, seat, seed
         self._agent, self._seen = new_record(AGENT), new_record(STATE)
         self._legal = np.zeros(MAX_ACTIONS, np.int64)
         self._kept_alive = install_player(player, self._agent, seat)
+        # A host without our trades may still bring it offers, to accept or decline.
+        self._agent["settings"]["counters"] &= board["trading"]
         self._step = 0
+        # The last answer until a move is seen, with its state and the memory that it started from
+        self._choice: Action | None = None
+        self._before_choice: tuple[State, Record] | None = None
         self.fallbacks = 0  # decisions in which the player named no allowed action
         sit_down(self._agent, board)
 
     def witness(self, before: State, move: Action, after: State) -> None:
         """Tell the player of a move. It keeps only what its seat sees."""
+        self._inspector.check_move(before, move, after)
+        self._check_hands(before)
+        own = before["actor"] == self._seat and without_outcome(move) == self._choice
+        if not own:
+            self._agent["memory"]["planned"] = 0
+        self._choice = self._before_choice = None
         watch(self._agent, self._board, before, move, after)
         self._step = self._step + 1 if before["turn"] == after["turn"] else 0
 
     def decide(self, state: State, forbidden: Sequence[Action] = ()) -> Action:
-        """A legal action that is not among `forbidden`, chosen from the seat's observation."""
+        """A legal action that is not among `forbidden`, chosen from the seat's observation.
+
+        Asked again in the same position, it starts from the same thoughts.
+        """
+        self._inspector.check_state(state)
+        self._check_hands(state)
+        if state["actor"] != self._seat or state["phase"] == Phase.OVER:
+            raise UserError(f"It is not for seat {self._seat} to act.")
+        self._think_afresh(state)
+        self._choice = self._choose(state, forbidden)
+        return self._choice
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        progress = {name: getattr(self, name) for name in _PROGRESS}
+        return self._arguments, progress, Recollection.of(self._agent)
+
+    def __setstate__(self, saved: tuple[Any, ...]) -> None:
+        arguments, progress, recollection = saved
+        SeatedPlayer.__init__(self, *arguments)
+        vars(self).update(progress)
+        recollection.restore(self._agent)
+
+    def _check_hands(self, state: State) -> None:
+        if not allows(self._agent["belief"], state):
+            raise UserError("These hands do not follow from the moves that the player has seen.")
+
+    def _think_afresh(self, state: State) -> None:
+        observe(self._board, state, self._seat, self._seen)
+        if self._before_choice and self._before_choice[0] == self._seen:
+            self._agent["memory"] = self._before_choice[1]
+        else:
+            self._before_choice = self._seen.copy(), self._agent["memory"].copy()
+
+    def _choose(self, state: State, forbidden: Sequence[Action]) -> Action:
         barred = [option for option in forbidden if option][:MAX_FORBIDDEN]
         self._agent["forbidden"][: len(barred) + 1] = [*barred, 0]
         for attempt in range(_ATTEMPTS):
@@ -41,6 +103,8 @@ class SeatedPlayer:
             if chosen not in forbidden and is_legal(self._board, self._seen, chosen, self._legal):
                 return chosen
             self._agent["memory"]["planned"] = 0
+        options = self._legal[: legal_actions(self._board, self._seen, self._legal)].tolist()
+        if not (allowed := [option for option in options if option not in forbidden]):
+            raise UserError("Every legal action is forbidden.")
         self.fallbacks += 1
-        options = self._legal[: legal_actions(self._board, self._seen, self._legal)]
-        return next(int(option) for option in options if option not in forbidden)
+        return allowed[0]
