@@ -41,7 +41,7 @@ def test_actions_that_catanatron_lacks_are_never_chosen():
     favourite = ours.decide(game, engine.playable(game))
     others = [action for action in engine.playable(game) if action != favourite]
     assert ours.decide(game, others) in others
-    assert (ours.decisions, ours.restricted, ours.fallbacks) == (2, 1, 0)
+    assert (ours.decisions, ours.restricted, ours.fallbacks) == (1, 1, 0)
 
 
 def test_a_player_that_insists_on_an_illegal_action_falls_back(monkeypatch):

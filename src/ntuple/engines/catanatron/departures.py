@@ -13,6 +13,7 @@ from ntuple.game.cards import KINDS, ROAD_COST, Dev, count, covers, one, total
 from ntuple.game.geometry import EDGE_ENDS, edges_touching, ends_of, mask_of
 from ntuple.game.moves import owed
 from ntuple.game.roads import longest_trail, measure_road, rival_buildings, road_places
+from ntuple.game.rules import Rules
 from ntuple.game.state import (
     AWARD_POINTS,
     MAX_ROADS,
@@ -28,6 +29,7 @@ class Departure(StrEnum):
     BEST_RATE_ONLY = "only the best bank rate is offered"
     RANDOM_DISCARD = "discards are chosen at random"
     DISCARD_ORDER = "discards go in seat order"
+    LATER_DISCARDS = "after the first discard, the limit is 7"
     CARD_JUST_BOUGHT = "a card is playable in the turn it was bought"
     ONLY_KNIGHT_BEFORE_ROLL = "only a knight is playable before the roll"
     ROAD_BUILDING_NEEDS_CARDS = "Road Building needs wood and brick in hand"
@@ -127,6 +129,16 @@ def _discard_order(board: Board, step: Transition, expected: State) -> None:
         expected.actor = expected.to_discard.nonzero()[0][0]
 
 
+def _later_discards(board: Board, step: Transition, expected: State) -> None:
+    seat = int(step.before.actor)
+    if LEGACY and kind_of(step.move) == Kind.DISCARD and not expected.to_discard[seat]:
+        later = range(seat + 1, board.players)
+        over = [other for other in later if total(expected.hand[other]) > Rules().discard_limit]
+        if over and not expected.to_discard[over[0]]:
+            expected.to_discard[over[0]] = total(expected.hand[over[0]]) // 2
+            expected.phase, expected.actor = Phase.DISCARD, over[0]
+
+
 def _end_edge(board: Board, step: Transition, expected: State) -> None:
     """Their length lies between ours and ours without the edges at rivals' buildings."""
     lengths = expected.road_length.copy()
@@ -195,6 +207,7 @@ def _give_road(board: Board, step: Transition, expected: State, holder: int) -> 
 _MENDS = [
     (Departure.SHORT_BANK, _short_bank),
     (Departure.DISCARD_ORDER, _discard_order),
+    (Departure.LATER_DISCARDS, _later_discards),
     (Departure.END_EDGE, _end_edge),
     (Departure.AWARD_AFTER_CUT, _award_after_cut),
     (Departure.WIN_OUT_OF_TURN, _win_out_of_turn),

@@ -1,6 +1,7 @@
 """One way to drive both Catanatron 3.2.1 and its later source, whose interfaces differ."""
 
 import hashlib
+import inspect
 import itertools
 import pkgutil
 import random
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from ntuple.engines.catanatron.bots import BOTS
 from ntuple.errors import UserError
+from ntuple.game.rules import Rules
 
 try:
     import catanatron
@@ -29,6 +31,9 @@ TURN_LIMIT: int = catanatron.game.TURNS_LIMIT
 LEGACY = not hasattr(catanatron.ActionType, "DISCARD_RESOURCE")
 """Whether this is the interface, and so the rules, of release 3.2.1."""
 
+_GET_SOURCE = (
+    "lacks it; install the current source: pip install git+https://github.com/bcollazo/catanatron"
+)
 _LISTED_FROM_SETS = ("MARITIME_TRADE", "PLAY_YEAR_OF_PLENTY", "MOVE_ROBBER")
 
 
@@ -63,20 +68,38 @@ def bot_class(name: str) -> Any:
         return pkgutil.resolve_name(BOTS[name])
     except ModuleNotFoundError as error:
         raise UserError(
-            f"Cannot load Catanatron's bot '{name}' ({error}). Release 3.2.1 lacks it; install the "
-            "current source: pip install git+https://github.com/bcollazo/catanatron"
+            f"Cannot load Catanatron's bot '{name}' ({error}). Release 3.2.1 {_GET_SOURCE}"
         ) from error
 
 
-def new_game(players: Sequence[Any], seed: int) -> Game:
+def new_game(players: Sequence[Any], seed: int, rules: Rules | None = None) -> Game:
     """Catanatron seeds the global `random`, then shuffles the seats, the board and the deck."""
-    return catanatron.Game(list(players), seed=_Seed(seed))
+    return catanatron.Game(list(players), seed=_Seed(seed), **settings_for(rules or Rules()))
+
+
+def settings_for(rules: Rules) -> dict[str, Any]:
+    settings = {"discard_limit": rules.discard_limit, "vps_to_win": rules.points_to_win}
+    if rules.friendly_robber:
+        if "friendly_robber" not in inspect.signature(catanatron.Game).parameters:
+            raise UserError(f"This Catanatron has no friendly robber. Release 3.2.1 {_GET_SOURCE}")
+        settings["friendly_robber"] = True
+    return settings
+
+
+def rules_of(game: Game) -> Rules:
+    return Rules(
+        players=len(game.state.colors),
+        points_to_win=game.vps_to_win,
+        discard_limit=game.state.discard_limit,
+        turn_cap=TURN_LIMIT,
+        trading=False,
+        friendly_robber=getattr(game.state, "friendly_robber", False),
+    )
 
 
 def restarted(game: Game) -> Game:
     """A game with the same seats, board and settings, before its first move."""
-    theirs, outside = game.state, random.getstate()
-    settings = {"discard_limit": theirs.discard_limit, "vps_to_win": game.vps_to_win}
+    theirs, outside, settings = game.state, random.getstate(), settings_for(rules_of(game))
     fresh = catanatron.Game(theirs.players, seed=1, catan_map=theirs.board.map, **settings)
     random.setstate(outside)
     for name in ("players", "colors", "color_to_index"):
@@ -93,12 +116,17 @@ def is_over(game: Game) -> bool:
     return game.winning_color() is not None or game.state.num_turns >= TURN_LIMIT
 
 
+def log_of(game: Game) -> list[Any]:
+    """Its own list, whose entries copies of the game share."""
+    return game.state.actions if LEGACY else game.state.action_records
+
+
 def history(game: Game, start: int = 0) -> list[Step]:
     if not LEGACY:
-        return [Step(*record) for record in game.state.action_records[start:]]
+        return [Step(*record) for record in log_of(game)[start:]]
     return [
         Step(played, played.value[2] if _is_robbery(played) else played.value)
-        for played in game.state.actions[start:]
+        for played in log_of(game)[start:]
     ]
 
 

@@ -1,23 +1,23 @@
-"""One game of a match: our player against three of Catanatron's bots, in its engine."""
+"""One game of a match: our player against Catanatron's bots, in its engine."""
 
 import time
 
 from ntuple.engines.catanatron import engine
 from ntuple.engines.catanatron.player import CatanatronPlayer
 from ntuple.engines.interface import MatchGame
-from ntuple.game.rules import MAX_SEATS
+from ntuple.game.rules import Rules
 from ntuple.game.state import NOBODY
 from ntuple.players.interface import Player
 
 
-def play_game(player: Player, opponent: str, seed: int) -> MatchGame:
-    started = time.process_time()
+def play_game(player: Player, opponent: str, seed: int, rules: Rules | None = None) -> MatchGame:
+    started, rules = time.process_time(), rules or Rules()
     ours = CatanatronPlayer(engine.COLOURS[0], player, seed)
-    bots = [engine.bot_class(opponent)(colour) for colour in engine.COLOURS[1:MAX_SEATS]]
-    game = engine.new_game([ours, *bots], seed)
+    bots = [engine.bot_class(opponent)(colour) for colour in engine.COLOURS[1 : rules.players]]
+    game = engine.new_game([ours, *bots], seed, rules)
     while not engine.is_over(game):
         engine.advance(game)
-    seats = game.state.color_to_index
+    seats, follower = game.state.color_to_index, ours.follow(game)
     return MatchGame(
         seed=seed,
         seat=seats[ours.color],
@@ -28,5 +28,6 @@ def play_game(player: Player, opponent: str, seed: int) -> MatchGame:
         decisions=ours.decisions,
         restricted=ours.restricted,
         fallbacks=ours.fallbacks,
+        mismatches=len(follower.mismatched_turns),
         cpu_seconds=time.process_time() - started,
     )

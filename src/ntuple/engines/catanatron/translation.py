@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ntuple.engines.catanatron.engine import TURN_LIMIT, Game, Step, TheirAction
+from ntuple.engines.catanatron.engine import Game, Step, TheirAction, rules_of
 from ntuple.errors import UserError
 from ntuple.game.actions import NO_VICTIM, Action, Kind, action, bundle, with_outcome
 from ntuple.game.board import DESERT, GENERIC, Board, blank_board, index_board
-from ntuple.game.cards import Cards, Dev, Resource, pack
+from ntuple.game.cards import KINDS, Cards, Dev, Resource, pack
 from ntuple.game.geometry import (
     EDGE_ENDS,
     HARBOUR_EDGES,
@@ -20,7 +20,7 @@ from ntuple.game.geometry import (
     VERTEX_SLOTS,
     edge_between,
 )
-from ntuple.game.rules import MAX_SEATS, Rules
+from ntuple.game.rules import MAX_SEATS
 from ntuple.game.state import NOBODY, Phase
 
 _RESOURCES = [resource.name for resource in Resource]
@@ -40,6 +40,11 @@ _KINDS = {
     "MOVE_ROBBER": Kind.ROBBER,
     "DISCARD_RESOURCE": Kind.DISCARD,
     "MARITIME_TRADE": Kind.BANK_TRADE,
+    "OFFER_TRADE": Kind.OFFER,
+    "ACCEPT_TRADE": Kind.ACCEPT,
+    "REJECT_TRADE": Kind.DECLINE,
+    "CONFIRM_TRADE": Kind.CONFIRM,
+    "CANCEL_TRADE": Kind.WITHDRAW,
 }
 _PHASES = {
     "BUILD_INITIAL_SETTLEMENT": Phase.SETUP_SETTLEMENT,
@@ -47,6 +52,11 @@ _PHASES = {
     "DISCARD": Phase.DISCARD,
     "MOVE_ROBBER": Phase.ROBBER,
 }
+
+
+def is_trade(theirs: TheirAction) -> bool:
+    """Whether it is a step of a trade between players."""
+    return _KINDS.get(theirs.action_type.name, 0) >= Kind.OFFER
 
 
 def is_random_discard(theirs: TheirAction) -> bool:
@@ -68,12 +78,13 @@ class Translator:
             for coordinate, tile in tiles.items()
             for corner, node in tile.nodes.items()
         }
+        self.rules = rules_of(game)
         self.board = self._board(game)
 
     def action(self, theirs: TheirAction) -> Action:
         name, value = theirs.action_type.name, theirs.value
         if name not in _KINDS:
-            raise UserError(f"Catanatron's {name} is not supported: play without player trades.")
+            raise UserError(f"Catanatron's action {name} is not supported.")
         kind, first, second = _KINDS[name], 0, 0
         if kind == Kind.ROAD:
             first = self._edge(value)
@@ -87,6 +98,10 @@ class Translator:
             first, second = (bundle(_cards(side, _RESOURCES)) for side in (value[:-1], value[-1:]))
         elif kind == Kind.ROBBER:
             first, second = self._hex[value[0]], self.seat.get(value[1], NO_VICTIM)
+        elif kind == Kind.OFFER:
+            first, second = bundle(pack(value[:KINDS])), bundle(pack(value[KINDS:]))
+        elif kind == Kind.CONFIRM:
+            first = self.seat[value[-1]]
         return action(int(kind), first, second)
 
     def moves(self, step: Step) -> list[Action]:
@@ -103,7 +118,10 @@ class Translator:
         return [with_outcome(self.action(step.action), outcome)]
 
     def fields(self, game: Game) -> dict[str, Any]:
-        """Each field of our state that Catanatron also keeps, as Python integers and lists."""
+        """Each field of our state that Catanatron also keeps, as Python integers and lists.
+
+        An open offer is left out: the state is as it was before it.
+        """
         theirs, seats = game.state, range(MAX_SEATS)
 
         def column(key: str) -> list[int]:
@@ -118,6 +136,7 @@ class Translator:
 
         mover, winner = theirs.current_turn_index, self.seat.get(game.winning_color(), NOBODY)
         rolled = bool(column("HAS_ROLLED")[mover])
+        trading = getattr(theirs, "is_resolving_trade", False)
         return {
             **self._pieces(theirs.board),
             "hand": bundles("{}_IN_HAND", _RESOURCES),
@@ -131,7 +150,7 @@ class Translator:
             "army_holder": holder("HAS_ARMY"),
             "phase": int(_phase(theirs, rolled) if winner == NOBODY else Phase.OVER),
             "mover": mover,
-            "actor": theirs.current_player_index,
+            "actor": mover if trading else theirs.current_player_index,
             "winner": winner,
             "rolled": rolled,
             "dev_played": bool(column("HAS_PLAYED_DEVELOPMENT_CARD_IN_TURN")[mover]),
@@ -162,14 +181,7 @@ class Translator:
         return edge_between(self._vertex[ends[0]], self._vertex[ends[1]])
 
     def _board(self, game: Game) -> Board:
-        self.rules = rules = Rules(
-            players=len(self.seat),
-            points_to_win=game.vps_to_win,
-            discard_limit=game.state.discard_limit,
-            turn_cap=TURN_LIMIT,
-            trading=False,
-        )
-        board, their_map = blank_board(rules), game.state.board.map
+        board, their_map = blank_board(self.rules), game.state.board.map
         for coordinate, tile in their_map.land_tiles.items():
             terrain = DESERT if tile.resource is None else _RESOURCES.index(tile.resource)
             board.terrain[self._hex[coordinate]] = terrain
