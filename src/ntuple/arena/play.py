@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ntuple.arena.loop import RESULT, TABLE, move_room, play_batch
-from ntuple.compiler.jit import Record, new_record
+from ntuple.compiler.jit import Array, Record, new_record
 from ntuple.errors import UserError
 from ntuple.game.board import blank_board
 from ntuple.game.records import TILE_BYTES, Games
@@ -23,9 +23,17 @@ def seat_players(rules: Rules, players: Sequence[Player]) -> tuple[Record, objec
     for seat, player in enumerate(players):
         player.check_rules(rules)
         kept_alive.append(install_player(player, table["agents"][seat], seat))
-    caches = table["agents"]["score_cache"]
-    caches[:] = caches.max()  # any one that a player brought
+    _share_work(table["agents"])
     return table, kept_alive
+
+
+def _share_work(agents: Array) -> None:
+    """Searches with the same leaf take turns at one cache and one working memory of that leaf."""
+    firsts: dict[int, Record] = {}
+    for agent in agents:
+        if agent["cache"]:
+            first = firsts.setdefault(agent["leaf_key"], agent)
+            agent["cache"], agent["leaf"]["memory"] = first["cache"], first["leaf"]["memory"]
 
 
 def play_games(

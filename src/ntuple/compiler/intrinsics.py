@@ -32,6 +32,19 @@ unsigned_shift = _integer_operation(2, lambda builder, value, by: builder.lshr(v
 
 
 @intrinsic
+def either(typing: Any, condition: Any, chosen: Any, other: Any) -> Any:
+    """`chosen if condition else other` without a jump, for a condition that is hard to predict."""
+    kind = typing.unify_types(types.unliteral(chosen), types.unliteral(other))
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        result = builder.select(*args)
+        result.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return result
+
+    return kind(types.boolean, kind, kind), generate
+
+
+@intrinsic
 def assign(typing: Any, target: Any, source: Any) -> Any:
     """Copy one record over another of the same type."""
     if not isinstance(target, types.Record) or target != source:

@@ -49,8 +49,19 @@ def jit(function: _Function) -> _Function:
 
     Without Numba's runtime (`_nrt`), passing an array costs no reference counting.
     """
+    return _kernel(function, inline=False)
+
+
+def inlined(function: _Function) -> _Function:
+    """As `jit`, and copied into each compiled caller. It slows compiling, so measure the gain."""
+    return _kernel(function, inline=True)
+
+
+def _kernel(function: _Function, inline: bool) -> _Function:
     private: dict[str, Any] = {"no_cfunc_wrapper": True, "_nrt": False}
-    kernel: Any = numba.njit(nogil=True, error_model="numpy", **private)(function)
+    kernel: Any = numba.njit(nogil=True, error_model="numpy", forceinline=inline, **private)(
+        function
+    )
     _compile_once_for_all_integers(kernel)
     kernel._cache = KernelCache(function)
     # Loops here are short, and vectorised lookups in a table are slower than plain ones.
@@ -107,3 +118,27 @@ class _FoldCodes(Rewrite):
         for statement, member in self.members:
             statement.value = ir.Const(int(member), statement.loc)
         return self.block
+
+
+@register_rewrite("after-inference")
+class _IndexFromStart(Rewrite):
+    """In this package's kernels a computed index never counts from the end, which spares a test.
+
+    Numba leaves the test out for an unsigned index. Its bounds check still reports a negative one.
+    """
+
+    def match(self, func_ir: Any, block: Any, typemap: Any, calltypes: Any) -> bool:
+        if str(func_ir.func_id.modname).partition(".")[0] == "ntuple":
+            for access in (*block.find_exprs("getitem"), *block.find_insts(ir.SetItem)):
+                signature = calltypes.get(access)
+                if signature and isinstance(signature.args[0], types.Array):
+                    array, index, *value = signature.args
+                    del calltypes[access]  # Numba refuses to overwrite an entry
+                    calltypes[access] = signature.replace(args=(array, _unsigned(index), *value))
+        return False  # the statements stay as they are
+
+
+def _unsigned(index: Any) -> Any:
+    if isinstance(index, types.BaseTuple):
+        return types.BaseTuple.from_types([_unsigned(part) for part in index])
+    return types.uintp if isinstance(index, types.Integer) else index

@@ -21,6 +21,16 @@ def address_of(data: Array | Record) -> int:
     return int(data.ctypes.data)
 
 
+@intrinsic
+def record_address(typing: Any, record: Any) -> Any:
+    """`address_of` for compiled code."""
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        return builder.ptrtoint(args[0], context.get_value_type(types.int64))
+
+    return types.int64(record), generate
+
+
 def record_reader(dtype: np.dtype) -> Any:
     """A compiled `read(address)` that gives the record of this type stored there."""
     kind = numba_type(dtype)

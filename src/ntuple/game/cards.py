@@ -88,6 +88,12 @@ def excess(cards: Cards, other: Cards) -> Cards:
 
 
 @jit
+def kinds_reaching(cards: Cards, least: Cards) -> Cards:
+    """One card of each kind of which `cards` has as many as `least`, or more."""
+    return ((cards | _HIGH_BITS) - least) >> 7 & ONE_OF_EACH
+
+
+@jit
 def next_part(part: Cards, cards: Cards, size: int) -> Cards:
     """Count through the ways to pick so many cards from a bundle. Starts from 0, and ends at 0."""
     kind = 0

@@ -58,6 +58,11 @@ class Leaf(ABC):
         return True
 
     @property
+    def hand_words(self) -> int:
+        """Unless 0, a hand adds to a view's `base` what follows from so many of its first words."""
+        return 0
+
+    @property
     def fast_leaf(self) -> "Leaf":
         """The part that can be asked thousands of times a decision, as the search and luck do."""
         return self

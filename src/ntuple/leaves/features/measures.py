@@ -7,7 +7,7 @@ A released measure never changes its meaning: leaf files depend on it.
 import numpy as np
 
 from ntuple.compiler.intrinsics import bit_count
-from ntuple.compiler.jit import Array, Code, Record, jit, record_type
+from ntuple.compiler.jit import Array, Code, Record, inlined, jit, record_type
 from ntuple.game.board import DESERT, GENERIC, Board, best_sites
 from ntuple.game.cards import (
     CITY_COST,
@@ -30,7 +30,6 @@ from ntuple.game.state import (
     NOBODY,
     State,
     all_points,
-    buildings,
     in_setup,
     setup_placements,
 )
@@ -105,6 +104,12 @@ class HandMeasure(Code):
 
 
 HAND_MEASURES = 10
+NEED_COSTS = {
+    HandMeasure.CITY_NEED: CITY_COST,
+    HandMeasure.SETTLEMENT_NEED: SETTLEMENT_COST,
+    HandMeasure.DEV_NEED: DEV_COST,
+    HandMeasure.ROAD_NEED: ROAD_COST,
+}
 
 GAUGE = record_type(
     values=(np.int8, MEASURE_SLOTS),
@@ -113,6 +118,8 @@ GAUGE = record_type(
     settlements=np.int64,
     cities=np.int64,
     lacking_sites=np.int64,  # vertices with a resource that the seat does not produce
+    # And those of sites: the open ones within 0, 1 and 2 roads, and the uncontested within 1
+    sites=(np.int64, 4),
 )
 
 
@@ -127,7 +134,7 @@ def measure_seat(board: Board, state: State, seat: int, gauge: Record) -> None:
         _measure_production(board, state, seat, gauge)
     values = gauge.values
     _measure_standing(board, state, seat, values)
-    _measure_reach(board, state, seat, gauge.lacking_sites, values)
+    _measure_reach(board, state, seat, gauge)
 
     blocked = state.stake[state.robber, seat] * board.hex_pips[state.robber]
     values[Measure.BLOCKED_PIPS] = blocked
@@ -172,7 +179,7 @@ def _holder(holder: int, seat: int) -> int:
     return (holder != NOBODY) + (holder == seat)
 
 
-@jit
+@inlined
 def _measure_standing(board: Board, state: State, seat: int, values: Array) -> None:
     points = road = army = outlook = 0
     for rival in range(MAX_SEATS):
@@ -201,39 +208,49 @@ def _distance(sites: int, within_0: int, within_1: int, within_2: int) -> int:
     return FAR - (sites & within_0 != 0) - (sites & within_1 != 0) - (sites & within_2 != 0)
 
 
-@jit
-def _measure_reach(board: Board, state: State, seat: int, lacking: int, values: Array) -> None:
+@inlined
+def _measure_reach(board: Board, state: State, seat: int, gauge: Record) -> None:
     reached = network(state, seat)
     one_road = extend(state, seat, reached)
     within_0 = reached & state.open_sites
     within_1 = one_road & state.open_sites
     within_2 = extend(state, seat, one_road) & state.open_sites
-    values[Measure.SITE_0] = best_sites(board, within_0)[0]
-    values[Measure.SITE_1] = best_sites(board, within_1 & ~within_0)[0]
-    values[Measure.SITE_2] = best_sites(board, within_2 & ~within_1)[0]
-    values[Measure.SITES_0] = bit_count(within_0)
-    values[Measure.SITES_1] = bit_count(within_1)
-    values[Measure.SITES_2] = bit_count(within_2)
 
     # A site is contested if one more road takes a rival to it, or their roads reach a neighbour.
     east, south = state.roads[seat, EAST], state.roads[seat, SOUTH]
     theirs = step_along(-1, state.all_roads[EAST] ^ east, state.all_roads[SOUTH] ^ south)
-    contested = extend(state, seat, theirs & ~state.occupied)
-    values[Measure.SAFE_SITE_0] = best_sites(board, within_0 & ~contested)[0]
-    values[Measure.SAFE_SITE_1] = best_sites(board, within_1 & ~within_0 & ~contested)[0]
+    safe = within_1 & ~extend(state, seat, theirs & ~state.occupied)
 
     # The loose ends of the seat's roads from which a road can still be built.
     odd = east ^ east << 1 ^ step_along(-1, 0, south)
     onward = step_along(
         -1, EAST_EDGES & ~state.all_roads[EAST], SOUTH_EDGES & ~state.all_roads[SOUTH]
     )
-    values[Measure.ROAD_ENDS] = bit_count(odd & reached & onward)
+    gauge.values[Measure.ROAD_ENDS] = bit_count(odd & reached & onward)
 
-    values[Measure.NEW_RESOURCE] = _distance(lacking, within_0, within_1, within_2)
+    sites = gauge.sites
+    if sites[0] ^ within_0 | sites[1] ^ within_1 | sites[2] ^ within_2 | sites[3] ^ safe:
+        sites[0], sites[1], sites[2], sites[3] = within_0, within_1, within_2, safe
+        _measure_sites(board, gauge)
+
+
+@jit
+def _measure_sites(board: Board, gauge: Record) -> None:
+    values, (within_0, within_1, within_2, safe) = gauge.values, gauge.sites
+    values[Measure.SITE_0] = best_sites(board, within_0)[0]
+    values[Measure.SITE_1] = best_sites(board, within_1 & ~within_0)[0]
+    values[Measure.SITE_2] = best_sites(board, within_2 & ~within_1)[0]
+    values[Measure.SITES_0] = bit_count(within_0)
+    values[Measure.SITES_1] = bit_count(within_1)
+    values[Measure.SITES_2] = bit_count(within_2)
+    values[Measure.SAFE_SITE_0] = best_sites(board, within_0 & safe)[0]
+    values[Measure.SAFE_SITE_1] = best_sites(board, safe & ~within_0)[0]
+
+    values[Measure.NEW_RESOURCE] = _distance(gauge.lacking_sites, within_0, within_1, within_2)
     generic = board.harbour_sites[GENERIC]
     values[Measure.GENERIC_HARBOUR] = (
         FAR + 1
-        if generic & buildings(state, seat)
+        if generic & (gauge.settlements | gauge.cities)
         else _distance(generic, within_0, within_1, within_2)
     )
     special = 0
@@ -276,4 +293,4 @@ def _measure_production(board: Board, state: State, seat: int, gauge: Record) ->
         lacking |= HEX_MASK[tile] if new else 0
     values[Measure.NUMBERS] = bit_count(tokens)
     values[Measure.EXPOSURE] = exposure
-    gauge.lacking_sites = lacking
+    gauge.lacking_sites, gauge.sites[0] = lacking, -1  # sites are measured against production

@@ -4,12 +4,15 @@ A cursor remembers the last position that it saw for one seat, and moves only th
 measures have changed since. The result does not depend on what that position was.
 """
 
+import math
+
 import numpy as np
 
-from ntuple.compiler.intrinsics import differing_bytes, lowest_bit, row_adder
-from ntuple.compiler.jit import Array, Record, jit, record_type
+from ntuple.compiler.intrinsics import differing_bytes, lowest_bit, row_adder, wrapping_mul
+from ntuple.compiler.jit import Array, Record, inlined, jit, record_type
+from ntuple.compiler.rows import line_record_type, row_swapper
 from ntuple.game.board import Board
-from ntuple.game.cards import Cards
+from ntuple.game.cards import KINDS, ONE_OF_EACH, Cards, count, excess, pack, total, unpack
 from ntuple.game.geometry import HEXES, VERTEX_HEXES
 from ntuple.game.state import State, buildings
 from ntuple.leaves.features.calls import MAX_FUNCTIONS, measure_by
@@ -17,11 +20,10 @@ from ntuple.leaves.features.feature import MAX_EDGES
 from ntuple.leaves.features.measures import (
     GAUGE,
     HAND_LEVELS,
-    HAND_MEASURES,
     LEVELS,
     MEASURE_SLOTS,
+    NEED_COSTS,
     HandMeasure,
-    measure_hand,
     measure_seat,
 )
 from ntuple.leaves.tables.windows import window_index
@@ -30,8 +32,16 @@ MAX_TUPLES = 256
 MAX_HAND_TUPLES = 32
 MAX_TUPLE_FEATURES = 12
 MAX_INDEXES = MAX_TUPLES + MAX_HAND_TUPLES  # room for the hexes, in whole rows
-_MAX_TERMS = MAX_TUPLES * MAX_TUPLE_FEATURES
-_add_rows = row_adder(MAX_HAND_TUPLES)
+ROW_SLOTS = 16
+"""Indexes move a cache line at a time."""
+_NEEDED = np.max([unpack(cost) for cost in NEED_COSTS.values()], axis=0)
+_NEEDED_SHAPE = tuple(_NEEDED + 1)
+"""What a hand lacks for any purchase follows from its cards up to _NEEDED: a cell of this shape."""
+_COUNT_ROWS = (KINDS + 1) * HAND_LEVELS
+_MOST_HELD, _MOST_NEEDED = (HAND_LEVELS - 1) * ONE_OF_EACH, pack(_NEEDED)
+# A product of packed cards holds their dot product in its fifth byte.
+_CELL_STRIDES = pack(math.prod(_NEEDED_SHAPE[:kind]) for kind in reversed(range(KINDS)))
+_add_rows, _swap_row = row_adder(MAX_HAND_TUPLES), row_swapper(ROW_SLOTS)
 
 # A feature that is a function, and its part in the index of each tuple that reads it.
 FUNCTION = record_type(
@@ -42,21 +52,21 @@ FUNCTION = record_type(
     stride=(np.uint32, MAX_TUPLES),
 )
 # Tuples are numbered by slot, with those that read resource cards first.
-# A term is one measure's part in one tuple's index.
+# A shift is one measure's part in one tuple's index.
 INDEXER = record_type(
-    hand_shift=(np.uint32, (HAND_MEASURES, HAND_LEVELS, MAX_HAND_TUPLES)),
+    # By the count of each resource, then by their total, and then by the cell of _NEEDED_SHAPE
+    hand_shift=(np.uint32, (_COUNT_ROWS + math.prod(_NEEDED_SHAPE), MAX_HAND_TUPLES)),
+    shift=(np.uint32, MEASURE_SLOTS * LEVELS * MAX_TUPLES),  # by measure, its value, row and slot
+    rows=np.int64,  # that the tuples fill
     tuples=np.int64,
     hand_tuples=np.int64,
     window_start=np.int64,  # -1 without hex windows
     function_count=np.int64,
     seat_functions=np.int64,  # the first so many; the others read the hand
     start=(np.uint32, MAX_TUPLES),
-    first_term=(np.int32, MEASURE_SLOTS + 1),  # by measure
-    term_slot=(np.uint8, _MAX_TERMS),
-    shift=(np.uint32, _MAX_TERMS * LEVELS),  # by measure, then its value, then its terms
     functions=(FUNCTION, MAX_FUNCTIONS),
 )
-CURSOR = record_type(
+CURSOR = line_record_type(
     index=(np.uint32, MAX_INDEXES),  # by slot, less the hand's part; then the windows by hex
     indexed=(np.int8, MEASURE_SLOTS),  # the measures that `index` stands for
     gauge=GAUGE,
@@ -77,24 +87,20 @@ def index_count(indexer: Record) -> int:
     return indexer.tuples + (HEXES if indexer.window_start >= 0 else 0)
 
 
-@jit
+@inlined
 def move_cursor(indexer: Record, cursor: Record, board: Board, state: State, seat: int) -> bool:
     """Returns whether any index may have moved."""
     measure_seat(board, state, seat, cursor.gauge)
     changed = differing_bytes(cursor.gauge.values, cursor.indexed, 0)
-    moved = changed != 0
+    moved, rows = changed != 0, indexer.rows
     while changed:
         measure = lowest_bit(changed)
         changed &= changed - 1
-        first = indexer.first_term[measure]
-        terms = indexer.first_term[measure + 1] - first
-        old = first * LEVELS + cursor.indexed[measure] * terms
-        new = first * LEVELS + cursor.gauge.values[measure] * terms
+        old = (measure * LEVELS + cursor.indexed[measure]) * rows
+        new = (measure * LEVELS + cursor.gauge.values[measure]) * rows
         cursor.indexed[measure] = cursor.gauge.values[measure]
-        for term in range(terms):
-            # Unsigned positions spare the check for a negative index.
-            step = indexer.shift[np.uint32(new + term)] - indexer.shift[np.uint32(old + term)]
-            cursor.index[indexer.term_slot[np.uint32(first + term)]] += step
+        for row in range(rows):
+            _swap_row(cursor.index, row, indexer.shift, old + row, new + row)
     if indexer.window_start >= 0:
         moved |= _move_windows(indexer, cursor, board, state, seat)
     for number in range(indexer.seat_functions):
@@ -143,20 +149,27 @@ def _move_windows(indexer: Record, cursor: Record, board: Board, state: State, s
     return moved
 
 
-@jit
+def hand_rows(shifts: np.ndarray) -> np.ndarray:
+    """An indexer's `hand_shift`, from the shifts by HandMeasure, its value and slot."""
+    cells = np.array(list(np.ndindex(_NEEDED_SHAPE[::-1])))[:, ::-1]
+    needs = sum(
+        shifts[measure, np.maximum(np.subtract(unpack(cost), cells), 0).sum(axis=1)]
+        for measure, cost in NEED_COSTS.items()
+    )
+    return np.vstack([*shifts[: HandMeasure.TOTAL_CARDS + 1], needs])
+
+
+@inlined
 def index_hand(indexer: Record, partial: Array, hand: Cards, index: Array) -> None:
     """Add the part of a hand's measures to the first MAX_HAND_TUPLES indexes of a cursor."""
-    wood, brick, sheep, wheat, ore, cards, city, settlement, dev, road = measure_hand(hand)
+    held, needed = hand - excess(hand, _MOST_HELD), hand - excess(hand, _MOST_NEEDED)
     rows = (
-        wood,
-        brick + HAND_LEVELS,
-        sheep + 2 * HAND_LEVELS,
-        wheat + 3 * HAND_LEVELS,
-        ore + 4 * HAND_LEVELS,
-        cards + HandMeasure.TOTAL_CARDS * HAND_LEVELS,
-        city + HandMeasure.CITY_NEED * HAND_LEVELS,
-        settlement + HandMeasure.SETTLEMENT_NEED * HAND_LEVELS,
-        dev + HandMeasure.DEV_NEED * HAND_LEVELS,
-        road + HandMeasure.ROAD_NEED * HAND_LEVELS,
+        count(held, 0),
+        count(held, 1) + HAND_LEVELS,
+        count(held, 2) + 2 * HAND_LEVELS,
+        count(held, 3) + 3 * HAND_LEVELS,
+        count(held, 4) + 4 * HAND_LEVELS,
+        min(total(hand), HAND_LEVELS - 1) + KINDS * HAND_LEVELS,
+        count(wrapping_mul(needed, _CELL_STRIDES), KINDS - 1) + _COUNT_ROWS,
     )
     _add_rows(index, partial, indexer.hand_shift, rows)

@@ -13,8 +13,15 @@ from ntuple.errors import UserError
 from ntuple.leaves.features.calls import MAX_FUNCTIONS
 from ntuple.leaves.features.catalogue import FEATURES
 from ntuple.leaves.features.feature import Feature, FunctionFeature
-from ntuple.leaves.features.measures import HAND_LEVELS, LEVELS, MEASURE_SLOTS
-from ntuple.leaves.tables.indexing import INDEXER, MAX_HAND_TUPLES, MAX_TUPLE_FEATURES, MAX_TUPLES
+from ntuple.leaves.features.measures import HAND_LEVELS, HAND_MEASURES, LEVELS, MEASURE_SLOTS
+from ntuple.leaves.tables.indexing import (
+    INDEXER,
+    MAX_HAND_TUPLES,
+    MAX_TUPLE_FEATURES,
+    MAX_TUPLES,
+    ROW_SLOTS,
+    hand_rows,
+)
 from ntuple.leaves.tables.windows import WINDOW_ENTRIES
 
 WINDOWS = ("hex_windows",)
@@ -102,7 +109,10 @@ class Layout:
         for each, function in functions.items():
             function["edge_count"] = len(each.edges)
             function["edges"][: len(each.edges)] = each.edges
-        shifts: list[dict[int, np.ndarray]] = [{} for _ in range(MEASURE_SLOTS)]
+        indexer.rows = math.ceil(len(order) / ROW_SLOTS)
+        shape = (MEASURE_SLOTS, LEVELS, indexer.rows * ROW_SLOTS)
+        shifts = indexer.shift[: math.prod(shape)].reshape(shape)
+        hand_shifts = np.zeros((HAND_MEASURES, HAND_LEVELS, MAX_HAND_TUPLES), np.uint32)
         for slot, table in enumerate(order):
             indexer.start[slot] = self.starts[table]
             for place, name in enumerate(self.tuples[table]):
@@ -114,16 +124,11 @@ class Layout:
                     function["terms"] += 1
                 elif feature.of_hand:
                     shift = stride * feature.buckets(HAND_LEVELS)
-                    indexer.hand_shift[feature.measure, :, slot] += shift.astype(np.uint32)
+                    hand_shifts[feature.measure, :, slot] += shift.astype(np.uint32)
                 else:
-                    earlier = shifts[feature.measure].get(slot, 0)
-                    shifts[feature.measure][slot] = earlier + stride * feature.buckets(LEVELS)
-        first = 0
-        for measure, by_slot in enumerate(shifts):
-            end = first + len(by_slot)
-            indexer.term_slot[first:end] = list(by_slot)
-            indexer.shift[first * LEVELS : end * LEVELS] = np.array([*by_slot.values()]).T.ravel()
-            indexer.first_term[measure + 1] = first = end
+                    shift = stride * feature.buckets(LEVELS)
+                    shifts[feature.measure, :, slot] += shift.astype(np.uint32)
+        indexer.hand_shift[:] = hand_rows(hand_shifts)
         return indexer
 
     def start_cursors(self, cursors: Array) -> None:

@@ -60,6 +60,11 @@ class TablesLeaf(LearnedLeaf):
     def counts_cards(self) -> bool:
         return any_counts_cards(self.layout.features.values())
 
+    @property
+    def hand_words(self) -> int:
+        indexer = self.layout.indexer
+        return int(indexer.hand_tuples) if indexer.function_count == indexer.seat_functions else 0
+
     def install(self, evaluator: Evaluator) -> object:
         memory, indexer = new_record(TABLES_MEMORY), self.layout.indexer
         memory.indexer, memory.weights = address_of(indexer), address_of(self.weights)

@@ -24,20 +24,24 @@ from ntuple.leaves.tables.indexing import (
 
 TABLES_MEMORY = record_type(
     hand_index=(np.uint32, MAX_HAND_TUPLES),
+    hand_shift=(np.uint32, MAX_HAND_TUPLES),  # that of `hand`, which many views may score in turn
+    zeros=(np.uint32, MAX_HAND_TUPLES),
+    cursors=(CURSOR, MAX_SEATS),
+    hand=np.int64,
     indexer=np.int64,  # addresses
     weights=np.int64,
     base=(np.int64, MAX_SEATS),  # the sum at each cursor, over the tables that read no cards
-    cursors=(CURSOR, MAX_SEATS),
 )
 _memory_at = record_reader(TABLES_MEMORY)
 _indexer_at = record_reader(INDEXER)
-_copy_row = row_adder(MAX_HAND_TUPLES)
+_add_rows = row_adder(MAX_HAND_TUPLES)
 _weights_at = array_reader(np.int16)
 
 
 @jit
 def start_tables(memory: Record) -> None:
     """After its cursors have been started."""
+    memory.hand = -1
     for seat in range(MAX_SEATS):
         _sum_base(memory, seat)
 
@@ -47,7 +51,7 @@ def _sum_base(memory: Record, seat: int) -> None:
     indexer, weights = _indexer_at(memory.indexer), _weights_at(memory.weights)
     index = memory.cursors[seat].index
     base = 0
-    for slot in range(max(indexer.hand_tuples, 0), index_count(indexer)):
+    for slot in range(indexer.hand_tuples, index_count(indexer)):
         base += weights[index[slot]]
     memory.base[seat] = base
 
@@ -59,7 +63,7 @@ def prepare_tables(leaf: Evaluator, board: Board, state: State, seat: int, view:
     if move_cursor(indexer, cursor, board, state, seat):
         _sum_base(memory, seat)
     view.base = memory.base[seat]
-    _copy_row(view.partial, cursor.index, cursor.index, ())
+    _add_rows(view.partial, cursor.index, cursor.index, ())
     if indexer.function_count > indexer.seat_functions:
         keep_position(view, board, state, seat)
 
@@ -68,12 +72,22 @@ def prepare_tables(leaf: Evaluator, board: Board, state: State, seat: int, view:
 def score_tables(leaf: Evaluator, view: View, hand: Cards) -> int:
     memory = _memory_at(leaf.memory)
     indexer, weights = _indexer_at(memory.indexer), _weights_at(memory.weights)
-    index_hand(indexer, view.partial, hand, memory.hand_index)
-    for number in range(indexer.seat_functions, indexer.function_count):
-        function, address = indexer.functions[number], memory.cursors[0].address[number]
-        bucket = bucket_of(function, measure_kept(address, view, hand))
-        shift_indexes(function, bucket, memory.hand_index)
+    if hand != memory.hand:
+        memory.hand = hand
+        index_hand(indexer, memory.zeros, hand, memory.hand_shift)
+    _add_rows(memory.hand_index, view.partial, memory.hand_shift, (0,))
+    if indexer.function_count > indexer.seat_functions:
+        _index_functions(memory, view, hand)
     score = view.base
     for slot in range(indexer.hand_tuples):
         score += weights[memory.hand_index[slot]]
     return score
+
+
+@jit
+def _index_functions(memory: Record, view: View, hand: Cards) -> None:
+    indexer = _indexer_at(memory.indexer)
+    for number in range(indexer.seat_functions, indexer.function_count):
+        function, address = indexer.functions[number], memory.cursors[0].address[number]
+        bucket = bucket_of(function, measure_kept(address, view, hand))
+        shift_indexes(function, bucket, memory.hand_index)

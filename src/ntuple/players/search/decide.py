@@ -114,7 +114,6 @@ def _begin_decision(
     )
     decision.noise, decision.key = settings.explore_noise * explores, draw(agent.key, -4)
 
-    decision.caches = board.trading and phase in (Phase.MAIN, Phase.ANSWER, Phase.CHOOSE_PARTNER)
     may_take = phase == Phase.ROBBER or (phase == Phase.MAIN and playable_devs(seen) != 0)
     rivals_matter = may_take or may_offer or phase in (Phase.ANSWER, Phase.CHOOSE_PARTNER)
     decision.world_count = settings.worlds if rivals_matter or deep else 1

@@ -7,14 +7,13 @@ import numpy as np
 from ntuple.compiler.intrinsics import assign
 from ntuple.compiler.jit import Record, jit, record_type
 from ntuple.game.actions import Action
-from ntuple.game.board import Board
 from ntuple.game.cards import KINDS
 from ntuple.game.rules import MAX_SEATS
-from ntuple.game.state import STATE, State
+from ntuple.game.state import STATE
 from ntuple.game.streams import draw, fraction
-from ntuple.leaves.evaluator import UNIT
-from ntuple.players.agent import MAX_PLAN, Agent
-from ntuple.players.search.score_cache import LAZY_VIEW, UNCACHED, position_key
+from ntuple.leaves.evaluator import UNIT, VIEW
+from ntuple.players.agent import MAX_PLAN
+from ntuple.players.search.cache import VIEW_HANDLE
 from ntuple.players.search.trading.scratch import PRICING
 from ntuple.players.settings import MAX_CHOICES, MAX_ROBBER_MOVES, MAX_SHORTLISTED_ROADS, MAX_WORLDS
 from ntuple.players.shortlists import SHORTLIST
@@ -29,8 +28,7 @@ BUILD_KINDS = 3
 NONE = -1
 
 NODE = record_type(
-    state=STATE,  # as if the turn had ended; the planner's hand is kept in the steps instead
-    key=np.int64,  # of the position, in the score cache
+    key=np.int64,  # of the position, in the view cache
     odds=(np.float64, MAX_SEATS),  # of the rivals; 0 for the planner
     won=np.bool_,
     roads_built=np.int8,
@@ -43,11 +41,12 @@ NODE = record_type(
     planning=np.int64,
     best_value=(np.float64, 2),
     best_step=(np.int16, 2),
-    own=LAZY_VIEW,  # of the planner
+    own=VIEW_HANDLE,  # of the planner
+    state=STATE,  # as if the turn had ended; the planner's hand is kept in the steps instead
 )
 """A set of builds made this turn."""
 
-DRAW = record_type(chance=(np.float64, KINDS), winning=np.float64, views=(LAZY_VIEW, KINDS))
+DRAW = record_type(chance=(np.float64, KINDS), winning=np.float64, views=(VIEW_HANDLE, KINDS))
 """The planner's views after buying each kind of development card."""
 
 STEP = record_type(
@@ -58,7 +57,7 @@ STEP = record_type(
     action=np.int64,
     node=np.int16,
     parent=np.int16,
-    leads=np.bool_,  # whether it was the best place for its build
+    purchases=np.int8,  # a mask of those to try next
 )
 """A hand that the planner can hold at a node."""
 
@@ -71,17 +70,19 @@ DECISION = record_type(
     worlds=(STATE, MAX_WORLDS),  # plans are made in the first; the others inform on rivals' cards
     shortlist=SHORTLIST,
     offers=SHORTLIST,  # padded with NONE
+    holders=(np.int64, KINDS * (KINDS + 3) // 2),  # of each bundle that a quick offer asks for
     shunned=np.int64,  # a mask of the seats not to trade with
     options=(np.int64, MAX_ROBBER_MOVES),  # a shortlist, kept while others are made
     noise=np.float64,  # of an exploring decision, in log-odds
     key=np.int64,
-    caches=np.bool_,  # whether scores go through the cache
     pricing=PRICING,
     # The rivals
     standing=STATE,  # the first world, as if the turn had ended
-    rival_views=(LAZY_VIEW, MAX_SEATS),
+    rival_views=(VIEW_HANDLE, MAX_SEATS),
     twin=(np.int8, (MAX_SEATS, MAX_WORLDS)),  # the first world in which a seat has the same hand
+    copies=(np.int8, (MAX_SEATS, MAX_WORLDS)),  # how many worlds have this one as their twin
     rival_scores=(np.int64, (MAX_SEATS, MAX_WORLDS)),
+    changes=(np.int64, MAX_WORLDS),  # scratch: of one rival's scores
     level=(np.float64, MAX_SEATS),  # mean odds over the worlds, against those in the first
     scale=(np.float64, MAX_SEATS),  # what the plan at hand multiplies their odds by
     # The choices found so far, best first
@@ -96,11 +97,13 @@ DECISION = record_type(
     reached_count=np.int64,
     best_node=np.int64,
     best_value=np.float64,
-    reached=(np.int16, MAX_NODES),  # the nodes where this planning may end
+    plain_value=np.float64,  # of the turn without a development card
+    reached=(np.int16, MAX_NODES + 1),  # the nodes where this planning may end
     node_keys=(np.int64, MAX_NODES),
-    scratch_view=LAZY_VIEW,
+    scratch_handle=VIEW_HANDLE,
+    scratch_view=VIEW,
     scratch_state=STATE,
-    met=(np.int64, (MET_SLOTS, 2)),  # steps, each with its planning
+    met=(np.int64, MET_SLOTS),  # hashes of a step with its planning
     steps=(STEP, MAX_STEPS),
     nodes=(NODE, MAX_NODES),
     draws=(DRAW, MAX_DRAWS),
@@ -113,11 +116,6 @@ def clear_decision(decision: Decision, seat: int, choice_limit: int) -> None:
     decision.choice_count = decision.node_count = decision.draw_count = 0
     decision.level.fill(1.0)
     decision.scale.fill(1.0)
-
-
-@jit
-def key_of(agent: Agent, decision: Decision, board: Board, state: State) -> int:
-    return position_key(agent, board, state) if decision.caches else UNCACHED
 
 
 @jit

@@ -7,9 +7,9 @@ from ntuple.game.actions import Kind, action
 from ntuple.game.board import Board
 from ntuple.game.cards import KINDS, count, next_part
 from ntuple.players.agent import Agent
+from ntuple.players.search.cache import score_of
 from ntuple.players.search.decision import Decision, add_choice, prepend
 from ntuple.players.search.planner import plan_from
-from ntuple.players.search.score_cache import score_of
 from ntuple.players.search.tree import judge, new_root
 
 

@@ -87,7 +87,7 @@ def _play(board: Board, state: State, choice: Record, key: int) -> None:
 
 @jit
 def _own_chance(agent: Agent, ahead: Record, board: Board) -> float:
-    win_chances(agent.leaf, board, ahead.state, ahead.decision.scratch_view.contents, ahead.chances)
+    win_chances(agent.leaf, board, ahead.state, ahead.decision.scratch_view, ahead.chances)
     return ahead.chances[agent.seat]
 
 

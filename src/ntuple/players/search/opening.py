@@ -92,7 +92,7 @@ def _value_with_road(
     apply_move(board, state, road)
     own = rivals = 0.0
     for seat in range(board.players):
-        odds = seat_odds(agent.leaf, board, state, seat, decision.scratch_view.contents)
+        odds = seat_odds(agent.leaf, board, state, seat, decision.scratch_view)
         if seat == decision.seat:
             own = odds * odds_of(misjudgement(decision, settlement << 16 | road))
         else:

@@ -5,21 +5,31 @@ places for one build, only the best is followed in full. Buying a development ca
 the exact mean over the cards as its value.
 """
 
-from ntuple.compiler.intrinsics import unsigned_shift, wrapping_add, wrapping_mul
-from ntuple.compiler.jit import Record, jit
+import numpy as np
+
+from ntuple.compiler.intrinsics import (
+    either,
+    lowest_bit,
+    unsigned_shift,
+    wrapping_add,
+    wrapping_mul,
+)
+from ntuple.compiler.jit import Record, inlined, jit
 from ntuple.compiler.pointers import Slot
-from ntuple.game.actions import Action, Kind, bank_trade, kind_of
+from ntuple.game.actions import Action, Kind, bank_trade
 from ntuple.game.board import BOARD, Board
 from ntuple.game.cards import (
     CITY_COST,
     DEV_COST,
     KINDS,
+    ONE_OF_EACH,
     ROAD_COST,
     SETTLEMENT_COST,
     Cards,
     count,
     covers,
     excess,
+    kinds_reaching,
     lots_in,
     next_part,
     nth_card,
@@ -29,6 +39,7 @@ from ntuple.game.cards import (
 from ntuple.game.rules import MAX_SEATS
 from ntuple.leaves.evaluator import odds_of
 from ntuple.players.agent import AGENT, Agent
+from ntuple.players.search.cache import score_of
 from ntuple.players.search.decision import (
     DECISION,
     MAX_STEPS,
@@ -40,7 +51,6 @@ from ntuple.players.search.decision import (
     misjudgement,
     prepend,
 )
-from ntuple.players.search.score_cache import score_of
 from ntuple.players.search.tree import Build, expand, expand_draw, is_forbidden
 
 LAST_TRADES_MARGIN = 0.12
@@ -48,7 +58,10 @@ LAST_TRADES_MARGIN = 0.12
 MAX_PAYMENTS = 4
 """How many ways to pay for one build are tried."""
 _DEV = 3  # follows the members of Build
-_COSTS = (ROAD_COST, SETTLEMENT_COST, CITY_COST, DEV_COST)
+_COSTS = np.array([ROAD_COST, SETTLEMENT_COST, CITY_COST, DEV_COST])
+_ANY_PURCHASE = (1 << len(_COSTS)) - 1
+# After a place that was not the best: a lesser road may still lead somewhere, a lesser site not.
+_AFTER_LESSER_ROAD = 1 << Build.ROAD | 1 << Build.SETTLEMENT
 _SCATTER = 0x2545F4914F6CDD1D
 _END, _BUY = 0, 1
 
@@ -69,10 +82,7 @@ def start_at(
     agent: Agent, decision: Decision, board: Board, node: int, hand: Cards, option: Action
 ) -> None:
     """Let plans start with this hand at a root, which an action (or NONE) leads to."""
-    index = _add_step(agent, decision, node, hand, NONE, option, 0, 0)
-    if index != NONE:
-        decision.steps[index].leads = True
-        _judge_ending(agent, decision, board, index)
+    _add_step(agent, decision, node, hand, NONE, option, 0, 0)
 
 
 @jit
@@ -91,22 +101,24 @@ def finish_plan(agent: Agent, decision: Decision, board: Board) -> float:
 
 @jit
 def run_planner(agent: Agent, decision: Decision, board: Board) -> float:
+    for index in range(decision.step_count):
+        step = decision.steps[index]
+        step.purchases = _within_means(decision, decision.nodes[step.node], step.hand)
+        _judge_ending(agent, decision, board, index)
+
     index = 0
     while index < decision.step_count and decision.best_value < 1.0:
-        step = decision.steps[index]
-        if decision.nodes[step.node].state.free_roads:
-            _build(agent, decision, board, index, Build.ROAD, step.hand, 0, 0)
-        elif total(step.hand) >= total(ROAD_COST) and step.action != Kind.BUY_DEV:
-            # A lesser road may still lead somewhere; a lesser site does not.
-            lesser = Build.CITY if kind_of(step.action) == Kind.ROAD else 0
-            for purchase in range(len(_COSTS) if step.leads else lesser):
-                _pay(agent, decision, board, index, purchase)
+        purchases = np.int64(decision.steps[index].purchases)
+        while purchases:
+            _pay(agent, decision, board, index, lowest_bit(purchases))
+            purchases &= purchases - 1
         index += 1
 
     least = within(decision.best_value, LAST_TRADES_MARGIN)
     for reached in range(decision.reached_count if decision.best_value < 1.0 else 0):
         node = decision.nodes[decision.reached[reached]]
-        if node.best_value[_END] >= least:
+        hand, rates = decision.steps[node.best_step[_END]].hand, node.state.rates[decision.seat]
+        if (node.best_value[_END] >= least) & (kinds_reaching(hand, rates) != 0):
             _trade_last(agent, decision, board, node)
     return decision.best_value
 
@@ -125,7 +137,7 @@ def rivals_odds(decision: Decision, node: Record) -> float:
     return odds
 
 
-@jit
+@inlined
 def _add_step(
     agent: Agent,
     decision: Decision,
@@ -138,15 +150,17 @@ def _add_step(
 ) -> int:
     """The new step's index, or NONE if this planning has met it already or may not take it."""
     identity = (hand << 1 | (option == Kind.BUY_DEV)) << 16 | node
-    met = decision.met[unsigned_shift(wrapping_mul(identity, _SCATTER), 40) % MET_SLOTS]
-    if (met[0] == identity and met[1] == decision.planning) or decision.step_count == MAX_STEPS:
+    scattered = wrapping_mul(identity, _SCATTER)
+    slot = unsigned_shift(scattered, 40) & (MET_SLOTS - 1)
+    mark = wrapping_add(scattered, decision.planning)
+    if decision.met[slot] == mark or decision.step_count == MAX_STEPS:
         return NONE
     if agent.forbidden[0] and is_forbidden(agent, option):
         return NONE
-    met[0], met[1] = identity, decision.planning
+    decision.met[slot] = mark
     step = decision.steps[decision.step_count]
     step.node, step.hand, step.parent, step.action = node, hand, parent, option
-    step.lots, step.taken, step.leads = lots, taken, False
+    step.lots, step.taken, step.purchases = lots, taken, 0
     decision.step_count += 1
     return decision.step_count - 1
 
@@ -156,20 +170,29 @@ def _in_bank(decision: Decision, node: Record, hand: Cards) -> Cards:
     return excess(node.state.bank + node.state.hand[decision.seat], hand)
 
 
-@jit
+@inlined
+def _within_means(decision: Decision, node: Record, hand: Cards) -> int:
+    """A mask of the purchases that the hand might pay for. A free road comes before all else."""
+    if node.state.free_roads:
+        return 1 << Build.ROAD
+    trades, purchases = total(lots_in(hand, node.state.rates[decision.seat])), 0
+    for purchase in range(len(_COSTS)):
+        purchases |= (total(excess(_COSTS[purchase], hand)) <= trades) << purchase
+    return purchases
+
+
+@inlined
 def _pay(agent: Agent, decision: Decision, board: Board, index: int, purchase: int) -> None:
     """Make a purchase, with each way to get the missing cards from the bank."""
-    step, cost = decision.steps[index], _COSTS[purchase]
+    step = decision.steps[index]
     node = decision.nodes[step.node]
+    cost = 0 if node.state.free_roads else _COSTS[purchase]
     missing, spare = excess(cost, step.hand), excess(step.hand, cost)
     rates, lots, tradable = node.state.rates[decision.seat], 0, 0
     if missing:
-        if total(spare) < 2 * total(missing):
-            return
         tradable = lots_in(spare, rates)
-        if total(tradable) < total(missing) or not covers(
-            _in_bank(decision, node, step.hand), missing
-        ):
+        in_stock = covers(_in_bank(decision, node, step.hand), missing)
+        if total(tradable) < total(missing) or not in_stock:
             return
     for _ in range(MAX_PAYMENTS if missing else 1):
         left = spare
@@ -185,7 +208,7 @@ def _pay(agent: Agent, decision: Decision, board: Board, index: int, purchase: i
             _build(agent, decision, board, index, purchase, left, lots, missing)
 
 
-@jit
+@inlined
 def _build(
     agent: Agent,
     decision: Decision,
@@ -200,41 +223,52 @@ def _build(
     node = decision.nodes[parent]
     if node.children[build] == NONE:
         expand(agent, decision, board, parent, build)
-    leader, highest = NONE, -1.0
+    leader, highest, first = NONE, -1.0, decision.step_count
     for place in range(node.children[build]):
         child, option = node.child[build, place], node.child_action[build, place]
         added = _add_step(agent, decision, child, left, index, option, lots, taken)
         if added != NONE:
             value = _judge_ending(agent, decision, board, added)
-            if value > highest:
-                leader, highest = added, value
-    if leader != NONE:
-        decision.steps[leader].leads = True
+            leader, highest = either(value > highest, added, leader), max(value, highest)
+    if first == decision.step_count or (
+        total(left) < total(ROAD_COST) and not node.state.free_roads
+    ):
+        return
+    if build == Build.ROAD:
+        means = 0
+        for added in range(first, decision.step_count):
+            step = decision.steps[added]
+            if added == first or node.state.free_roads:
+                means = _within_means(decision, decision.nodes[step.node], left)
+            step.purchases = means & either(added == leader, _ANY_PURCHASE, _AFTER_LESSER_ROAD)
+    else:
+        step = decision.steps[leader]
+        step.purchases = _within_means(decision, decision.nodes[step.node], left)
 
 
-@jit
+@inlined
 def _chance(score: int, rivals: float) -> float:
     """Under 1 however high the score, so that only a win is worth 1."""
     own = odds_of(score)
     return own / (own * (1 + 1e-9) + rivals)
 
 
-@jit
+@inlined
 def _record(decision: Decision, index: int, ending: int, value: float) -> None:
     at = decision.steps[index].node
     node = decision.nodes[at]
-    if node.planning != decision.planning:
-        node.planning = decision.planning
+    fresh, node.planning = node.planning != decision.planning, decision.planning
+    decision.reached[decision.reached_count] = at
+    decision.reached_count += fresh
+    if fresh:
         node.best_value[_END] = node.best_value[_BUY] = -1.0
-        decision.reached[decision.reached_count] = at
-        decision.reached_count += 1
-    if value > node.best_value[ending]:
-        node.best_value[ending], node.best_step[ending] = value, index
-        if value > decision.best_value:
-            decision.best_value, decision.best_node = value, at
+    node.best_step[ending] = either(value > node.best_value[ending], index, node.best_step[ending])
+    node.best_value[ending] = max(value, node.best_value[ending])
+    decision.best_node = either(value > decision.best_value, at, decision.best_node)
+    decision.best_value = max(value, decision.best_value)
 
 
-@jit
+@inlined
 def _judge_ending(agent: Agent, decision: Decision, board: Board, index: int) -> float:
     """The value of ending the turn at this step, or -1 while a free road is still to be placed."""
     step = decision.steps[index]
@@ -248,7 +282,7 @@ def _judge_ending(agent: Agent, decision: Decision, board: Board, index: int) ->
     return value
 
 
-@jit
+@inlined
 def _buy_card(
     agent: Agent,
     decision: Decision,
@@ -261,7 +295,7 @@ def _buy_card(
     at = decision.steps[index].node
     node = decision.nodes[at]
     if node.state.deck and node.draw == NONE:
-        expand_draw(decision, board, node)
+        expand_draw(agent, decision, board, node)
     if node.draw == NONE:
         return
     added = _add_step(agent, decision, at, left, index, Kind.BUY_DEV, lots, taken)
@@ -282,17 +316,18 @@ def _trade_last(agent: Agent, decision: Decision, board: Board, node: Record) ->
     while index != node.best_step[_END]:
         index = node.best_step[_END]
         at, hand = decision.steps[index].node, decision.steps[index].hand
-        for given in range(KINDS):
-            if count(hand, given) >= count(rates, given):
-                left, bank = hand - count(rates, given) * one(given), _in_bank(decision, node, hand)
-                for taken in range(KINDS):
-                    if taken != given and count(bank, taken):
-                        after = left + one(taken)
-                        added = _add_step(
-                            agent, decision, at, after, index, NONE, one(given), one(taken)
-                        )
-                        if added != NONE:
-                            _judge_ending(agent, decision, board, added)
+        lots = kinds_reaching(hand, rates)
+        stock = kinds_reaching(_in_bank(decision, node, hand), ONE_OF_EACH)
+        while lots:
+            lot = lots & -lots
+            lots -= lot
+            left, wanted = hand - (rates & 0xFF * lot), stock & ~lot
+            while wanted:
+                taken = wanted & -wanted
+                wanted -= taken
+                added = _add_step(agent, decision, at, left + taken, index, NONE, lot, taken)
+                if added != NONE:
+                    _judge_ending(agent, decision, board, added)
 
 
 @jit

@@ -14,9 +14,9 @@ from ntuple.players.agent import DECIDE, MAX_SWITCHES, RESCORE, SETTINGS, SHUN, 
 from ntuple.players.interface import Player, Scope
 from ntuple.players.own_scores import OwnScore
 from ntuple.players.partners import PARTNER_WORKSPACE, study_partner
+from ntuple.players.search.cache import CACHE
 from ntuple.players.search.decide import SEARCH_WORKSPACE, decide_search
 from ntuple.players.search.planner import PLANNER, run_planner
-from ntuple.players.search.score_cache import SCORE_CACHE
 from ntuple.players.search.second_opinion import install_second_opinion
 from ntuple.players.settings import SearchSettings
 from ntuple.players.switches.catalogue import find_switch
@@ -51,9 +51,11 @@ class Search(Player):
         agent["planner"] = PLANNER.address(run_planner)
         agent["settings"] = tuple(getattr(self.settings, name) for name in SETTINGS.names or ())
         agent["leaf"]["viewer"] = seat
-        cache, partners = np.zeros(1, SCORE_CACHE), np.zeros(1, PARTNER_WORKSPACE)
-        agent["score_cache"], agent["partner_workspace"] = address_of(cache), address_of(partners)
+        cache, partners = np.zeros(1, CACHE), np.zeros(1, PARTNER_WORKSPACE)
+        agent["cache"], agent["partner_workspace"] = address_of(cache), address_of(partners)
         agent["leaf_key"] = int(self.leaf.sha256[:15], 16)
+        agent["leaf_counts_cards"] = self.leaf.fast_leaf.counts_cards
+        agent["leaf_hand_words"] = self.leaf.fast_leaf.hand_words
         agent["leaf_takes_sides"] = self.leaf.fast_leaf.takes_sides
         if self.settings.partner_model:
             agent["watch"] = WATCH.address(study_partner)

@@ -1,14 +1,14 @@
 """What the sampled worlds say about rivals' hands, as factors on their odds to win."""
 
 from ntuple.compiler.intrinsics import assign
-from ntuple.compiler.jit import jit
+from ntuple.compiler.jit import inlined, jit
 from ntuple.game.board import Board
 from ntuple.game.cards import Cards, count, covers, one
 from ntuple.game.moves import end_turn
 from ntuple.leaves.evaluator import odds_of
 from ntuple.players.agent import Agent
-from ntuple.players.search.decision import Decision, key_of
-from ntuple.players.search.score_cache import aim, score_of
+from ntuple.players.search.cache import aim, position_key, score_of
+from ntuple.players.search.decision import Decision
 
 
 @jit
@@ -17,13 +17,13 @@ def study_rivals(agent: Agent, decision: Decision, board: Board) -> None:
     state = decision.standing
     assign(state, decision.worlds[0])
     end_turn(board, state)
-    position = key_of(agent, decision, board, state)
+    position = position_key(agent, board, state)
     for rival in range(board.players):
         _find_twins(decision, rival)
         if rival == decision.seat:
             continue
         view, scores, odds = decision.rival_views[rival], decision.rival_scores[rival], 0.0
-        aim(view, position, rival, state.dev[rival])
+        aim(agent, board, state, position, rival, state.dev[rival], view)
         for index in range(decision.world_count):
             hand, dev = decision.worlds[index].hand[rival], decision.worlds[index].dev[rival]
             twin = decision.twin[rival, index]
@@ -33,8 +33,8 @@ def study_rivals(agent: Agent, decision: Decision, board: Board) -> None:
             if dev == state.dev[rival]:
                 odds += odds_of(scores[index])
             else:
-                aim(decision.scratch_view, position, rival, dev)
-                odds += odds_of(score_of(agent, board, state, decision.scratch_view, hand))
+                aim(agent, board, state, position, rival, dev, decision.scratch_handle)
+                odds += odds_of(score_of(agent, board, state, decision.scratch_handle, hand))
         decision.level[rival] = odds / decision.world_count / odds_of(scores[0])
     reset_scale(decision)
 
@@ -45,7 +45,8 @@ def _find_twins(decision: Decision, seat: int) -> None:
         twin = 0
         while decision.worlds[twin].hand[seat] != decision.worlds[index].hand[seat]:
             twin += 1
-        decision.twin[seat, index] = twin
+        decision.twin[seat, index], decision.copies[seat, index] = twin, 0
+        decision.copies[seat, twin] += 1
 
 
 @jit
@@ -54,7 +55,7 @@ def reset_scale(decision: Decision) -> None:
         decision.scale[rival] = decision.level[rival]
 
 
-@jit
+@inlined
 def score_change(
     agent: Agent, decision: Decision, board: Board, rival: int, world: int, change: Cards
 ) -> int:
@@ -71,9 +72,10 @@ def exchange_factor(
     """The factor on a rival's odds, over the worlds in which it has the cards to lose."""
     change = worlds = 0
     for world in range(decision.world_count):
-        if covers(decision.worlds[world].hand[rival], lost):
-            change += score_change(agent, decision, board, rival, world, gained - lost)
-            worlds += 1
+        copies = decision.copies[rival, world]
+        if copies and covers(decision.worlds[world].hand[rival], lost):
+            change += copies * score_change(agent, decision, board, rival, world, gained - lost)
+            worlds += copies
     if worlds:
         return odds_of(change // worlds)
     # No sample has them: losing them undoes what gaining them would be worth.

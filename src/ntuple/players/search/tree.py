@@ -2,7 +2,7 @@
 
 from ntuple.compiler.intrinsics import assign, lowest_bit, wrapping_add
 from ntuple.compiler.jit import Code, Record, jit
-from ntuple.game.actions import Action, Kind, action, first_of
+from ntuple.game.actions import Action, Kind, action
 from ntuple.game.board import Board
 from ntuple.game.cards import KINDS, Dev, count, one, total
 from ntuple.game.legal import city_places, settlement_places
@@ -13,10 +13,9 @@ from ntuple.game.state import State, all_points
 from ntuple.game.streams import draw
 from ntuple.leaves.evaluator import odds_of
 from ntuple.players.agent import Agent
-from ntuple.players.search.decision import MAX_DRAWS, MAX_NODES, NONE, Decision, key_of
-from ntuple.players.search.score_cache import aim, score_of
+from ntuple.players.search.cache import aim, best_roads, position_key, score_of
+from ntuple.players.search.decision import MAX_DRAWS, MAX_NODES, NONE, Decision
 from ntuple.players.settings import MAX_ROBBER_MOVES, MAX_SHORTLISTED_ROADS
-from ntuple.players.shortlists import list_roads
 
 _ROOM_FOR_ROOTS = MAX_ROBBER_MOVES + KINDS + 3
 
@@ -44,8 +43,7 @@ def new_root(decision: Decision, board: Board, state: State) -> int:
 
 @jit
 def _open(agent: Agent, decision: Decision, board: Board, node: Record) -> None:
-    node.key = key_of(agent, decision, board, node.state)
-    aim(node.own, node.key, decision.seat, node.state.dev[decision.seat])
+    aim(agent, board, node.state, node.key, decision.seat, node.state.dev[decision.seat], node.own)
     node.children.fill(NONE)
     node.draw = node.planning = NONE
     node.won = all_points(node.state, decision.seat) >= board.points_to_win
@@ -62,7 +60,13 @@ def _judge_like(
 
 
 @jit
-def judge(agent: Agent, decision: Decision, board: Board, node: Record) -> None:
+def judge(agent: Agent, decision: Decision, board: Board, root: Record) -> None:
+    root.key = position_key(agent, board, root.state)
+    _judge(agent, decision, board, root)
+
+
+@jit
+def _judge(agent: Agent, decision: Decision, board: Board, node: Record) -> None:
     state = node.state
     _open(agent, decision, board, node)
     if state.free_roads:
@@ -73,8 +77,8 @@ def judge(agent: Agent, decision: Decision, board: Board, node: Record) -> None:
     node.odds.fill(0.0)
     for rival in range(board.players):
         if rival != decision.seat:
-            aim(decision.scratch_view, node.key, rival, state.dev[rival])
-            score = score_of(agent, board, state, decision.scratch_view, state.hand[rival])
+            aim(agent, board, state, node.key, rival, state.dev[rival], decision.scratch_handle)
+            score = score_of(agent, board, state, decision.scratch_handle, state.hand[rival])
             node.odds[rival] = odds_of(score)
 
 
@@ -96,11 +100,9 @@ def expand(agent: Agent, decision: Decision, board: Board, index: int, build: in
     if build == Build.ROAD:
         # Each road of a turn has half as long a shortlist as the one before.
         limit = max(agent.settings.roads >> node.roads_built, 1)
-        list_roads(board, node.state, seat, limit, decision.shortlist)
-        for place in range(decision.shortlist.size):
-            _add_child(
-                agent, decision, board, index, build, first_of(decision.shortlist.actions[place])
-            )
+        roads = best_roads(agent, board, node.state, seat, limit, decision.shortlist)
+        for place in range(roads.size):
+            _add_child(agent, decision, board, index, build, roads.edges[place])
         return
     sites = (
         city_places(node.state, seat)
@@ -138,17 +140,20 @@ def _add_child(
             place_settlement(board, node.state, decision.seat, place)
         else:
             place_city(board, node.state, decision.seat, place)
+        # Who holds Longest Road may depend on the order of the builds.
+        change = draw(2, node.state.road_holder) ^ draw(2, parent.state.road_holder)
+        node.key = parent.key ^ draw(1, option) ^ change
         if build == Build.CITY and parent.children[build]:
             _judge_like(agent, decision, board, node, decision.nodes[parent.child[build, 0]])
         else:
-            judge(agent, decision, board, node)
+            _judge(agent, decision, board, node)
     parent.child[build, parent.children[build]] = found
     parent.child_action[build, parent.children[build]] = option
     parent.children[build] += 1
 
 
 @jit
-def expand_draw(decision: Decision, board: Board, node: Record) -> None:
+def expand_draw(agent: Agent, decision: Decision, board: Board, node: Record) -> None:
     """Make ready to judge each development card that a purchase at this node could bring."""
     if decision.draw_count == MAX_DRAWS:
         return
@@ -164,4 +169,5 @@ def expand_draw(decision: Decision, board: Board, node: Record) -> None:
         drawn.chance[card] = count(unseen, card) / total(unseen)
         if card == Dev.POINT and all_points(state, seat) + 1 >= board.points_to_win:
             drawn.winning, drawn.chance[card] = drawn.chance[card], 0.0
-        aim(drawn.views[card], node.key, seat, state.dev[seat] + one(card))
+        if drawn.chance[card]:
+            aim(agent, board, state, node.key, seat, state.dev[seat] + one(card), drawn.views[card])

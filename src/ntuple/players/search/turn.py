@@ -9,6 +9,7 @@ from ntuple.game.pieces import add_knight
 from ntuple.game.state import State
 from ntuple.leaves.evaluator import odds_of
 from ntuple.players.agent import Agent
+from ntuple.players.search.cache import score_of
 from ntuple.players.search.decision import Decision, add_choice, is_wanted, prepend, take_options
 from ntuple.players.search.planner import (
     begin_plan,
@@ -19,7 +20,6 @@ from ntuple.players.search.planner import (
     start_at,
 )
 from ntuple.players.search.rivals import exchange_factor, monopoly_factor, reset_scale
-from ntuple.players.search.score_cache import score_of
 from ntuple.players.search.tree import is_forbidden, judge, new_root
 from ntuple.players.shortlists import list_robber_moves
 
@@ -40,7 +40,7 @@ def plan_plainly(agent: Agent, decision: Decision, board: Board) -> float:
 @jit
 def choose_turn(agent: Agent, decision: Decision, board: Board) -> None:
     """After the roll. If the mover can play a card, the rivals must have been studied."""
-    plan_plainly(agent, decision, board)
+    decision.plain_value = plan_plainly(agent, decision, board)
     keep_plans(decision)
     playable = playable_devs(decision.worlds[0])
     if count(playable, Dev.YEAR_OF_PLENTY):

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ntuple.compiler.intrinsics import lowest_bit, wrapping_add
 from ntuple.compiler.jit import jit
 from ntuple.game.actions import offer
 from ntuple.game.board import Board
@@ -13,6 +14,7 @@ from ntuple.players.search.planner import plan_from
 from ntuple.players.search.rivals import score_change
 from ntuple.players.search.trading.terms import share_of
 from ntuple.players.search.turn import PLAIN_ROOT
+from ntuple.players.settings import MAX_WORLDS
 from ntuple.players.shortlists import consider, start_list
 
 LEAST_GAIN = 0.002
@@ -23,6 +25,8 @@ LEAST_WILLING, MOST_WILLING = 0.03, 0.8
 
 
 _PAIRS = np.array([(first, second) for first in range(KINDS) for second in range(first, KINDS)])
+_WANTED = np.append((1 << 8 * _PAIRS).sum(axis=1), 1 << 8 * np.arange(KINDS))
+"""The pairs, then the single cards."""
 
 
 @jit
@@ -32,7 +36,8 @@ def list_offers(agent: Agent, decision: Decision, board: Board, limit: int) -> N
     The turn must have been planned. The result is the decision's `offers`.
     """
     hand, offers = decision.worlds[0].hand[decision.seat], decision.offers
-    without = plan_from(agent, decision, board, PLAIN_ROOT, hand)
+    without = decision.plain_value
+    _find_holders(decision, board)
     start_list(offers, limit)
     for _ in range(limit):
         consider(offers, NONE, LEAST_GAIN * without * (1 - without))
@@ -40,15 +45,18 @@ def list_offers(agent: Agent, decision: Decision, board: Board, limit: int) -> N
         # Offering a second card cannot gain more than offering either alone would.
         promising = 0
         for given in range(KINDS):
-            if given != single:
+            if given != single and count(hand, given) and decision.holders[len(_PAIRS) + single]:
                 gain = _try_offer(agent, decision, board, one(given), one(single), without)
                 promising |= (gain > offers.scores[limit - 1]) << given
         for pair in range(len(_PAIRS)):
             first, second = _PAIRS[pair, 0], _PAIRS[pair, 1]
             cards = one(first) + one(second)
-            if promising >> first & promising >> second & 1:
+            if promising >> first & promising >> second & 1 and covers(hand, cards):
                 _try_offer(agent, decision, board, cards, one(single), without)
-            if not count(cards, single) and _would_pay(agent, decision, board, one(single), cards):
+            holders = (
+                decision.holders[pair] * (count(hand, single) > 0) * (not count(cards, single))
+            )
+            if holders and _would_pay(agent, decision, board, holders, one(single) - cards):
                 _try_offer(agent, decision, board, one(single), cards, without)
 
 
@@ -58,8 +66,6 @@ def _try_offer(
 ) -> float:
     """Consider one offer. Returns what the trade would gain if it cost the partner nothing."""
     hand, offers = decision.worlds[0].hand[decision.seat], decision.offers
-    if not (covers(hand, offered) and _someone_holds(decision, board, wanted)):
-        return 0.0
     value = plan_from(agent, decision, board, PLAIN_ROOT, hand - offered + wanted)
     option = offer(offered, wanted)
     if value - without > offers.scores[offers.size - 1] and option != agent.memory.last_offer:
@@ -70,30 +76,25 @@ def _try_offer(
 
 
 @jit
-def _someone_holds(decision: Decision, board: Board, cards: Cards) -> bool:
-    for world in range(decision.world_count):
-        for rival in range(board.players):
-            if rival != decision.seat and covers(decision.worlds[world].hand[rival], cards):
-                return True
-    return False
+def _find_holders(decision: Decision, board: Board) -> None:
+    """Masks with a bit for each rival and world. Of worlds with the same hand, the first has it."""
+    decision.holders.fill(0)
+    for rival in range(board.players):
+        for world in range(decision.world_count if rival != decision.seat else 0):
+            if decision.twin[rival, world] == world:
+                hand, bit = decision.worlds[world].hand[rival], rival * MAX_WORLDS + world
+                for bundle in range(len(_WANTED)):
+                    decision.holders[bundle] |= covers(hand, _WANTED[bundle]) << bit
 
 
 @jit
-def _would_pay(
-    agent: Agent, decision: Decision, board: Board, offered: Cards, wanted: Cards
-) -> bool:
-    """Whether in some world a rival would be better off for this trade."""
-    if not covers(decision.worlds[0].hand[decision.seat], offered):
-        return False
-    for world in range(decision.world_count):
-        for rival in range(board.players):
-            if (
-                rival != decision.seat
-                and decision.twin[rival, world] == world
-                and covers(decision.worlds[world].hand[rival], wanted)
-                and score_change(agent, decision, board, rival, world, offered - wanted) > 0
-            ):
-                return True
+def _would_pay(agent: Agent, decision: Decision, board: Board, holders: int, change: Cards) -> bool:
+    """Whether in some world a holder would be better off for this change of its hand."""
+    while holders:
+        rival, world = divmod(lowest_bit(holders), MAX_WORLDS)
+        holders &= wrapping_add(holders, -1)
+        if score_change(agent, decision, board, rival, world, change) > 0:
+            return True
     return False
 
 
@@ -118,7 +119,12 @@ def _expected_gain(
         cost = UNIT * (value - without) / max(1 - without, 1e-9)
         for world in range(decision.world_count):
             if covers(decision.worlds[world].hand[rival], wanted):
-                change = score_change(agent, decision, board, rival, world, offered - wanted)
+                twin = decision.twin[rival, world]
+                if twin == world:
+                    decision.changes[world] = score_change(
+                        agent, decision, board, rival, world, offered - wanted
+                    )
+                change = decision.changes[twin]
                 willing = 0.5 + 0.5 * (change - cost) / SURE_GAIN
                 willing = min(max(willing, LEAST_WILLING), MOST_WILLING) / decision.world_count
                 accepts += willing
