@@ -102,6 +102,7 @@ def two_nodes(store, keys):
         killing.result()
     trained = ntuple.train(**keys["train"], **on_ray)
     report["win_rate"] = trained.win_rate_vs_hand
+    report["rounds"] = ntuple.improve(**keys["improve"], **on_ray).rounds
     wait_for(lambda: sorted(node["Alive"] for node in ray.nodes()) == [False, True])
 
     ray_executor._source_digest = lambda: "of another version"

@@ -76,6 +76,7 @@ def test_two_nodes_give_the_results_of_threads_although_a_node_and_a_worker_die(
             "curve": {"games": 40, "points": 1},
         },
     }
+    keys["improve"] = {"init": "v1", "budget": "1h", "rounds": 1, "games": 20, "gate": {"seeds": 2}}
     keys["train"]["data"] = ntuple.selfplay(games=200, store=store).run
     # As in docs/cluster.md: without these, `ray start` asks metadata hosts and posts a report.
     quiet = {"RAY_USAGE_STATS_REPORT_URL": "", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
@@ -90,6 +91,7 @@ def test_two_nodes_give_the_results_of_threads_although_a_node_and_a_worker_die(
     assert Path(report["games_file"]).read_bytes() == threads["evaluate"].games_file.read_bytes()
     assert threads["evaluate"].changed_games
     assert report["win_rate"] == asdict(threads["train"].win_rate_vs_hand)
+    assert report["rounds"][0]["own_gain"] == asdict(threads["improve"].rounds[0].own_gain)
     assert "another version of ntuple" in report["refusal"]
 
 

@@ -64,6 +64,12 @@ def test_the_best_plays_the_next_round_with_the_leaf_it_replaced_in_the_pool(gai
     assert config_of(folder, second.gate)["control_leaf"] == first.candidate
 
 
+def test_its_report_has_the_last_figure_and_every_gate(gained, tmp_path):
+    folder, result = gained
+    table = ntuple.write_report(result.run, tmp_path / "rows.csv", store=folder).path.read_text()
+    assert all(run in table for run in (result.against_init.run, *result.frame()["gate"]))
+
+
 def stopped_at(step, number, store, *arguments, **keys):
     """The UUID of a run that is stopped as it begins that step of that round."""
     work = getattr(Rounds, step)

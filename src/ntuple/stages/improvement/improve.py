@@ -103,7 +103,7 @@ def _conclusion(result: ImproveResult) -> str:
     if not result.improved:
         return (
             "Nothing was gained: no candidate passed the gate, so the leaf is still that of init. "
-            "Try more games or time, a smaller gate.gain, or other teaching."
+            "Try more games or time, a smaller gate.gain, other teaching or another seed."
         )
     final = result.against_init
     found = (

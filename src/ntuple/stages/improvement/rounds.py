@@ -114,10 +114,9 @@ class Rounds:
         # The noise in the weights goes with the step, and more games leave time for smaller ones.
         scale = min(recipe.config.window / len(window), 1) ** 0.5
         scale /= 2 ** sum(each.verdict == "diverged" for each in self.done)
-        data, seed = [run for each in window for run in each.data], self._seeds.streams(this.number)
-        trained = recipe.train(
-            data, self.best(), seed[0], scale, self._timed, _candidate_name(this)
-        )
+        data = [run for each in window for run in each.data]
+        seed = self._seeds.streams(this.number)[0]
+        trained = recipe.train(data, self.best(), seed, scale, self._timed, _candidate_name(this))
         this.candidate = trained.run
         self._measure("training", started, sum(each.games for each in window), trained.reused)
         return find_leaf(self._session.store, trained.run)
