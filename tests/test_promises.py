@@ -13,17 +13,20 @@ import pyarrow.parquet as pq
 import pytest
 
 import ntuple
+from ntuple.analysis.position import POSITION_FORMAT
 from ntuple.belief.events import LOG_FORMAT
 from ntuple.configs.commands import COMMANDS, load_command
 from ntuple.configs.schema import parse
 from ntuple.defaults import shipped_config
 from ntuple.game.records import GAMES_FORMAT, Games
 from ntuple.game.rules import RULES_VERSION
+from ntuple.game.transcripts import TRANSCRIPT_FORMAT
 from ntuple.leaves.file import LEAF_FORMAT
 from ntuple.report.leaf_card import CARD_FORMAT
 from ntuple.stages.evaluation.comparison import EvaluateConfig
 from ntuple.stages.evaluation.evaluate import load_evaluation
 from ntuple.stages.evaluation.games_table import GAMES_TABLE_FORMAT, read_games_table
+from ntuple.stages.explanation.departures_table import DEPARTURES_FORMAT
 from ntuple.stages.framework.stored import stored_config
 from ntuple.stages.study.protocol import PROTOCOL_FORMAT
 from ntuple.store.record import STORE_FORMAT
@@ -67,6 +70,9 @@ def test_the_promised_commands_names_and_versions_are_todays():
         "protocol": PROTOCOL_FORMAT,
         "event log": LOG_FORMAT,
         "leaf card": CARD_FORMAT,
+        "position": POSITION_FORMAT,
+        "departures": DEPARTURES_FORMAT,
+        "transcript": TRANSCRIPT_FORMAT,
     }
 
 

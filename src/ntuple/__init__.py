@@ -9,7 +9,15 @@ import ntuple.source_state  # noqa: F401  (notes when the sources were read)
 from ntuple.configs.commands import COMMANDS
 from ntuple.errors import UserError as UserError
 
-_OBJECTS = ["Action", "Game", "catanatron_player", "load_game", "load_leaf", "new_game"]
+_OBJECTS = [
+    "Action",
+    "Game",
+    "catanatron_player",
+    "game_from",
+    "load_game",
+    "load_leaf",
+    "new_game",
+]
 _FUNCTIONS = {header.function: name for name, header in COMMANDS.items() if header.function}
 __all__ = sorted(["UserError", *_OBJECTS, *_FUNCTIONS])
 

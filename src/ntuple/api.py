@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ntuple.arena.stepping import Game, stored_game
+from ntuple.analysis.game import Game
+from ntuple.analysis.setting_up import set_up
 from ntuple.configs.composition import compose
 from ntuple.configs.overrides import from_keywords
 from ntuple.configs.schema import override
@@ -46,7 +47,15 @@ def new_game(seed: int = 0, rules: Mapping[str, Any] | None = None, **keys: Any)
 def load_game(data: _Path, game: int = 0, turn: int | None = None, **keys: Any) -> Game:
     """A game of a selfplay run or of a file of games, as `turn` begins or else at its end."""
     player, store = _player(**keys)
-    return stored_game(*find_game(store, os.fspath(data), game), turn, player)
+    return Game._stored(*find_game(store, os.fspath(data), game), turn, player)
+
+
+def game_from(position: Mapping[str, Any], **keys: Any) -> Game:
+    """The game in a position, as `Game.position()` gives it. The keys are those of `new_game`.
+
+    An impossible position is refused. Each seat knows only what it can see there.
+    """
+    return Game._joined(*set_up(position), _player(**keys)[0])
 
 
 def catanatron_player(color: Any, seed: int = 0, **keys: Any) -> Any:

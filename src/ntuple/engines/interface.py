@@ -27,6 +27,7 @@ class MatchGame:
     mismatches: int = 0  # turn ends at which our state differed from the engine's, unexplained
     cpu_seconds: float = 0.0  # of all the players and the engine
     error: str = ""  # why the game did not come to its end
+    transcript: str = ""  # the `text` of a `game.transcripts.Transcriber`, which `view` shows
 
 
 @dataclass(frozen=True)

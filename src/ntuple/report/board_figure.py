@@ -1,5 +1,7 @@
 """A board, and the pieces on it, drawn with Matplotlib."""
 
+import io
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -66,6 +68,22 @@ def save_board(board: Board, title: str, path: Path) -> None:
     figure.savefig(path, dpi=150)
 
 
+def position_svg(board: Board, state: State, title: str, lines: Sequence[str]) -> str:
+    """With the numbers by which actions name the hexes and the free vertices."""
+    figure, written = Figure(figsize=(6.4, 7), layout="constrained"), io.StringIO()
+    axes = figure.add_subplot(title=title)
+    draw_board(axes, board, state)
+    axes.set_xlabel("\n".join(lines), loc="left", multialignment="left")
+    for tile, centre in enumerate(HEX_CENTRE):
+        _write(axes, centre + 0.58, f"#{tile}", 0.17)
+    for vertex, position in VERTEX_POSITION.items():
+        if not int(state["occupied"]) >> vertex & 1:
+            _disc(axes, position, 0.15, _PAPER)
+            _write(axes, position, str(vertex), 0.18)
+    figure.savefig(written, format="svg", metadata={"Date": None})
+    return written.getvalue()
+
+
 def _draw_pieces(axes: Axes, state: State) -> None:
     _disc(axes, HEX_CENTRE[state["robber"]] - 0.6j, 0.19, _INK)
     for seat, colour in enumerate(SEAT_COLOURS):
@@ -74,7 +92,9 @@ def _draw_pieces(axes: Axes, state: State) -> None:
             if int(state["roads"][seat, direction]) >> bit & 1:
                 start, end = (VERTEX_POSITION[vertex] for vertex in ends)
                 inset = 0.12 * (end - start)
-                _bar(axes, start + inset, end - inset, 0.065, colour)
+                _bar(axes, start + inset, end - inset, 0.085, colour)
+                initial = SEAT_NAMES[seat][0].upper()
+                _write(axes, (start + end) / 2, initial, 0.17, _SEAT_INKS[seat], bold=True)
     for seat, colour in enumerate(SEAT_COLOURS):
         initial = SEAT_NAMES[seat][0].upper()  # for a reader who cannot tell the colours apart
         for field, outline in (("settlements", _SETTLEMENT), ("cities", _CITY)):

@@ -1,4 +1,4 @@
-"""A game's timeline laid out as a lane for each seat, with its board and its tables."""
+"""A game's timeline laid out as a lane for each seat, with its tables."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from ntuple.belief.export import SEAT_NAMES
-from ntuple.report.board_figure import SEAT_COLOURS, draw_board
+from ntuple.report.board_figure import SEAT_COLOURS
 from ntuple.report.page_figure import (
     BLUE,
     INK,
@@ -55,7 +55,6 @@ class Lane:
 class GameFigure:
     lanes: list[Lane]
     legend: Axes
-    board: Axes
     tables: list[Table]
 
 
@@ -72,10 +71,7 @@ def game_figure(game: Timeline, players: Sequence[str], changed_turn: int) -> Ga
         ]
         note = "The leaf's estimates at the start of each turn. They draw on each seat's own cards."
         tables.append(Table("win_chances", "Win chances", [_TURN, *columns], rows, note))
-    board = bare_axes(403, 360)
-    draw_board(board, game.board, game.end)
-    board.set_frame_on(True)  # the sea
-    return GameFigure(lanes, _legend(lanes), board, tables)
+    return GameFigure(lanes, _legend(lanes), tables)
 
 
 def _lane(game: Timeline, seat: int, player: str, changed_turn: int) -> Lane:

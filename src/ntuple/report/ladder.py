@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rich.console import Console
 
-from ntuple.report.table import INTERVAL, Column, Row
+from ntuple.report.table import INTERVAL, Column, Row, Table
 from ntuple.report.terminal import inert, show_columns, show_notes
 
 _NAMES = (Column("place", "#"), Column("name", "entrant"))
@@ -19,7 +19,7 @@ _COLUMNS = (
 _LABEL_LENGTH = 40
 
 
-def show_ladder(ladder: Row, console: Console) -> None:
+def ladder_table(ladder: Row) -> Table:
     rows = [
         {
             **row,
@@ -30,9 +30,13 @@ def show_ladder(ladder: Row, console: Console) -> None:
         }
         for place, (row, best, worst) in enumerate(_with_places(ladder), 1)
     ]
-    show_columns(_NAMES, _COLUMNS, rows, console)
+    return Table("ladder", "The ladder", [*_NAMES, *_COLUMNS], rows)
+
+
+def show_ladder(ladder: Row, console: Console) -> None:
+    show_columns(_NAMES, _COLUMNS, ladder_table(ladder).rows, console)
     console.print()
-    show_notes(_notes(ladder), console)
+    show_notes(ladder_notes(ladder), console)
 
 
 def save_ladder(ladder: Row, path: Path) -> None:
@@ -76,7 +80,7 @@ def _with_places(ladder: Row) -> Iterator[tuple[Row, int, int]]:
         yield row, index + 1 - above, index + 1 + len(row["not_separated_from"]) - above
 
 
-def _notes(ladder: Row) -> Iterator[str]:
+def ladder_notes(ladder: Row) -> Iterator[str]:
     yield f"Ratings are Elo points above {_zero(ladder)}, on seeds {ladder['seeds']}."
     yield "A cost is that of one seat, among copies of itself."
     names = [row["name"] for row in ladder["rows"]]

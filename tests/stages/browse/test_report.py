@@ -69,8 +69,10 @@ def test_users_text_stays_text(study):
     kept = Store(str(study.store))
     whole = Page(markdown(kept.artifacts(kept.find(study.report.run)).read_text("report.md")))
     for page in (study.page, everything, whole):
-        assert not page.tags & {"script", "img", "iframe", "u", "em"}
+        assert not page.tags & {"img", "iframe", "u", "em"}
         assert all(name in page.text for name in (ARM, LINEUP, LEAF))
+    assert "script" not in everything.tags | whole.tags
+    assert [tag for tag, _ in study.page.elements].count("script") == 2  # the viewer and its data
     assert NAME in study.page.text
     assert NAME in whole.text
     assert "a" not in whole.tags

@@ -1,5 +1,6 @@
 import shutil
 
+import pandas as pd
 import pytest
 
 import ntuple
@@ -44,6 +45,11 @@ def test_leaves_and_players_share_one_scale(cli, store, tmp_path):
     shown = cli("ladder", *keys, "anchor=hand").out
     assert "Not established: that player=v1 is above v1" in shown
     assert "random won no game" in shown
+    report = ntuple.write_report(result["run"], tables="tables", store=store)
+    assert "Not established: that player=v1 is above v1" in report.path.read_text("utf-8")
+    ratings = [row["rating"]["mean"] for row in result["rows"]]
+    assert pd.read_csv("tables/ladder.csv")["rating"].tolist() == pytest.approx(ratings)
+    assert len(pd.read_csv("tables/duels.csv")) == 6
 
 
 @pytest.mark.parametrize("seats", [2, 3])

@@ -71,6 +71,11 @@ def report(store):
     return lambda: ntuple.write_report(run, store=store)
 
 
+def explain(store):
+    run = evaluate(store)().run
+    return lambda: ntuple.explain(run, shown=3, store=store)
+
+
 def checksums(folder):
     """Of every file of every finished run."""
     store, found = Store(str(folder)), []
@@ -92,7 +97,7 @@ def checksum(path):
 
 
 @pytest.mark.parametrize(
-    "stage", [selfplay, train, positions, evaluate, study, pipeline, improve, report]
+    "stage", [selfplay, train, positions, evaluate, study, pipeline, improve, report, explain]
 )
 def test_a_killed_stage_resumes_to_the_same_bytes(stage, store, small_steps, tmp_path):
     start, copies = stage(store), []

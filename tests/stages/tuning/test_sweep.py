@@ -38,6 +38,9 @@ def test_optuna_maximises_the_own_gain_and_the_best_is_measured_afresh(cli, stor
     again = cli("evaluate", *OPTUNA, *swept, *keys, "fresh_seeds=3")
     assert again.err.count("reusing") == 4
     assert f"best  {best['run']}" in again.out
+    report = ntuple.write_report(sweep["run"], store=store).path.read_text("utf-8")
+    assert f"Trial {sweep['best']['number']}, with search.explore" in report
+    assert "On the seeds 6-8" in report and all(f"{gain:+.4f}" in report for gain in gains)
 
 
 def test_a_training_that_diverges_does_not_end_the_sweep(cli, store):

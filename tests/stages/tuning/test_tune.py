@@ -25,6 +25,9 @@ def test_it_recovers_a_spoiled_setting_and_writes_a_player_that_plays_so(cli, st
     shown = cli("tune", *spoiled, "games=300", *keys)
     assert "reusing" in shown.err
     assert "show a gain" in shown.out
+    report = ntuple.write_report(result["run"], "tuned.md", store=store).path.read_text("utf-8")
+    assert "the tuned player shows a gain" in report
+    assert f"| explore | 0.8 | {result['settings']['explore']} |" in report
 
 
 def test_a_whole_setting_comes_down_to_meet_the_limit_on_cost(store):

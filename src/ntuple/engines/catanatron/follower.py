@@ -10,6 +10,7 @@ from ntuple.engines.catanatron.mirror import Mirror
 from ntuple.engines.catanatron.translation import is_random_discard
 from ntuple.game.actions import Action, Kind, first_of, kind_of
 from ntuple.game.state import Phase
+from ntuple.game.transcripts import Transcriber
 from ntuple.players.interface import Player
 from ntuple.players.seat import SeatedPlayer
 
@@ -32,7 +33,7 @@ class Follower:
         self._seat = SeatedPlayer(player, mirror.board, mirror.translator.seat[colour], seed)
         self._asked = False  # in the position at the end of the log
         self.log: list[Any] = []
-        self.moves: list[Action] = []
+        self.transcriber = Transcriber(mirror.board)
         self.mismatched_turns: set[int] = set()  # with a difference that no known rule explains
 
     def catch_up(self, game: Game) -> None:
@@ -48,7 +49,7 @@ class Follower:
             engine.repeat(self._replayed, step)
             for seen in self.mirror.follow(step, self._replayed):
                 self._seat.witness(seen.before, seen.move, seen.after)
-                self.moves.append(seen.move)
+                self.transcriber.add(seen.move, seen.after)
                 if explain(self.mirror.board, seen)[1]:
                     self.mismatched_turns.add(int(seen.before["turn"]))
             self._asked = False

@@ -30,4 +30,5 @@ def play_game(player: Player, opponent: str, seed: int, rules: Rules | None = No
         fallbacks=ours.fallbacks,
         mismatches=len(follower.mismatched_turns),
         cpu_seconds=time.process_time() - started,
+        transcript=follower.transcriber.text(),
     )

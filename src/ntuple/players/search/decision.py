@@ -16,7 +16,7 @@ from ntuple.players.agent import MAX_PLAN
 from ntuple.players.search.cache import VIEW_HANDLE
 from ntuple.players.search.trading.scratch import PRICING
 from ntuple.players.settings import MAX_CHOICES, MAX_ROBBER_MOVES, MAX_SHORTLISTED_ROADS, MAX_WORLDS
-from ntuple.players.shortlists import SHORTLIST
+from ntuple.players.shortlists import SHORTLIST, start_list
 
 Decision: TypeAlias = Record
 
@@ -89,6 +89,8 @@ DECISION = record_type(
     choice_limit=np.int64,
     choice_count=np.int64,
     choices=(CHOICE, MAX_CHOICES + 1),
+    # Read only by `candidates`: answers, partners, discarded cards, or choices' indexes at depth 2
+    weighed=SHORTLIST,
     # The tree
     node_count=np.int64,
     draw_count=np.int64,
@@ -114,6 +116,7 @@ DECISION = record_type(
 def clear_decision(decision: Decision, seat: int, choice_limit: int) -> None:
     decision.seat, decision.choice_limit = seat, choice_limit
     decision.choice_count = decision.node_count = decision.draw_count = 0
+    start_list(decision.weighed, MAX_CHOICES)
     decision.level.fill(1.0)
     decision.scale.fill(1.0)
 

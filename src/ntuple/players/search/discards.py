@@ -6,11 +6,13 @@ from ntuple.compiler.jit import jit
 from ntuple.game.actions import Kind, action
 from ntuple.game.board import Board
 from ntuple.game.cards import KINDS, count, next_part
+from ntuple.leaves.evaluator import odds_of
 from ntuple.players.agent import Agent
 from ntuple.players.search.cache import score_of
 from ntuple.players.search.decision import Decision, add_choice, prepend
-from ntuple.players.search.planner import plan_from
+from ntuple.players.search.planner import plan_from, rivals_odds
 from ntuple.players.search.tree import judge, new_root
+from ntuple.players.shortlists import consider
 
 
 @jit
@@ -26,9 +28,11 @@ def choose_discards(agent: Agent, decision: Decision, board: Board) -> None:
     highest = -np.inf
     while given:
         if seat == state.mover:
-            value = plan_from(agent, decision, board, root, hand - given)
+            value = chance = plan_from(agent, decision, board, root, hand - given)
         else:
             value = score_of(agent, board, node.state, node.own, hand - given)
+            chance = odds_of(int(value)) / (odds_of(int(value)) + rivals_odds(decision, node))
+        consider(decision.weighed, given, chance)
         if value > highest:
             best, highest = given, value
         given = next_part(given, hand, due)

@@ -27,6 +27,7 @@ from ntuple.players.search.planner import within
 from ntuple.players.search.rivals import study_rivals
 from ntuple.players.search.turn import choose_turn
 from ntuple.players.settings import MAX_SCENARIOS, MAX_WORLDS
+from ntuple.players.shortlists import consider
 
 LOOKAHEAD = record_type(
     state=STATE,
@@ -61,6 +62,7 @@ def look_ahead(agent: Agent, decision: Decision, ahead: Record, board: Board) ->
                 world = decision.worlds[sample % decision.world_count]
                 change += _play_round(agent, ahead, board, world, choice, sample)
             value = choice.value + settings.blend * change / samples
+        consider(decision.weighed, index, value)
         if value > highest:
             best, highest = index, value
     return best

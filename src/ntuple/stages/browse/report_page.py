@@ -9,25 +9,33 @@ from pathlib import PurePath
 
 import yaml
 
+from ntuple.arena.hindsight import Hindsight
+from ntuple.arena.seeds import parse_seeds
 from ntuple.errors import UserError
 from ntuple.game.records import Games
 from ntuple.leaves.interface import Leaf, LearnedLeaf
 from ntuple.report.arm_table import arm_table
 from ntuple.report.forest import Forest
 from ntuple.report.game_figure import game_figure
+from ntuple.report.outcomes import CHOOSERS, Outcome, ladder_outcome
 from ntuple.report.page import ExampleGame, LeafTraining, Page, StoredProtocol
 from ntuple.report.provenance import lineage_table, stage_table
 from ntuple.report.result_tables import agreement_table, caveats, result_tables
 from ntuple.report.table import Column, Row, Table
 from ntuple.report.timeline import timeline
 from ntuple.report.training_figure import training_curves, training_table
+from ntuple.report.viewer.entries import game_entry, pair_entry, seat_names
+from ntuple.report.viewer.packs import ShownGame
+from ntuple.report.viewer.viewer import Viewer
 from ntuple.stages.browse.leaf_history import (
     generations,
     leaf_that_played,
     origin_steps,
     within_training,
 )
+from ntuple.stages.evaluation import blocks
 from ntuple.stages.evaluation.evaluate import EXAMPLE_FILE, load_evaluation
+from ntuple.stages.evaluation.ladder import PLOT_FILE, stored_ladder
 from ntuple.stages.framework.stored import stored_config
 from ntuple.stages.study.study import PROTOCOL_FILE
 from ntuple.statistics.pair_table import HALVES, UNCHANGED
@@ -35,7 +43,7 @@ from ntuple.store.lineage import Lineage
 from ntuple.store.record import Run
 from ntuple.store.store import Store
 
-_STAGES = ("study", "run", "improve", "evaluate", "train", "neural", "register")
+_STAGES = ("study", "run", "evaluate", "train", "neural", "register", "ladder", *CHOOSERS)
 
 
 @dataclass(frozen=True)
@@ -55,13 +63,14 @@ def gather_page(store: Store, run: Run) -> Page:
             f"Name one of these: {', '.join(_STAGES)}."
         )
     result = store.result(run)
-    evaluations = [_evaluation(store, each) for each in _evaluations_of(run, result)]
+    evaluations = [evaluation_row(store, each) for each in _evaluations_of(run, result)]
     leaves = _leaves(store, _leaves_of(run, result, evaluations))
-    rows = _rows(result, evaluations, leaves)
+    rows = _rows(result, evaluations, leaves) if evaluations else []
+    outcome = _outcome(store, run, evaluations)
     training, generation_rows = _training(store, leaves)
     game = _example(store, evaluations, leaves) if evaluations else None
 
-    tables = [_arms(evaluations), *result_tables(rows)] if rows else []
+    tables = [arms_of(evaluations), *result_tables(rows)] if rows else []
     protocol, gain = None, result.get("until_decided")
     if run.stage == "study":
         text = store.artifacts(run).read_text(PROTOCOL_FILE)
@@ -77,14 +86,22 @@ def gather_page(store: Store, run: Run) -> Page:
         run=run.id,
         facts=_facts(run, evaluations, rows),
         leaves=training,
-        tables=[*tables, _lineage(store, run, leaves)],
+        tables=[*(outcome.tables if outcome else []), *tables, _lineage(store, run, leaves)],
         rows=rows,
         forests=[Forest(part, gain) for part in (rows[:apart], rows[apart:]) if part],
         warnings=result.get("warnings", []),
         caveats=caveats(rows),
         protocol=protocol,
         game=game,
+        outcome=outcome,
     )
+
+
+def _outcome(store: Store, run: Run, evaluations: list[Row]) -> Outcome | None:
+    if run.stage == "ladder":
+        picture = store.artifacts(run).path(PLOT_FILE).read_bytes()
+        return ladder_outcome(stored_ladder(store, run), picture)
+    return CHOOSERS[run.stage](store.result(run), evaluations[0]) if run.stage in CHOOSERS else None
 
 
 def _evaluations_of(run: Run, result: Row) -> list[str]:
@@ -96,10 +113,12 @@ def _evaluations_of(run: Run, result: Row) -> list[str]:
     if run.stage == "improve":
         gates = (each["gate"] for each in result["rounds"])
         return [result["against_init"], *filter(None, gates)]
+    if run.stage in ("tune", "sweep"):
+        return [result["confirmation"]]
     return [run.id] if run.stage == "evaluate" else []
 
 
-def _evaluation(store: Store, reference: str) -> Row:
+def evaluation_row(store: Store, reference: str) -> Row:
     run = store.finished(reference)
     config = stored_config(store, run)
     return {**asdict(load_evaluation(store, run)), "leaf": config["leaf"], "config": config}
@@ -149,7 +168,7 @@ def _rows(result: Row, evaluations: list[Row], leaves: dict[str, _NamedLeaf]) ->
     return [row for group in groups.values() for row in group]
 
 
-def _arms(evaluations: list[Row]) -> Table:
+def arms_of(evaluations: list[Row]) -> Table:
     return arm_table(
         [
             {"label": each["label"], "arm": each["config"]["arm"], "sides": _sides(each["config"])}
@@ -222,14 +241,28 @@ def _example(store: Store, evaluations: list[Row], leaves: dict[str, _NamedLeaf]
         evaluations,
         key=lambda each: (each["example"]["changed_turn"] == UNCHANGED, each["arm"] == "baseline"),
     )
-    games = Games.read(store.artifacts(store.find(chosen["run"])).path(EXAMPLE_FILE))
+    artifacts = store.artifacts(store.find(chosen["run"]))
+    games = Games.read(artifacts.path(EXAMPLE_FILE))
     example, seats = chosen["example"], games.rules.players
     named = leaves.get(chosen["leaf"], _NO_LEAF)
-    pair = ["the arm" if half == example["half"] else "the control" for half in HALVES]
-    slots = [*pair, *chosen["config"]["lineup"]["others"]]
-    players = [slots[(seat - example["rotation"]) % seats] for seat in range(seats)]
+    slot, rotation = HALVES.index(example["half"]), example["rotation"]
+    players, usual = (
+        seat_names(each, rotation, chosen["config"]["lineup"]["others"], seats)
+        for each in (slot, None)
+    )
     figure = game_figure(timeline(games, 0, named.leaf), players, example["changed_turn"])
-    return ExampleGame(figure, {**chosen, "leaf": named.name}, chosen["leaf"] != "hand")
+    shown, title = ShownGame(Hindsight.of(games, 0), players), f"Seed {example['seed']}"
+    if example["changed_turn"] == UNCHANGED:
+        entry = game_entry(title, shown, named.leaf)
+    else:
+        block = (example["seed"] - parse_seeds(chosen["seeds"])[0]) // blocks.BLOCK_SEEDS
+        baseline = Games.read(artifacts.path(blocks.baseline_file(block)))
+        control = Hindsight.of(baseline, baseline.seed.tolist().index(example["seed"]) + rotation)
+        pair = [shown, ShownGame(control, usual)]
+        entry = pair_entry(title, pair, (slot + rotation) % seats, named.leaf)
+    noun = "game" if example["changed_turn"] == UNCHANGED else "departure"
+    viewer = Viewer([entry], noun, named.name if named.leaf else None)
+    return ExampleGame(figure, viewer, {**chosen, "leaf": named.name}, chosen["leaf"] != "hand")
 
 
 def _lineage(store: Store, run: Run, leaves: dict[str, _NamedLeaf]) -> Table:

@@ -27,10 +27,10 @@ from ntuple.statistics.intervals import Interval
 from ntuple.statistics.ratings import counted_wins, rate, ratings_digest
 from ntuple.store.active import ActiveRun, flatten
 from ntuple.store.atomic import replacing
-from ntuple.store.record import Tag
+from ntuple.store.record import Run, Tag
 from ntuple.store.store import Store
 
-_PLOT_FILE = "ladder.png"
+PLOT_FILE = "ladder.png"
 _COST_SEEDS = 8
 
 
@@ -112,7 +112,7 @@ def ladder(config: LadderConfig, session: Session) -> LadderResult:
         }
         for place, row in enumerate(rows, 1):
             active.log_metrics(flatten({"rating": row["rating"]}), place)
-        with active.artifacts.writing(_PLOT_FILE) as draft:
+        with active.artifacts.writing(PLOT_FILE) as draft:
             save_ladder(result, draft)
         return result
 
@@ -120,15 +120,20 @@ def ladder(config: LadderConfig, session: Session) -> LadderResult:
     contents = {"players": repr([each.identity() for each in players]), "method": ratings_digest()}
     plan = Plan("ladder", f"ladder of {len(names)}", stored, inputs, contents)
     run, reused = run_stage(session, plan, work)
-    result = store.result(run)
-    for row, seconds in zip(result["rows"], json.loads(run.tags[Tag.TIMING]), strict=True):
-        row["cpu_seconds_per_game"] = seconds
+    result = stored_ladder(store, run)
     if out:
         with replacing(out) as draft:
             save_ladder(result, draft)
-    plot = out or store.artifacts(run).path(_PLOT_FILE)
+    plot = out or store.artifacts(run).path(PLOT_FILE)
     located = {"run": run.id, "stage": run.stage, "reused": reused, "plot": plot}
     return parse(LadderResult, result | located)
+
+
+def stored_ladder(store: Store, run: Run) -> dict[str, Any]:
+    result = store.result(run)
+    for row, seconds in zip(result["rows"], json.loads(run.tags[Tag.TIMING]), strict=True):
+        row["cpu_seconds_per_game"] = seconds
+    return result
 
 
 def _find_entrants(config: LadderConfig, store: Store) -> tuple[list[_Entrant], LadderConfig]:

@@ -29,6 +29,7 @@ from ntuple.players.search.trading.terms import (
     share_of,
 )
 from ntuple.players.search.turn import PLAIN_ROOT, plan_plainly
+from ntuple.players.shortlists import consider
 
 _BLUFF = 0.25
 """The weight of a world in which the offer would not help the mover, against 1 for any other."""
@@ -63,15 +64,23 @@ def answer_offer(agent: Agent, decision: Decision, board: Board) -> Action:
 
     least = otherwise + settings.trade_margin
     chosen, highest = action(Kind.DECLINE, 0, 0), 0.0
+    _note(decision, chosen, highest)
     if settings.accepts and covers(state.hand[agent.seat], state.wanted):
         gain, _ = _outcome(agent, decision, board, agent.seat, state.offered, state.wanted)
         gain += card_bonus(agent, state.wanted, state.offered)
+        _note(decision, action(Kind.ACCEPT, 0, 0), gain - least)
         if gain > least:
             chosen, highest = action(Kind.ACCEPT, 0, 0), gain - least
     if settings.counters:
         countered = _best_counter(agent, decision, board, least, to_beat, highest)
         chosen = chosen if countered == NONE else countered
     return chosen
+
+
+@jit
+def _note(decision: Decision, answer: Action, gain: float) -> None:
+    own = decision.pricing.worlds[0].own
+    consider(decision.weighed, answer, own + gain * own * (1 - own))
 
 
 @jit
@@ -157,6 +166,7 @@ def _best_counter(
             gain, appeal = _outcome(agent, decision, board, agent.seat, given, taken)
             guesses = takers(haggle, mover, side, appeal - to_beat)
             expected = chance_of(haggle, mover, guesses) * (gain + bonus)
+            _note(decision, counter(taken, given), expected)
             if expected > highest:
                 chosen, highest, struck = counter(taken, given), expected, guesses
             if appeal < LEAST_APPEAL and not side.builders:

@@ -12,6 +12,7 @@ from ntuple.players.search.rivals import exchange_factor, reset_scale
 from ntuple.players.search.trading.danger import danger_factor
 from ntuple.players.search.trading.terms import card_bonus
 from ntuple.players.search.turn import PLAIN_ROOT, plan_plainly
+from ntuple.players.shortlists import consider
 
 
 @jit
@@ -19,6 +20,7 @@ def choose_partner(agent: Agent, decision: Decision, board: Board) -> Action:
     """The trade that leaves the best chance to win, if any beats withdrawing."""
     state, without = decision.worlds[0], plan_plainly(agent, decision, board)
     chosen, highest = action(Kind.WITHDRAW, 0, 0), without
+    consider(decision.weighed, chosen, without)
     for places in range(1, board.players):
         rival = seat_after(board, decision.seat, places)
         if (partners_of(state) & ~decision.shunned) >> rival & 1:
@@ -34,6 +36,7 @@ def choose_partner(agent: Agent, decision: Decision, board: Board) -> Action:
                 else agent.memory.haggle.sequel
             )
             value += bonus * without * (1 - without)
+            consider(decision.weighed, action(Kind.CONFIRM, rival, 0), value)
             if value > highest:
                 chosen, highest = action(Kind.CONFIRM, rival, 0), value
     return chosen

@@ -1,0 +1,123 @@
+"""The public `Game`: a game that can be stepped through, and examined on the way."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ntuple.analysis.position import PHASE_NAMES, position_of
+from ntuple.analysis.results import Candidate, Why
+from ntuple.arena.endings import TurnEnder, takes_at_random
+from ntuple.arena.stepping import SteppedGame
+from ntuple.belief.export import SEAT_NAMES
+from ntuple.belief.worlds import sample_world
+from ntuple.errors import UserError
+from ntuple.game.actions import Kind
+from ntuple.game.chance import resolve
+from ntuple.game.move_words import MoveWords
+from ntuple.game.moves import apply_move, end_turn
+from ntuple.game.named_actions import Action
+from ntuple.game.state import STATE, Phase, observe
+from ntuple.game.streams import draw
+from ntuple.leaves.interface import Leaf
+from ntuple.leaves.why.judge import Endings, Judge
+from ntuple.players.acting import act
+from ntuple.players.search.candidates import Option, weighed_options
+from ntuple.players.search.player import Search
+
+Choice = Candidate | Action | Sequence[Action]
+_WORLDS = 32  # for the value of a move that the search did not weigh
+
+
+class Game(SteppedGame):
+    """Made by `new_game`, `load_game` or `game_from`. The same player sits in every seat."""
+
+    def position(self) -> dict[str, Any]:
+        """All cards and pieces, as a dictionary that JSON can hold. `game_from` takes it."""
+        return position_of(self._rules, int(self._table.seed), self._board, self._state)
+
+    def candidates(self) -> list[Candidate]:
+        """The search's options for the seat to act, best first. Asking changes nothing."""
+        if not isinstance(self._player, Search):
+            raise UserError("This game's player does not search, so it has no candidates.")
+        self.suggest()
+        table, agent = self._table, self._table.agents[self.seat]
+        think = partial(act, agent, self._board, self._state, table.seed, table.step, table.seen)
+        options = weighed_options(agent, self._state.phase, think) or [self._only_option()]
+        words = MoveWords(self._board, SEAT_NAMES)
+        return [
+            Candidate(tuple(map(Action.from_code, codes)), value, "; ".join(map(words, codes)))
+            for codes, value in options
+        ]
+
+    def why(self, first: Choice, second: Choice, leaf: Leaf | None = None) -> Why:
+        """What makes a leaf value two choices differently, once the player has ended the turn.
+
+        Each is a candidate, an action or some actions. The leaf reads every seat's true cards.
+        """
+        judge, board, seat = Judge(self._checked(leaf)), self._board, self.seat
+        one, other = self._endings(first), self._endings(second)
+        values = judge.value(board, seat, one), judge.value(board, seat, other)
+        return Why(seat, values, judge.reasons(board, seat, one, other))
+
+    def __repr__(self) -> str:
+        return f"<Game, {self._standing()}, points {self.points}>"
+
+    def _repr_svg_(self) -> str:
+        from ntuple.report.board_figure import position_svg  # Matplotlib is slow to import
+
+        lines = [
+            f"{seat} {SEAT_NAMES[seat]}: {points} points; "
+            + (", ".join(f"{n} {name}" for name, n in hand.items() if n) or "no cards")
+            for seat, (points, hand) in enumerate(zip(self.points, self.hands, strict=True))
+        ]
+        return position_svg(self._board, self._state, self._standing(), lines)
+
+    def _standing(self) -> str:
+        if self.over:
+            winner = "nobody" if self.winner is None else SEAT_NAMES[self.winner]
+            return f"turn {self.turn}: {winner} has won"
+        phase = PHASE_NAMES[self._state.phase]
+        return f"turn {self.turn}: {SEAT_NAMES[self.seat]} to act, in the phase {phase}"
+
+    def _only_option(self) -> Option:
+        """The suggestion and the rest of its plan, valued over the deals that the seat allows."""
+        assert self._thought
+        (first, memory), board, seen = self._thought, self._board, self._table.seen
+        codes = (first, *memory.plan[: memory.planned][::-1].tolist())
+        worlds = np.zeros(_WORLDS, STATE).view(np.recarray)
+        observe(board, self._state, self.seat, seen)
+        for number, world in enumerate(worlds):
+            sample_world(self._table.agents[self.seat].belief, board, seen, draw(0, number), world)
+            for code in codes:
+                if code != Kind.ROLL and world.phase != Phase.OVER:
+                    apply_move(board, world, resolve(world, code, number))
+            if world.rolled and world.phase != Phase.OVER:
+                end_turn(board, world)
+        endings = Endings(np.asarray(worlds), np.full(_WORLDS, 1 / _WORLDS))
+        return Option(codes, Judge(self._checked(None)).value(board, self.seat, endings))
+
+    def _endings(self, choice: Choice) -> Endings:
+        choice = choice.actions if isinstance(choice, Candidate) else choice
+        actions = [choice] if isinstance(choice, Action) else choice
+        if not isinstance(actions, Sequence) or not all(isinstance(a, Action) for a in actions):
+            raise UserError(f"{choice!r} is not a candidate, an action or a list of actions.")
+        if self.over:
+            raise UserError("The game is over.")
+        trial, codes, settled = self.copy(), list[int](), False
+        for action in actions:
+            if settled:
+                raise UserError(
+                    f"{action} comes too late. A choice goes only as far as the end of the turn, "
+                    "or its first steal or development card."
+                )
+            for code in trial._codes(action):
+                settled = bool(takes_at_random(trial._state, code))
+                trial._make(code)
+                codes.append(code)
+            settled |= trial._between_turns()
+        trial = self.copy()
+        if codes:
+            trial._table.agents["memory"]["planned"] = 0
+        return TurnEnder(trial._table, trial._board)(codes)

@@ -1,0 +1,1 @@
+"""Why a leaf prefers one way of ending a turn to another."""

@@ -1,0 +1,103 @@
+"""What a ladder, a tuning, a sweep or an improvement arrived at, for the top of its report."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ntuple.report.ladder import ladder_notes, ladder_table
+from ntuple.report.table import INTERVAL, Column, Row, Table
+
+
+@dataclass(frozen=True)
+class Outcome:
+    heading: str
+    sentences: list[str]
+    tables: list[Table]
+    picture: bytes | None = None  # a PNG
+
+
+def ladder_outcome(ladder: Row, picture: bytes) -> Outcome:
+    duels = [
+        dict(zip(("first", "second", "first_wins", "second_wins"), values, strict=True))
+        for values in (duel["names"] + duel["wins"] for duel in ladder["duels"])
+    ]
+    columns = [
+        Column("first", "Entrant"),
+        Column("second", "Against"),
+        Column("first_wins", "Won", "{:,}"),
+        Column("second_wins", "Lost", "{:,}"),
+    ]
+    tables = [ladder_table(ladder), Table("duels", "Duels", columns, duels)]
+    return Outcome("Ratings", list(ladder_notes(ladder)), tables, picture)
+
+
+def _tuning(result: Row, confirmation: Row) -> Outcome:
+    rows = [
+        {"setting": name, "start": result["start"][name], "tuned": value}
+        for name, value in result["settings"].items()
+    ]
+    columns = [
+        Column("setting", "Setting"),
+        Column("start", "Start", "{}"),
+        Column("tuned", "Tuned", "{}"),
+    ]
+    cost = f"The tuned player takes {result['cost']:.2f} times the leaf evaluations of the first."
+    over = [] if result["within_cost"] else ["No setting that was tried was within max_cost."]
+    sentences = [_confirmed("the tuned player", confirmation), cost, *over]
+    return Outcome("Tuning", sentences, [Table("settings", "Settings", columns, rows)])
+
+
+def _sweep(result: Row, confirmation: Row) -> Outcome:
+    rows = [{**each, "settings": " ".join(each["overrides"])} for each in result["trials"]]
+    columns = [
+        Column("number", "Trial", "{}"),
+        Column("settings", "Settings"),
+        Column("objective", result["objective"], "{:+.4f}"),
+        Column("run", "Run"),
+        *([Column("error", "Why it failed")] if any(row["error"] for row in rows) else []),
+    ]
+    best = rows[result["best"]]
+    sentences = [
+        f"Trial {best['number']}, with {best['settings']}, was the best of {len(rows)}.",
+        "Since it was chosen for its figure, that figure is too hopeful.",
+        _confirmed("it", confirmation),
+    ]
+    return Outcome("Sweep", sentences, [Table("trials", "Trials", columns, rows)])
+
+
+def _improvement(result: Row, against_init: Row) -> Outcome:
+    rounds = result["rounds"]
+    columns = [
+        Column("number", "Round", "{}"),
+        Column("games", "Games", "{:,}"),
+        Column("candidate", "Candidate", words=lambda row: row["candidate"][:8]),
+        Column("seeds", "Gate seeds", "{:,}"),
+        Column("own_gain", "Own gain over the best so far", "{:+.3f}", INTERVAL),
+        Column("gate_verdict", "Gate"),
+        Column("accepted", "Accepted"),
+    ]
+    note = "A gate's figure decided its verdict, so it leans that way. Quote the last test instead."
+    rows = [{**each, "gate_verdict": each["verdict"]} for each in rounds]
+    sentences = [f"Candidates accepted: {sum(e['accepted'] for e in rounds)} of {len(rounds)}."]
+    if result["improved"]:
+        sentences.append(_confirmed("the last one accepted", against_init))
+    else:
+        sentences.append("Nothing was gained, so the leaf is still that of init.")
+    return Outcome("Rounds", sentences, [Table("rounds", "Rounds", columns, rows, note)])
+
+
+def _confirmed(subject: str, evaluation: Row) -> str:
+    gain = evaluation["own_gain"]
+    verdict = "a gain" if gain["low"] > 0 else "a loss" if gain["high"] < 0 else "no clear gain"
+    return (
+        f"On the seeds {evaluation['seeds']}, which had no part in choosing it, {subject} shows "
+        f"{verdict}: its own gain is {gain['mean']:+.3f} wins a game "
+        f"(95% interval {gain['low']:+.3f} to {gain['high']:+.3f})."
+    )
+
+
+CHOOSERS: dict[str, Callable[[Row, Row], Outcome]] = {
+    "tune": _tuning,
+    "sweep": _sweep,
+    "improve": _improvement,
+}
+"""By stage. Each takes the run's result, and the evaluation that tested its choice afresh."""

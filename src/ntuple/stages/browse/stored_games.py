@@ -1,0 +1,107 @@
+"""The games that a run or a file holds, by number, for the viewer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import pandas as pd
+
+from ntuple.arena.hindsight import Hindsight
+from ntuple.arena.seeds import parse_seeds
+from ntuple.configs.schema import parse
+from ntuple.errors import UserError
+from ntuple.game.records import Games
+from ntuple.game.rules import Rules
+from ntuple.game.transcripts import read_transcript
+from ntuple.report.viewer.entries import seat_names
+from ntuple.report.viewer.packs import ShownGame
+from ntuple.stages.evaluation import blocks, match
+from ntuple.stages.framework.stored import stored_config
+from ntuple.stages.learning import selfplay
+from ntuple.store.record import Run
+from ntuple.store.store import Store
+
+_Reader = Callable[[int], tuple[str, ShownGame]]
+
+
+@dataclass(frozen=True)
+class StoredGames:
+    name: str  # for people; a page is sent to others, so it names no folder
+    rules: Rules
+    count: int
+    game: _Reader  # by number: what to add to its title, and the game
+    note: str = ""
+    run: str | None = None
+    leaf: str | None = None  # the reference of the one that played
+
+
+def find_games(store: Store, data: str) -> StoredGames:
+    file = Path(data).expanduser()
+    if file.is_file() or file.suffix == ".parquet":
+        games = Games.read(file)
+        return StoredGames(file.name, games.rules, len(games), lambda n: _unnamed(games, n))
+    run = store.finished(data)
+    if run.stage not in _BY_STAGE:
+        raise UserError(
+            f"Run {run.id} is a `{run.stage}` run, which stores no games. "
+            f"Name one of these: {', '.join(_BY_STAGE)}."
+        )
+    config = stored_config(store, run)
+    rules = parse(Rules, config.get("rules", {}))
+    count, game, note = _BY_STAGE[run.stage](store, run, rules)
+    leaf = config["control_leaf" if run.stage == "evaluate" else "leaf"]
+    return StoredGames(run.name, rules, count, game, note, run.id, leaf)
+
+
+def _unnamed(games: Games, index: int) -> tuple[str, ShownGame]:
+    return "", ShownGame(Hindsight.of(games, index), [""] * games.rules.players)
+
+
+def _file_reader(store: Store, run: Run) -> Callable[[str], Games]:
+    artifacts = store.artifacts(run)
+    return lru_cache(1)(lambda name: Games.read(artifacts.path(name)))
+
+
+def _of_selfplay(store: Store, run: Run, rules: Rules) -> tuple[int, _Reader, str]:
+    read, names = _file_reader(store, run), store.artifacts(run).names(selfplay.SHARD_FOLDER)
+
+    def game(number: int) -> tuple[str, ShownGame]:
+        shard, index = divmod(number, selfplay.SHARD_GAMES)
+        return _unnamed(read(names[shard]), index)
+
+    return store.result(run)["games"], game, ""
+
+
+def _of_evaluation(store: Store, run: Run, rules: Rules) -> tuple[int, _Reader, str]:
+    read, seats = _file_reader(store, run), rules.players
+    others = store.config(run)["lineup"]["others"]
+
+    def game(number: int) -> tuple[str, ShownGame]:
+        block, index = divmod(number, blocks.BLOCK_SEEDS * seats)
+        games, rotation = read(blocks.baseline_file(block)), index % seats
+        shown = ShownGame(Hindsight.of(games, index), seat_names(None, rotation, others, seats))
+        return f", seed {games.seed[index]}, rotation {rotation}", shown
+
+    note = "These are the baseline games, without the arm. ntuple explain shows the arm's."
+    return len(parse_seeds(store.result(run)["seeds"])) * seats, game, note
+
+
+def _of_match(store: Store, run: Run, rules: Rules) -> tuple[int, _Reader, str]:
+    result, games = store.result(run), pd.read_parquet(store.artifacts(run).path(match.GAMES_FILE))
+    rows = [row for row in games.to_dict("records") if row.get("transcript")]
+    if not rows:
+        raise UserError(f"Run {run.id} stored no moves. Play the match again, with reuse=false.")
+
+    def game(number: int) -> tuple[str, ShownGame]:
+        row, players = rows[number], [result["opponent"]] * rules.players
+        players[row["seat"]] = result["player"]
+        board, moves, states, guessed = read_transcript(row["transcript"])
+        witness = row["seat"] if guessed else None
+        return f", seed {row['seed']}", ShownGame(Hindsight(board, moves, states), players, witness)
+
+    lost = len(games) - len(rows)
+    return len(rows), game, f"Games left out, since they have no moves: {lost}." if lost else ""
+
+
+_BY_STAGE = {"selfplay": _of_selfplay, "match": _of_match, "evaluate": _of_evaluation}

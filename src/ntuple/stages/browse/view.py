@@ -1,0 +1,82 @@
+"""Write a page that steps through stored games."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+from rich.console import Console
+
+from ntuple.configs.schema import Config, Reference, Whole
+from ntuple.errors import UserError
+from ntuple.report.html import encode, render
+from ntuple.report.viewer.entries import game_entry
+from ntuple.report.viewer.viewer import Viewer
+from ntuple.stages.browse.stored_games import StoredGames, find_games
+from ntuple.stages.framework.command import Command
+from ntuple.stages.framework.compiling import announcing_compiles
+from ntuple.stages.framework.leaf_source import LeafSource, find_leaf
+from ntuple.stages.framework.pages import page_path, usual_judge, write_page
+from ntuple.stages.framework.session import Session
+from ntuple.store.store import Store
+
+
+class ViewConfig(Config):
+    data: Reference
+    game: Annotated[Whole, Field(ge=0)]
+    shown: Annotated[Whole, Field(ge=1, le=1000)]
+    leaf: Reference | None
+    out: Reference
+    overwrite: bool
+
+
+@dataclass(frozen=True)
+class ViewResult:
+    games: int  # that the data has
+    shown: int
+    page: Path
+
+
+def view(config: ViewConfig, session: Session) -> ViewResult:
+    source = find_games(session.store, config.data)
+    if config.game >= source.count:
+        raise UserError(f"game is {config.game}; the data has games 0 to {source.count - 1}.")
+    stem = source.run[:8] if source.run else Path(source.name).stem
+    out = page_path(config.out, config.overwrite, f"view-{stem}")
+    numbers = range(source.count)[config.game : config.game + config.shown]
+    judge = _judge(config.leaf, source, session.store)
+    with announcing_compiles(session):
+        entries = [
+            game_entry(f"Game {number}{about}", shown, judge.leaf)
+            for number, (about, shown) in zip(numbers, map(source.game, numbers), strict=True)
+        ]
+    note = source.note
+    if len(numbers) < source.count:
+        note += (
+            f" This page shows only a selection: games {numbers[0]:,} to {numbers[-1]:,} "
+            f"of {source.count:,}. The keys game and shown choose others."
+        )
+    viewer = Viewer(entries, "game", judge.label)
+    page = {"title": f"Games of {source.name}", "run": source.run, "note": note, "viewer": viewer}
+    write_page(out, encode(render("view.html", page=page)))
+    return ViewResult(source.count, len(entries), out)
+
+
+def _judge(reference: str | None, source: StoredGames, store: Store) -> LeafSource:
+    if reference is None:
+        try:
+            return (
+                find_leaf(store, source.leaf) if source.leaf else usual_judge(store, source.rules)
+            )
+        except UserError as error:
+            raise UserError(f"{error} Name another leaf for the win chances with leaf=.") from error
+    judge = find_leaf(store, reference)
+    judge.leaf.check_rules(source.rules)
+    return judge
+
+
+def _show(result: ViewResult, console: Console) -> None:
+    console.print(f"Wrote {result.shown:,} of {result.games:,} games to {result.page}")
+
+
+COMMAND = Command(ViewConfig, view, _show)

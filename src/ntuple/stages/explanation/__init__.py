@@ -1,0 +1,1 @@
+"""Where an arm moved otherwise than its control, and what came of it."""

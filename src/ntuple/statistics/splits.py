@@ -1,0 +1,46 @@
+"""An arm's own gain, split by what its games have in common. The unit is the seed."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ntuple.statistics.estimates import FEW_SEEDS
+from ntuple.statistics.intervals import Interval, Mean
+
+
+@dataclass(frozen=True)
+class Split:
+    departures: int
+    gain: Interval  # in wins, for each of these games
+    part: Interval  # for each game of the evaluation; a split's parts add up to the own gain
+    value_change: Interval  # the arm's value less the control's, for each of these departures
+
+
+def summarise(group: pd.DataFrame, seeds: int, games: int) -> Split:
+    """`group` has some of the departures of an evaluation of so many seeds and games.
+
+    As for the whole, an interval is widened if the winner changed in few seeds.
+    """
+    values = {
+        "games": 1,
+        "gain": group["gain"],
+        "raw_gain": group["arm_won"].astype(int) - group["control_won"],
+        "value_change": group["arm_value"] - group["control_value"],
+    }
+    sums = pd.DataFrame(values).groupby(group["seed"]).sum()
+    unseen = float((sums["raw_gain"] != 0).sum() < FEW_SEEDS)
+    by_seed = np.pad(sums["gain"].to_numpy(), (0, seeds - len(sums))) * seeds / games
+    return Split(
+        departures=len(group),
+        gain=_ratio(sums["gain"], sums["games"], unseen),
+        part=Mean.of(by_seed, unseen * seeds / games).interval(),
+        value_change=_ratio(sums["value_change"], sums["games"]),
+    )
+
+
+def _ratio(sums: pd.Series, counts: pd.Series, unseen: float = 0.0) -> Interval:
+    """By the delta method: the error is that of each seed's surplus over the mean."""
+    mean = float(sums.sum() / counts.sum())
+    surplus = Mean.of(sums - mean * counts, unseen)
+    return Mean(mean, surplus.error / float(counts.mean()), len(sums)).interval()
