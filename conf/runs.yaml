@@ -8,4 +8,7 @@ defaults:
 run: null    # list only this run and the runs nested in it
 stage: null  # list only this stage
 status: null # finished, running, interrupted, killed or failed
+name: null   # list only runs of this name; * stands for any text
+tags: null   # list only runs with all these tags: tags.owner=ada, or tags=[owner] for any value
+experiment: null  # list only this experiment
 limit: null  # list only the newest so many

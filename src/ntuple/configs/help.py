@@ -11,6 +11,7 @@ _JOBS = {
     "evaluation": "Measure players",
     "tuning": "Tune settings",
     "study": "Run studies",
+    "reproduction": "Check results",
     "browse": "Look at runs, games and boards",
 }
 

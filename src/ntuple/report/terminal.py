@@ -44,6 +44,19 @@ def table(
     return drawn
 
 
+def show_lines(lines: Iterable[str], console: Console) -> None:
+    """For thousands of lines, which rich would take seconds to lay out."""
+    console.file.write(inert("".join(f"{line}\n" for line in lines)))
+
+
+def show_long_table(
+    headings: Sequence[str], rows: Sequence[Sequence[str]], console: Console
+) -> None:
+    widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
+    head, *body = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in (headings, *rows))
+    show_lines([head, "─" * (sum(widths) + 2 * len(widths) - 2), *body], console)
+
+
 def show_columns(
     names: Sequence[Column], columns: Sequence[Column], rows: Sequence[Row], console: Console
 ) -> None:

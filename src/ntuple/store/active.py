@@ -4,7 +4,7 @@ import json
 import re
 import shlex
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -14,7 +14,7 @@ from ntuple.errors import UserError
 from ntuple.store.artifacts import Artifacts
 from ntuple.store.atomic import remove_drafts
 from ntuple.store.backend import Backend
-from ntuple.store.liveness import claim
+from ntuple.store.failures import explained
 from ntuple.store.record import Run, Tag
 from ntuple.store.writer import Point
 
@@ -23,12 +23,6 @@ RESULT = "result.json"
 
 _PARAM_LENGTH = 500  # for the UI's tables; config.yaml has every value in full
 _PARAM_KEY_LENGTH = 250
-# MLflow wraps these in its one exception, so only their text tells them from a bug.
-_OUTAGES = {
-    "disk is full|disk I/O error": "Is the disk full?",
-    "database is locked": "Is another program holding it?",
-    "API request to .* failed with .*exception": "Is the server up?",
-}
 
 
 class ActiveRun:
@@ -62,50 +56,48 @@ class ActiveRun:
     def add_input(self, run: str, role: str) -> None:
         """For a run, such as a pipeline, that learns of its inputs as it goes."""
         self._writer.set_tag(self.id, Tag.INPUT + run, role)
+        self._writer.log_inputs(self.id, {run: role})
 
     def set_tag(self, tag: Tag, value: str) -> None:
         self._writer.set_tag(self.id, tag.value, value)
 
-    def finish(self, result: Mapping[str, Any]) -> None:
-        self.artifacts.write_text(RESULT, json.dumps(result, indent=1, allow_nan=False))
+    def stored_result(self) -> dict[str, Any] | None:
+        """Of a run that was stopped when only its clean-up was left."""
+        if RESULT not in self.artifacts.names() or self.artifacts.damaged():
+            return None
+        return dict(json.loads(self.artifacts.read_text(RESULT)))
+
+    def finish(self, result: Mapping[str, Any], scratch: Iterable[str] = ()) -> None:
+        """The `scratch` folders go only once the result is safe, so no stop loses both."""
         self.flush()
+        self.artifacts.write_text(RESULT, json.dumps(result, indent=1, allow_nan=False))
+        for folder in scratch:
+            self.artifacts.remove_folder(folder)
         self.set_tag(Tag.MANIFEST, self.artifacts.manifest_sha256())
         self._writer.set_status(self.id, "FINISHED")
 
 
 @contextmanager
 def working_on(backend: Backend, run: Run, store: str) -> Iterator[ActiveRun]:
-    """Hold a run, and leave it with a true status however the block ends."""
+    """Leave a claimed run with a true status, however the block ends."""
     writer = backend.writer()
-    with claim(backend, run.id):
-        try:
-            with outages_as_os_errors(store):
-                active = ActiveRun(backend, run)
-                remove_drafts(active.artifacts.folder)
-                yield active
-        except KeyboardInterrupt as stop:
-            _advise(stop, run, store)
-            with suppress(Exception):
-                writer.set_status(run.id, "KILLED")
-            raise
-        except Exception as error:
-            if not isinstance(error, UserError):
-                _advise(error, run, store)
-            if isinstance(error, OSError):
-                raise  # left as running, so that it shows as interrupted
-            with suppress(Exception):
-                writer.set_status(run.id, "FAILED")
-            raise
-
-
-@contextmanager
-def outages_as_os_errors(store: str) -> Iterator[None]:
     try:
-        yield
+        with explained(backend.tracking_uri):
+            active = ActiveRun(backend, run)
+            remove_drafts(active.artifacts.folder)
+            yield active
+    except KeyboardInterrupt as stop:
+        _advise(stop, run, store)
+        with suppress(Exception):
+            writer.set_status(run.id, "KILLED")
+        raise
     except Exception as error:
-        for symptom, question in _OUTAGES.items():
-            if re.search(symptom, str(error)):
-                raise OSError(f"Cannot write to the store {store}. {question}") from error
+        if not isinstance(error, UserError):
+            _advise(error, run, store)
+        if isinstance(error, OSError):
+            raise  # left as running, so that it shows as interrupted
+        with suppress(Exception):
+            writer.set_status(run.id, "FAILED")
         raise
 
 

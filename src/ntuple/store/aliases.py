@@ -4,6 +4,7 @@ import re
 
 from ntuple.errors import UserError
 from ntuple.store.backend import MODEL, Backend
+from ntuple.store.patient_client import Rejected
 
 _ALIAS = re.compile(r"[A-Za-z0-9_-]{1,64}")
 # Built-in leaves, names that MLflow keeps for itself, and anything that could be a run's prefix.
@@ -20,13 +21,12 @@ def check_alias(alias: str) -> None:
 
 
 def set_alias(backend: Backend, alias: str, run: str) -> None:
-    check_alias(alias)
     client = backend.client()
     from mlflow.exceptions import MlflowException
 
     try:
         client.create_registered_model(MODEL)
-    except MlflowException as error:
+    except (MlflowException, Rejected) as error:
         if error.error_code != "RESOURCE_ALREADY_EXISTS":
             raise
     versions = client.search_model_versions(f"name = '{MODEL}' AND run_id = '{run}'")
@@ -38,4 +38,4 @@ def set_alias(backend: Backend, alias: str, run: str) -> None:
 def run_of_alias(backend: Backend, alias: str) -> str | None:
     if not _ALIAS.fullmatch(alias) or _RESERVED.fullmatch(alias):
         return None
-    return backend.run_of_alias(alias)
+    return backend.aliases().get(alias)

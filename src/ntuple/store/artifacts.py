@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
@@ -18,12 +19,20 @@ class DamagedArtifact(UserError):
     pass
 
 
+class PrunedArtifact(DamagedArtifact):
+    def __init__(self, run: str, name: str) -> None:
+        super().__init__(
+            f"Run {run} was a rejected candidate, and gc has pruned its {name}. "
+            f"`ntuple reproduce run={run}` makes it again."
+        )
+
+
 class Artifacts:
     """A file belongs to the run from the moment the manifest lists it."""
 
     def __init__(self, backend: Backend, run: Run) -> None:
         self._backend = backend
-        self._run = run.id
+        self._run, self._pruned = run.id, run.pruned
         self.folder = artifact_folder(backend, run.id)
         # A run stopped just short of finishing has a seal too, which resuming it will break.
         seal = run.tags.get(Tag.MANIFEST) if run.status is Status.FINISHED else None
@@ -35,6 +44,8 @@ class Artifacts:
 
     def path(self, name: str) -> Path:
         """The file on this machine, verified."""
+        if name == self._pruned:
+            raise PrunedArtifact(self._run, name)
         if name not in self._checksums:
             raise DamagedArtifact(f"Run {self._run} has no {name}.")
         return self._verified(name, self._checksums[name])
@@ -45,6 +56,10 @@ class Artifacts:
         except DamagedArtifact:
             return False
         return True
+
+    def damaged(self) -> list[str]:
+        """The files that are not as they were written, a pruned one aside."""
+        return [name for name in self.names() if name != self._pruned and not self.intact(name)]
 
     def read_text(self, name: str) -> str:
         return self.path(name).read_text(encoding="utf-8")
@@ -72,6 +87,12 @@ class Artifacts:
             path.unlink(missing_ok=True)
             if path.parent.is_dir() and not any(path.parent.iterdir()):
                 path.parent.rmdir()
+
+    def remove_folder(self, folder: str) -> None:
+        """With any file that a stopped process had already struck from the manifest."""
+        if names := self.names(folder):
+            self.remove(names)
+        shutil.rmtree(self.folder / folder, ignore_errors=True)
 
     def manifest_sha256(self) -> str:
         return file_sha256(self.folder / _MANIFEST)

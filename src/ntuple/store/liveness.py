@@ -4,6 +4,7 @@ The worker holds a file lock, which the system frees however the process ends. O
 that share a server cannot see that lock, so there the worker also leaves a heartbeat.
 """
 
+import hashlib
 import socket
 import threading
 import time
@@ -23,7 +24,7 @@ _PROBE_SECONDS = 1  # longer than `is_alive` holds a lock
 
 
 def is_alive(backend: Backend, run: Run) -> bool:
-    if backend.remote and run.tags.get(Tag.HOST) != socket.gethostname():
+    if backend.remote and run.tags.get(Tag.HOST) != _host(backend):
         last_sign = float(run.tags.get(Tag.HEARTBEAT, run.started_ms / 1000))
         return time.time() - last_sign < _SILENT_SECONDS
     path = _lock_path(backend, run.id)
@@ -51,7 +52,7 @@ def claim(backend: Backend, run: str) -> Iterator[None]:
     done = threading.Event()
     try:
         if backend.remote:
-            backend.writer().set_tag(run, Tag.HOST.value, socket.gethostname())
+            backend.writer().set_tag(run, Tag.HOST.value, _host(backend))
             threading.Thread(target=_beat, args=(backend, run, done), daemon=True).start()
         yield
     finally:
@@ -60,12 +61,15 @@ def claim(backend: Backend, run: str) -> Iterator[None]:
 
 
 def _beat(backend: Backend, run: str, done: threading.Event) -> None:
-    from mlflow.exceptions import MlflowException
-
     while not done.is_set():
-        with suppress(MlflowException):  # the work itself reports a server that stays away
+        with suppress(UserError, OSError):  # the work itself reports a server that stays away
             backend.writer().set_tag(run, Tag.HEARTBEAT.value, str(round(time.time())))
         done.wait(_HEARTBEAT_SECONDS)
+
+
+def _host(backend: Backend) -> str:
+    """Two users of one machine have their locks in different folders, so they count as two."""
+    return f"{socket.gethostname()} {hashlib.sha256(bytes(backend.root)).hexdigest()[:8]}"
 
 
 def _lock_path(backend: Backend, run: str) -> Path:

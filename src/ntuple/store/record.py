@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from ntuple.errors import UserError
 
 STORE_FORMAT = 1  # of these tags, the manifest, config.yaml and result.json
+RESERVED_TAGS = ("ntuple.", "mlflow.")  # how their keys start
 _PLAY = "play"
 
 
@@ -25,6 +27,7 @@ class Tag(StrEnum):
     SEED_BLOCK = "ntuple.seed_block"  # of an improvement: its number, and the hash that chose it
     TIMING = "ntuple.timing"  # JSON; kept out of the files, which repeat byte for byte
     PROTOCOL = "ntuple.protocol"  # SHA-256 of a study's protocol
+    PRUNED = "ntuple.pruned"  # the file that `gc` has removed; the manifest still lists it
     HOST = "ntuple.host"
     HEARTBEAT = "ntuple.heartbeat"
     INPUT = "ntuple.input."  # followed by the input's UUID; the value is its role
@@ -54,13 +57,23 @@ class Run:
     started_ms: int
     tags: Mapping[str, str]
     ended_ms: int = 0
+    experiment: str = ""
+    deleted: bool = False
 
     @staticmethod
     def from_mlflow(
-        id: str, name: str, status: str, started_ms: int, ended_ms: int, tags: Mapping[str, str]
+        id: str,
+        name: str,
+        status: str,
+        started_ms: int,
+        ended_ms: int,
+        experiment: str,
+        lifecycle_stage: str,
+        tags: Mapping[str, str],
     ) -> Run:
-        known = "running" if status == "SCHEDULED" else status.lower()
-        return Run(id, name or "", Status(known), started_ms or 0, tags, ended_ms or 0)
+        known = Status("running" if status == "SCHEDULED" else status.lower())
+        deleted = lifecycle_stage != "active"
+        return Run(id, name or "", known, started_ms or 0, tags, ended_ms or 0, experiment, deleted)
 
     @property
     def stage(self) -> str:
@@ -71,6 +84,15 @@ class Run:
         return self.tags.get(Tag.PARENT)
 
     @property
+    def own_tags(self) -> dict[str, str]:
+        """Those that people gave it."""
+        return {key: text for key, text in self.tags.items() if not key.startswith(RESERVED_TAGS)}
+
+    @property
+    def pruned(self) -> str | None:
+        return self.tags.get(Tag.PRUNED)
+
+    @cached_property
     def inputs(self) -> dict[str, str]:
         """The role of each run that this one was made from, by UUID."""
         return self._tags_under(Tag.INPUT)
@@ -99,9 +121,15 @@ class Run:
             if key.startswith(prefix)
         }
 
-    def check_format(self) -> None:
+    @property
+    def readable(self) -> bool:
+        """False for a run of a newer version."""
         found = self.tags.get(Tag.FORMAT, "")
-        if not found.isdecimal() or int(found) > STORE_FORMAT:
+        return found.isdecimal() and int(found) <= STORE_FORMAT
+
+    def check_format(self) -> None:
+        if not self.readable:
+            found = self.tags.get(Tag.FORMAT, "")
             raise UserError(
                 f"Run {self.id} has store format {found}, and this ntuple reads up to "
                 f"{STORE_FORMAT}. It was written by a newer version: upgrade ntuple."

@@ -4,7 +4,6 @@ It serves only the schema that it is tested on, where its rows equal those of ML
 """
 
 import math
-import posixpath
 import sqlite3
 import sys
 import time
@@ -13,7 +12,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from ntuple.errors import UserError
+from ntuple.store.backend import RELATIVE_ARTIFACTS
+from ntuple.store.failures import DeletedRun, explained
 from ntuple.store.writer import ROLE_TAG, Point, as_dataset
 
 SCHEMA = "f4a9b2c7d1e6"  # the Alembic revision of MLflow 3.18
@@ -35,21 +35,23 @@ _DATASET = """
         (dataset_uuid, experiment_id, name, digest, dataset_source_type, dataset_source)
     VALUES (?, ?, ?, ?, ?, ?)"""
 _INPUT = """
-    INSERT INTO inputs (input_uuid, destination_id, destination_type, source_id, source_type)
+    INSERT OR IGNORE INTO inputs
+        (input_uuid, destination_id, destination_type, source_id, source_type)
     SELECT ?, ?, 'RUN', dataset_uuid, 'DATASET' FROM datasets
     WHERE (experiment_id, name, digest) = (?, ?, ?)"""
 
 
 class SqliteWriter:
-    def __init__(self, database: Path, experiment: int, artifact_location: str) -> None:
-        self._database, self._experiment = database, experiment
-        self._artifact_location = artifact_location
+    def __init__(self, database: Path, tracking_uri: str) -> None:
+        self._database, self._tracking_uri = database, tracking_uri
 
-    def create_run(self, name: str, started_ms: int, tags: Mapping[str, str]) -> str:
+    def create_run(
+        self, experiment: str, name: str, started_ms: int, tags: Mapping[str, str]
+    ) -> str:
         run = uuid.uuid4().hex
-        artifacts = posixpath.join(self._artifact_location, run, "artifacts")
+        artifacts = f"{RELATIVE_ARTIFACTS}{run}/artifacts"
         with self._transaction() as database:
-            database.execute(_NEW_RUN, (run, name, started_ms, self._experiment, artifacts))
+            database.execute(_NEW_RUN, (run, name, started_ms, experiment, artifacts))
             named = {**tags, "mlflow.runName": name}
             database.executemany(_TAG, [(run, *pair) for pair in named.items()])
         return run
@@ -67,12 +69,14 @@ class SqliteWriter:
 
     def log_inputs(self, run: str, roles: Mapping[str, str]) -> None:
         with self._changing(run) as database:
+            query = "SELECT experiment_id FROM runs WHERE run_uuid = ?"
+            (experiment,) = database.execute(query, (run,)).fetchone()
             for source, role in roles.items():
-                link, dataset = uuid.uuid4().hex, (self._experiment, *as_dataset(source))
+                link, dataset = uuid.uuid4().hex, (experiment, *as_dataset(source))
                 database.execute(_DATASET, (uuid.uuid4().hex, *dataset))
-                database.execute(_INPUT, (link, run, *dataset[:3]))
-                query = "INSERT INTO input_tags (input_uuid, name, value) VALUES (?, ?, ?)"
-                database.execute(query, (link, ROLE_TAG, role))
+                if database.execute(_INPUT, (link, run, *dataset[:3])).rowcount:
+                    query = "INSERT INTO input_tags (input_uuid, name, value) VALUES (?, ?, ?)"
+                    database.execute(query, (link, ROLE_TAG, role))
 
     def set_tag(self, run: str, key: str, value: str) -> None:
         with self._changing(run) as database:
@@ -84,9 +88,20 @@ class SqliteWriter:
             query = "UPDATE runs SET status = ?, end_time = ifnull(?, end_time) WHERE run_uuid = ?"
             database.execute(query, (status, ended_ms, run))
 
+    def delete_run(self, run: str) -> None:
+        with self._transaction() as database:
+            query = (
+                "UPDATE runs SET lifecycle_stage = 'deleted', deleted_time = ? WHERE run_uuid = ?"
+            )
+            database.execute(query, (round(time.time() * 1000), run))
+
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
-        with closing(sqlite3.connect(self._database, BUSY_SECONDS)) as database, database:
+        with (
+            explained(self._tracking_uri),
+            closing(sqlite3.connect(self._database, BUSY_SECONDS)) as database,
+            database,
+        ):
             database.execute("BEGIN IMMEDIATE")
             yield database
 
@@ -95,7 +110,7 @@ class SqliteWriter:
         with self._transaction() as database:
             query = "SELECT 1 FROM runs WHERE run_uuid = ? AND lifecycle_stage = 'active'"
             if not database.execute(query, (run,)).fetchone():
-                raise UserError(f"Run {run} was deleted in MLflow while it was at work.")
+                raise DeletedRun(run, self._tracking_uri)
             yield database
 
 

@@ -3,25 +3,31 @@
 import json
 import re
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 import yaml
 
 from ntuple.errors import UserError
-from ntuple.store.active import CONFIG, RESULT, ActiveRun, outages_as_os_errors, working_on
-from ntuple.store.aliases import run_of_alias, set_alias
-from ntuple.store.artifacts import Artifacts, DamagedArtifact
+from ntuple.store.active import CONFIG, RESULT, ActiveRun, working_on
+from ntuple.store.aliases import check_alias, run_of_alias, set_alias
+from ntuple.store.artifacts import Artifacts, DamagedArtifact, PrunedArtifact
+from ntuple.store.backend import EXPERIMENT, artifact_folder
 from ntuple.store.code_version import code_version
-from ntuple.store.folder import FolderBackend
-from ntuple.store.liveness import is_alive
+from ntuple.store.failures import DeletedRun, explained
+from ntuple.store.folder import DATABASE, FolderBackend
+from ntuple.store.liveness import claim, is_alive
+from ntuple.store.location import open_backend
+from ntuple.store.model import LEAF_FILE, holder_of_leaf, write_model
 from ntuple.store.record import STORE_FORMAT, Run, Status, Tag
 from ntuple.store.server import ServerBackend
+
+
+class AlreadyFinished(Exception):
+    """Another process has finished the run since this one looked it up."""
 
 
 class UnknownRun(UserError):
@@ -31,39 +37,24 @@ class UnknownRun(UserError):
 class Store:
     """`location` is a folder, an `sqlite:///` URI or a server's URL. Reading creates nothing."""
 
-    def __init__(self, location: str, trust_code: bool = False) -> None:
-        self._location = location or "mlruns"
+    def __init__(
+        self, location: str, trust_code: bool = False, say: Callable[[str], None] = lambda _: None
+    ) -> None:
+        self._location, self._say = location or "mlruns", say
         self.trust_code = trust_code  # whether a leaf opened through it may run code of its own
 
     @cached_property
     def backend(self) -> FolderBackend | ServerBackend:
-        location = self._location
-        if location.startswith(("http://", "https://")):
-            return ServerBackend(location)
-        if location.startswith("sqlite:///"):
-            return FolderBackend(Path(unquote(location.removeprefix("sqlite:///"))).resolve())
-        if location.startswith("file://"):
-            location = unquote(location.removeprefix("file://"))
-        elif "://" in location:
-            raise UserError(
-                f"Cannot open a {location.partition(':')[0]} store. Give store= a folder, or the "
-                "http(s) URL of an MLflow server."
-            )
-        folder = Path(location).expanduser().resolve()
-        if folder.is_file():
-            raise UserError(f"The store {folder} is a file. Give store= a folder.")
-        return FolderBackend(folder / "mlflow.db")
+        return open_backend(self._location, self._say)
 
     def __str__(self) -> str:
         backend = self.backend
-        if isinstance(backend, ServerBackend):
-            return backend.address
-        usual = backend.database.name == "mlflow.db"
-        return str(backend.root) if usual else self._location
+        usual = isinstance(backend, FolderBackend) and backend.database.name == DATABASE
+        return str(backend.root) if usual else backend.tracking_uri
 
-    def runs(self) -> list[Run]:
+    def runs(self, deleted_too: bool = False) -> list[Run]:
         """Every run, oldest first."""
-        return self._search()
+        return self._search(deleted_too=deleted_too)
 
     def with_fingerprint(self, fingerprint: str) -> list[Run]:
         return self._search(tag=(Tag.FINGERPRINT, fingerprint))
@@ -71,19 +62,26 @@ class Store:
     def of_stage(self, stage: str) -> list[Run]:
         return self._search(tag=(Tag.STAGE, stage))
 
-    def find(self, reference: str) -> Run:
+    def find(self, reference: str, deleted_too: bool = False) -> Run:
         """The run with this UUID, unique prefix or alias."""
         digits = reference.strip().lower().replace("-", "")
         if not re.fullmatch("[0-9a-f]{1,32}", digits):
             digits = run_of_alias(self.backend, reference) or ""
-        found = self._search(digits) if digits else []
+        found = self._search(digits, deleted_too=True) if digits else []
+        found = [run for run in found if not run.deleted] or found
         if not found:
             raise UnknownRun(f"No run '{reference}' in the store {self}. `ntuple runs` lists them.")
         if len(found) > 1:
             some = ", ".join(run.id for run in found[:2])
             raise UserError(f"'{reference}' starts {len(found)} runs, such as {some}. Type more.")
+        if found[0].deleted and not deleted_too:
+            raise DeletedRun(found[0].id, self.backend.tracking_uri)
         found[0].check_format()
         return found[0]
+
+    def has(self, run: str) -> bool:
+        """Whether that UUID is of a run that was not deleted."""
+        return bool(self._search(run))
 
     def finished(self, reference: str) -> Run:
         run = self.find(reference)
@@ -104,8 +102,7 @@ class Store:
 
     def metric(self, run: Run, key: str) -> dict[int, float]:
         """By step."""
-        history = self.backend.client().get_metric_history(run.id, key)
-        return {point.step: point.value for point in history}
+        return self.backend.metric(run.id, key)
 
     def is_whole(self, run: Run) -> bool:
         """Whether every file is as written. A server's files are checked only as they are read."""
@@ -113,14 +110,27 @@ class Store:
             artifacts = self.artifacts(run)
         except DamagedArtifact:
             return False
-        return self.backend.remote or all(map(artifacts.intact, artifacts.names()))
+        return self.backend.remote or not artifacts.damaged()
 
     def can_resume(self, run: Run) -> bool:
         """False for a run that was stopped before it had stored its config."""
         return self.artifacts(run).intact(CONFIG)
 
     def set_alias(self, alias: str, run: Run) -> None:
-        set_alias(self.backend, alias, run.id)
+        """If the run has a leaf, MLflow can then load it as `models:/ntuple@ALIAS`."""
+        check_alias(alias)
+        backend = self.backend
+        with backend.lock, explained(backend.tracking_uri):
+            holder = self.artifacts(self.find(holder_of_leaf(run.id, self.result(run))))
+            if LEAF_FILE in holder.names():
+                for name in write_model(artifact_folder(backend, run.id), holder.path(LEAF_FILE)):
+                    backend.upload(run.id, name)
+            set_alias(backend, alias, run.id)
+
+    def add_tags(self, run: Run, tags: Mapping[str, str]) -> None:
+        with explained(self.backend.tracking_uri):
+            for key, value in tags.items():
+                self.backend.writer().set_tag(run.id, key, value)
 
     @contextmanager
     def start(
@@ -130,6 +140,7 @@ class Store:
         config: Mapping[str, Any],
         inputs: Mapping[str, str],
         tags: Mapping[str, str],
+        experiment: str = EXPERIMENT,
     ) -> Iterator[ActiveRun]:
         """A new run. `inputs` gives the role of each input run, by UUID."""
         code = code_version()
@@ -142,11 +153,19 @@ class Store:
             "mlflow.source.name": f"ntuple {stage}",
             **({Tag.COMMIT.value: code["commit"]} if "commit" in code else {}),
         }
-        writer, started_ms = self.backend.writer(), round(time.time() * 1000)
-        with outages_as_os_errors(str(self)):
-            created = writer.create_run(name[:200], started_ms, tags)
-        run = Run(created, name, Status.RUNNING, started_ms, tags)
-        with working_on(self.backend, run, str(self)) as active:
+        backend = self.backend
+        writer, place = backend.writer(), backend.experiment(experiment)
+        with ExitStack() as stack:
+            # So `gc` never meets the run unclaimed, nor prunes an input that it has just chosen.
+            with backend.lock, explained(backend.tracking_uri):
+                for source, role in inputs.items():
+                    if (pruned := self.find(source).pruned) and role != "reported":
+                        raise PrunedArtifact(source, pruned)
+                started_ms = round(time.time() * 1000)
+                created = writer.create_run(place, name[:200], started_ms, tags)
+                stack.enter_context(claim(backend, created))
+            run = Run(created, name, Status.RUNNING, started_ms, tags, experiment=experiment)
+            active = stack.enter_context(working_on(backend, run, str(self)))
             active.log_config(config)
             writer.log_inputs(run.id, inputs)
             yield active
@@ -156,14 +175,22 @@ class Store:
         """Go on with an unfinished run."""
         if run.status is Status.RUNNING:
             raise UserError(f"Run {run.id} is still running in another process.")
-        with working_on(self.backend, run, str(self)) as active:
-            self.backend.writer().set_status(run.id, "RUNNING")
-            yield active
+        backend = self.backend
+        with ExitStack() as stack:
+            with backend.lock, explained(backend.tracking_uri):
+                stack.enter_context(claim(backend, run.id))
+                if self.find(run.id).status is Status.FINISHED:
+                    raise AlreadyFinished
+                backend.writer().set_status(run.id, "RUNNING")
+            yield stack.enter_context(working_on(backend, run, str(self)))
 
-    def _search(self, prefix: str = "", tag: tuple[str, str] | None = None) -> list[Run]:
+    def _search(
+        self, prefix: str = "", tag: tuple[str, str] | None = None, deleted_too: bool = False
+    ) -> list[Run]:
         return [
             replace(run, status=Status.INTERRUPTED)
             if run.status is Status.RUNNING and not is_alive(self.backend, run)
             else run
             for run in self.backend.search(prefix, tag)
+            if deleted_too or not run.deleted
         ]

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from ntuple.errors import UserError
 from ntuple.store.backend import quiet_mlflow
-from ntuple.store.folder import FolderBackend, sqlite_uri
+from ntuple.store.folder import FolderBackend
 from ntuple.store.store import Store
 
 HOST = "127.0.0.1"
@@ -27,10 +27,16 @@ def ui_command(store: Store, port: int) -> list[str]:
             raise UserError(f"Cannot use port {port}: {error.strerror}. Set port=.") from error
     return [
         *(sys.executable, "-m", "mlflow", "server"),
-        *("--backend-store-uri", sqlite_uri(backend.database)),
+        *("--backend-store-uri", backend.tracking_uri),
         *("--artifacts-destination", (backend.root / "artifacts").as_uri()),
         *("--host", HOST, "--port", str(port), "--workers", "1"),
     ]
+
+
+def ui_link(store: Store, port: int) -> str:
+    """To the runs of the experiment that has the newest. The UI's first page is about traces."""
+    experiment = store.backend.experiment(*(run.experiment for run in store.runs()[-1:]))
+    return f"http://{HOST}:{port}/#/experiments/{experiment}/runs?workflowType=machine_learning"
 
 
 def become_ui(command: list[str]) -> NoReturn:

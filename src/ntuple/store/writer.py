@@ -20,8 +20,10 @@ class Point(NamedTuple):
 
 
 class Writer(Protocol):
-    def create_run(self, name: str, started_ms: int, tags: Mapping[str, str]) -> str:
-        """The UUID of a new run."""
+    def create_run(
+        self, experiment: str, name: str, started_ms: int, tags: Mapping[str, str]
+    ) -> str:
+        """The UUID of a new run in the experiment with that id."""
 
     def log_params(self, run: str, params: Mapping[str, str]) -> None: ...
 
@@ -35,6 +37,9 @@ class Writer(Protocol):
     def set_status(self, run: str, status: str) -> None:
         """One of MLflow's. Any but RUNNING also records when the run ended."""
 
+    def delete_run(self, run: str) -> None:
+        """As MLflow does: its record is hidden, and can be restored."""
+
 
 def as_dataset(run: str) -> tuple[str, str, str, str]:
     """Its name, digest, type of source and source."""
@@ -42,11 +47,13 @@ def as_dataset(run: str) -> tuple[str, str, str, str]:
 
 
 class ClientWriter:
-    def __init__(self, client: MlflowClient, experiment: str) -> None:
-        self._client, self._experiment = client, experiment
+    def __init__(self, client: MlflowClient) -> None:
+        self._client = client
 
-    def create_run(self, name: str, started_ms: int, tags: Mapping[str, str]) -> str:
-        created = self._client.create_run(self._experiment, started_ms, dict(tags), name)
+    def create_run(
+        self, experiment: str, name: str, started_ms: int, tags: Mapping[str, str]
+    ) -> str:
+        created = self._client.create_run(experiment, started_ms, dict(tags), name)
         return str(created.info.run_id)
 
     def log_params(self, run: str, params: Mapping[str, str]) -> None:
@@ -77,3 +84,6 @@ class ClientWriter:
             self._client.update_run(run, status)
         else:
             self._client.set_terminated(run, status)
+
+    def delete_run(self, run: str) -> None:
+        self._client.delete_run(run)

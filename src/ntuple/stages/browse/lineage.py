@@ -7,7 +7,8 @@ from rich.console import Console
 
 from ntuple.configs.schema import Config, Reference
 from ntuple.report.lineage_tree import tree_lines
-from ntuple.stages.browse.runs import RunRow, RunsResult, run_row
+from ntuple.report.terminal import show_lines
+from ntuple.stages.browse.runs import RunRow, RunsResult, run_row, status_of
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.session import Session
 from ntuple.store.lineage import Lineage
@@ -34,7 +35,7 @@ def lineage(config: LineageConfig, session: Session) -> LineageResult:
 
 def _show(result: LineageResult, console: Console) -> None:
     rows = [*result.runs, *result.descendants]
-    labels = {row.run: f"{row.run} {row.name} ({row.status})" for row in rows}
+    labels = {row.run: f"{row.run} {row.name} ({status_of(row)})" for row in rows}
     # Training's `init` goes last, so that a chain of generations grows down one side.
     sources = {row.run: sorted(row.inputs.items(), key=lambda edge: edge[1]) for row in rows}
     users = defaultdict(list)
@@ -43,7 +44,7 @@ def _show(result: LineageResult, console: Console) -> None:
             users[source].append((row.run, f"{role} of"))
     for title, edges in (("Made from", sources), ("Used by", users)):
         lines = list(tree_lines(result.run, edges, labels))
-        console.print("\n".join([f"{title}:", *lines] if lines[1:] else [f"{title}: no run"]))
+        show_lines([f"{title}:", *lines] if lines[1:] else [f"{title}: no run"], console)
 
 
 COMMAND = Command(LineageConfig, lineage, _show)

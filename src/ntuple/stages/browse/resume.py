@@ -8,6 +8,7 @@ from ntuple.configs.commands import STAGES, load_command
 from ntuple.configs.schema import Config, Reference, parse
 from ntuple.errors import UserError
 from ntuple.stages.framework.command import Command
+from ntuple.stages.framework.labels import Labels
 from ntuple.stages.framework.lifecycle import StageResult
 from ntuple.stages.framework.session import Session
 from ntuple.stages.framework.stored import stored_config
@@ -27,7 +28,8 @@ def _resume(config: ResumeConfig, session: Session) -> StageResult:
         raise UserError(f"Run {run.id} has no intact config to resume from. Start it anew.")
     command = load_command(run.stage)
     reuse = run.tags.get(Tag.REUSE) != "false"
-    resumed = replace(session, resuming=run, reuse=reuse)
+    labels = Labels(None, run.own_tags, run.experiment)
+    resumed = replace(session, resuming=run, reuse=reuse, labels=labels)
     stored = parse(command.config, stored_config(store, run))
     result: StageResult = command.execute(stored, resumed)
     return result

@@ -8,7 +8,7 @@ from rich.console import Console
 from ntuple.configs.schema import Config, Whole
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.session import Session
-from ntuple.store.ui import HOST, become_ui, ui_command
+from ntuple.store.ui import become_ui, ui_command, ui_link
 
 
 class UiConfig(Config):
@@ -17,7 +17,8 @@ class UiConfig(Config):
 
 def _serve(config: UiConfig, session: Session) -> None:
     command = ui_command(session.store, config.port)
-    session.progress.say(f"Serving {session.store} at http://{HOST}:{config.port}; Ctrl-C stops.")
+    link = ui_link(session.store, config.port)
+    session.progress.say(f"Serving {session.store}; Ctrl-C stops. Open {link}")
     become_ui(command)
 
 

@@ -3,7 +3,7 @@
 import json
 import time
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -93,11 +93,11 @@ def run_evaluation(
             "example": _store_example(games, comparison, active),
             "setup": comparison.setup,
         }
-        active.artifacts.remove(active.artifacts.names(BLOCK_FOLDER))
         active.log_metrics({**_metrics(result), "seconds": time.monotonic() - started})
         return result
 
     plan = comparison.plan(seeds, borrowed.run.id if borrowed else None)
+    plan = replace(plan, scratch=(BLOCK_FOLDER,))
     return load_evaluation(session.store, *run_stage(session, plan, work))
 
 

@@ -50,7 +50,8 @@ class Command(Generic[ConfigT, ResultT]):
 
 def split(kind: type[ConfigT], values: Mapping[str, Any]) -> tuple[ConfigT, SessionConfig]:
     """Check a composed config, and part what decides the result from how it is worked out."""
-    shared = {key: values[key] for key in values if key in SessionConfig.model_fields}
+    keys = SessionConfig.model_fields.keys() - kind.model_fields.keys()  # `run` has its own name
+    shared = {key: values[key] for key in values if key in keys}
     others = shared | _for_a_sweep(values)
     own = {key: values[key] for key in values if key not in others}
     return parse(kind, own), parse(SessionConfig, shared)

@@ -11,10 +11,10 @@ from ntuple.leaves.file import SHIPPED, load_leaf, shipped_leaf, shipped_with_ch
 from ntuple.leaves.hand import HandLeaf
 from ntuple.leaves.interface import Leaf
 from ntuple.stages.framework.score_source import require_own
+from ntuple.store.model import LEAF_FILE as LEAF_FILE
 from ntuple.store.record import Run
 from ntuple.store.store import Store, UnknownRun
 
-LEAF_FILE = "leaf.safetensors"  # the artifact of every run that makes a leaf
 _CHECKSUM_DIGITS = 12
 _PINNED = re.compile(rf"(\w+)@([0-9a-f]{{{_CHECKSUM_DIGITS}}})")
 

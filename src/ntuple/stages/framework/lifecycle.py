@@ -14,6 +14,7 @@ from ntuple.stages.framework.session import Session
 from ntuple.stages.framework.versions import Version, version_of
 from ntuple.store.active import ActiveRun
 from ntuple.store.record import Run, Status, Tag, version_tag
+from ntuple.store.store import AlreadyFinished, Store
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Plan:
     tags: Mapping[Tag, str] = field(default_factory=dict)  # facts of the config, to search by
     # Of the code that it runs; by default, of a stage that plays games and measures them.
     versions: tuple[Version, ...] = (Version.PLAY, Version.MEASUREMENT)
+    scratch: tuple[str, ...] = ()  # folders of artifacts that serve only to resume it
 
 
 @dataclass(frozen=True)
@@ -73,21 +75,42 @@ def _run_stage(
         tags[Tag.REUSE.value] = str(session.reuse).lower()
         if session.parent:
             tags[Tag.PARENT.value] = session.parent
+        labels = session.labels
         with session.progress.if_slow(f"Opening the store {name_of_store}"):
             store.backend.writer()
-        opened = store.start(plan.stage, plan.name, config, plan.inputs, tags)
+        name, tags = labels.name or plan.name, labels.tags | tags
+        opened = store.start(plan.stage, name, config, plan.inputs, tags, labels.experiment)
     elif earlier.status is Status.FINISHED:
-        afresh = "" if session.parent or session.resuming else "; reuse=false works afresh"
-        session.progress.say(f"{plan.name}: reusing finished run {earlier.id}{afresh}")
-        return earlier, True
+        return _reuse(session, plan, earlier), True
     else:
         _check_unchanged(earlier, versions, fingerprint)
         opened = store.reopen(earlier)
-    with opened as active:
-        session.progress.say(f"{plan.name}: {'resuming ' if earlier else ''}run {active.id}")
-        record_files(active.artifacts, config)
-        active.finish(work(active))
+    try:
+        with opened as active:
+            session.progress.say(f"{plan.name}: {'resuming ' if earlier else ''}run {active.id}")
+            record_files(active.artifacts, config)
+            result = active.stored_result()
+            active.finish(work(active) if result is None else result, plan.scratch)
+    except AlreadyFinished:
+        assert earlier
+        return _reuse(session, plan, store.find(earlier.id)), True
     return store.find(active.id), False
+
+
+def _reuse(session: Session, plan: Plan, run: Run) -> Run:
+    """The run gains the new tags, and keeps its name and its experiment."""
+    labels, notes = session.labels, [f"{plan.name}: reusing finished run {run.id}"]
+    if labels.name not in (None, run.name):
+        notes.append(f"it keeps its name, {run.name}")
+    if labels.experiment != run.experiment:
+        notes.append(f"it stays in the experiment {run.experiment}")
+    if new := {key: text for key, text in labels.tags.items() if run.tags.get(key) != text}:
+        session.store.add_tags(run, new)
+        notes.append(f"it gains the tags {', '.join(new)}")
+    if not (session.parent or session.resuming):
+        notes.append("reuse=false works afresh")
+    session.progress.say("; ".join(notes))
+    return run
 
 
 def _earlier_run(session: Session, fingerprint: str) -> Run | None:
@@ -101,10 +124,22 @@ def _earlier_run(session: Session, fingerprint: str) -> Run | None:
         if run.status is not Status.FINISHED:
             if store.can_resume(run):
                 return run
-        elif store.is_whole(run):
-            return run
+        elif flaw := _flaw(store, run):
+            session.progress.say(f"Not reusing run {run.id}: {flaw}.")
         else:
-            session.progress.say(f"Not reusing run {run.id}: its files are damaged or missing.")
+            return run
+    return None
+
+
+def _flaw(store: Store, run: Run) -> str | None:
+    if run.pruned:
+        return "gc has pruned its weights"
+    if not store.is_whole(run):
+        return "its files are damaged or missing"
+    for source, role in run.inputs.items():
+        # Borrowed games are copied, and the others are read again with the result.
+        if role != "baseline" and not store.has(source):
+            return f"its {role}, run {source}, was deleted"
     return None
 
 

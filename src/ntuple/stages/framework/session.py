@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -13,6 +13,7 @@ from ntuple.errors import UserError
 from ntuple.executors.interface import Executor
 from ntuple.executors.threads import ThreadExecutor
 from ntuple.report.progress import Progress
+from ntuple.stages.framework.labels import Labels, Name, Tags
 from ntuple.store.record import Run
 from ntuple.store.store import Store
 
@@ -32,6 +33,9 @@ class SessionConfig(Config):
     executor: Literal["threads", "ray"] = _DEFAULTS["executor"]
     ray_address: Reference | None = None
     reuse: bool = _DEFAULTS["reuse"]
+    name: Name | None = None
+    tags: Tags = Field(default_factory=dict)
+    experiment: Name = _DEFAULTS["experiment"]
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,7 @@ class Session:
     executor: Executor
     progress: Progress
     reuse: bool = _DEFAULTS["reuse"]
+    labels: Labels = field(default_factory=Labels)
     parent: str | None = None  # the run that new runs are nested in
     resuming: Run | None = None  # the run that the next stage continues
     dry_run: bool = False  # a stage checks its input, and stops before it starts a run
@@ -47,12 +52,13 @@ class Session:
     @staticmethod
     def open(config: SessionConfig, quiet: bool = False) -> Session:
         """Cheap: the store is not touched, nor Ray started, until it is used."""
-        store = Store(config.store, config.trust_code)
-        return Session(store, _executor(config), Progress(quiet), config.reuse)
+        progress, labels = Progress(quiet), Labels(config.name, config.tags, config.experiment)
+        store = Store(config.store, config.trust_code, progress.say)
+        return Session(store, _executor(config), progress, config.reuse, labels)
 
     def nested_in(self, parent: str) -> Session:
-        """For the stages that a run starts."""
-        return replace(self, parent=parent, resuming=None)
+        """For the stages that a run starts. They share its tags and its experiment."""
+        return replace(self, parent=parent, resuming=None, labels=replace(self.labels, name=None))
 
 
 def _executor(config: SessionConfig) -> Executor:

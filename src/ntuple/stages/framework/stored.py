@@ -13,13 +13,17 @@ _LEAF_KEYS = ("leaf", "control_leaf", "luck_leaf", "init")
 
 
 def stored_config(store: Store, run: Run) -> dict[str, Any]:
-    config = store.config(run)
+    return in_todays_words(store, run.stage, store.config(run))
+
+
+def in_todays_words(store: Store, stage: str, config: dict[str, Any]) -> dict[str, Any]:
+    """It changes `config`."""
     for key in config.keys() & _LEAF_KEYS:
         config[key] = _leaves(store, config[key])
     if isinstance(config.get("player"), str):
         config["player"] = _first_player(config["player"])
-    elif run.stage in ("selfplay", "evaluate") and "player" not in config:
-        config["player"] = _first_player("search") if config["leaf"] else None
+    elif stage in ("selfplay", "evaluate") and "player" not in config:
+        config["player"] = _first_player("search") if config.get("leaf") else None
     # A setting that a run lacks did not exist yet, and v1 plays as if it still did not.
     for holder in (config, config.get("control_player") or {}):
         if holder.get("search"):
@@ -30,7 +34,8 @@ def stored_config(store: Store, run: Run) -> dict[str, Any]:
 def _leaves(store: Store, value: Any) -> Any:
     if isinstance(value, list):
         return [_leaves(store, each) for each in value]
-    return find_leaf(store, _FIRST_LEAVES[value]).reference if value in _FIRST_LEAVES else value
+    first = isinstance(value, str) and _FIRST_LEAVES.get(value)
+    return find_leaf(store, first).reference if first else value
 
 
 def _first_player(name: str) -> dict[str, Any]:

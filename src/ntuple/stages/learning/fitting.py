@@ -18,7 +18,7 @@ from ntuple.stages.framework.leaf_source import LEAF_FILE, LeafSource, find_leaf
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
 from ntuple.stages.framework.session import Session
 from ntuple.stages.framework.versions import Version
-from ntuple.stages.learning.checkpoints import drop_checkpoints, load_checkpoint, save_checkpoint
+from ntuple.stages.learning.checkpoints import CHECKPOINT_FOLDER, load_checkpoint, save_checkpoint
 from ntuple.stages.learning.origin import leaf_origin
 from ntuple.stages.learning.strength import CurveConfig, strength_metrics, win_rate
 from ntuple.stages.learning.training_data import TrainingData
@@ -89,6 +89,7 @@ class Fitting:
             | {source.run: role for role, source in leaves.items() if source.run},
             {role: source.leaf.sha256 for role, source in leaves.items()},
             versions=(Version.PLAY, version),  # the strength curve plays
+            scratch=(CHECKPOINT_FOLDER,),
         )
         run, reused = run_stage(self._session, plan, partial(self._work, learner, plan))
         figures = store.result(run)
@@ -107,7 +108,6 @@ class Fitting:
         origin = leaf_origin(store, store.find(active.id), self.data.runs, self.init)
         with active.artifacts.writing(LEAF_FILE) as draft:
             save_leaf(leaf, draft, origin | figures)
-        drop_checkpoints(active.artifacts)
         active.log_metrics({"seconds": time.monotonic() - started}, visits)
         return {"sha256": leaf.sha256, **figures}
 

@@ -24,6 +24,8 @@ from ntuple.stages.tuning.confirmation import show_confirmation
 from ntuple.stages.tuning.trials import Trial
 from ntuple.store.active import ActiveRun
 
+_SESSION_KEYS = SessionConfig.model_fields.keys() - {"name"}  # which for `run` is its own
+
 
 class SweepConfig(Config):
     """The command line, which `resume` goes through again, finding the trials that are done."""
@@ -62,9 +64,7 @@ def sweep_config(sweep: Sweep, session: Session) -> SweepConfig:
         Trial(sweep.command, values, session)
     return SweepConfig(
         command=sweep.command,
-        overrides=[
-            each for each in sweep.overrides if _key(each) not in SessionConfig.model_fields
-        ],
+        overrides=[each for each in sweep.overrides if _key(each) not in _SESSION_KEYS],
         swept=[_key(key) for key in sweep.swept],
         minimize=sweep.direction == "minimize",
         config_dir=sweep.folder,

@@ -19,7 +19,7 @@ from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
 from ntuple.stages.framework.player_source import PlayerKeys
 from ntuple.stages.framework.session import Session
-from ntuple.stages.learning.checkpoints import drop_checkpoints
+from ntuple.stages.learning.checkpoints import CHECKPOINT_FOLDER
 from ntuple.stages.tuning.confirmation import among_copies, show_confirmation
 from ntuple.stages.tuning.ranges import Ranges
 from ntuple.stages.tuning.tuner import Tuner
@@ -84,7 +84,6 @@ def tune(config: TuneConfig, session: Session) -> TuneResult:
         confirmation = run_evaluation(comparison, seeds, session.nested_in(active.id))
         active.add_input(confirmation.run, "confirmation")
         active.log_metrics({"cost": cost, "own_gain": confirmation.own_gain.mean})
-        drop_checkpoints(active.artifacts)
         return {
             "settings": settings,
             "start": {name: start.search[name] for name in settings},
@@ -95,7 +94,8 @@ def tune(config: TuneConfig, session: Session) -> TuneResult:
 
     stored = config.model_copy(update={**start.as_keys(), "out": None, "overwrite": False})
     contents = {"player": start.player.identity(), "method": f"{spsa_digest()} {rate:.6g}"}
-    plan = Plan("tune", f"tune {start.label}", stored, start.as_input("leaf"), contents)
+    inputs, scratch = start.as_input("leaf"), (CHECKPOINT_FOLDER,)
+    plan = Plan("tune", f"tune {start.label}", stored, inputs, contents, scratch=scratch)
     run, reused = run_stage(session, plan, work)
     result, player = store.result(run), store.artifacts(run).path(_PLAYER_FILE)
     if out:

@@ -1,0 +1,89 @@
+"""Why a stage did not come out as it was recorded."""
+
+from collections.abc import Container, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from ntuple.stages.framework.references import checksum_of, texts_in
+from ntuple.stages.reproduction.recipe import Step
+from ntuple.store.active import CONFIG
+from ntuple.store.code_version import code_version
+
+Cause = Literal["version", "input", "config", "unknown"]
+
+
+@dataclass(frozen=True)
+class Difference:
+    run: str  # the recorded one
+    stage: str
+    name: str
+    cause: Cause
+    message: str
+    commit: str | None  # that made the recorded run
+
+
+def bad_record(step: Step, made: Container[str]) -> Difference | None:
+    """What shows before any work. `made` has the runs and files that were made again."""
+    if step.altered == CONFIG and not step.config:
+        return _altered_config(step)
+    if step.altered and step.altered != CONFIG:
+        return _difference(step, "input", f"Its stored {step.altered} is altered or missing.")
+    named = set(texts_in(step.config))
+    for source in step.needs():
+        if source in named and source not in made:
+            return _difference(step, "input", f"No record is left of its input, run {source}.")
+    for path, recorded in step.files.items():
+        if path not in made and (found := checksum_of(path)) != recorded:
+            fault = "has changed since" if found else "is missing"
+            return _difference(step, "input", f"Its input {path} {fault}.")
+    return None
+
+
+def other_result(step: Step, versions: Mapping[str, str]) -> Difference:
+    """`versions` are those of the new run."""
+    if step.altered:
+        return _altered_config(step)
+    changed = [
+        f"The {name} version was {then}, and is {versions[name]}."
+        for name, then in step.versions.items()
+        if versions.get(name, then) != then
+    ]
+    if changed:
+        return _difference(step, "version", " ".join([*changed, _way_back(step)]))
+    if step.stage == "neural":
+        trained = f", and these were trained with {step.platform}" if step.platform else ""
+        return _difference(
+            step, "version", f"A net's weights vary with the processor and with torch{trained}."
+        )
+    same = "Its versions, config and inputs are the same"
+    if step.code != code_version():
+        return _difference(step, "version", f"{same}, but the code is not. {_way_back(step)}")
+    return _difference(
+        step, "unknown", f"{same}. Either its checksum was altered, or the stage does not repeat."
+    )
+
+
+def refused(step: Step, reason: str) -> Difference | None:
+    """None if the very code that made it refuses, so that the cause lies with this machine."""
+    if step.altered:
+        return _altered_config(step)
+    if step.code == code_version():
+        return None
+    return _difference(step, "version", f"Today's code cannot make it: {reason} {_way_back(step)}")
+
+
+def _altered_config(step: Step) -> Difference:
+    return _difference(step, "config", "Its config has been altered since it ran.")
+
+
+def _way_back(step: Step) -> str:
+    commit, _, dirty = step.code.get("commit", "").partition("-")
+    if commit and dirty:
+        return f"It was made by the commit {commit} with changes that were not committed."
+    if commit:
+        return f"The commit {commit} made it, and can make it again."
+    return f"It was made by ntuple {step.code.get('version', 'of an unknown version')}."
+
+
+def _difference(step: Step, cause: Cause, message: str) -> Difference:
+    return Difference(step.run, step.stage, step.name, cause, message, step.code.get("commit"))

@@ -1,0 +1,63 @@
+"""What a run made, without the UUIDs and timings that differ between any two runs of it."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow.parquet as pq
+
+from ntuple.store.artifacts import Artifacts
+
+_TIMINGS = ("seconds", "time_ratio")
+_TABLES = ("games.parquet", "positions/")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    sha256: str | None  # of its games or its weights, for a stage that has one
+    figures: dict[str, str]  # otherwise every number of its result, by its place there,
+    tables: str | None  # and a hash of its tables' cells, if those are at hand
+
+    @staticmethod
+    def of(result: Mapping[str, Any], artifacts: Artifacts | None = None) -> "Outcome":
+        if "sha256" in result:
+            return Outcome(str(result["sha256"]), {}, None)
+        if artifacts is None:
+            return Outcome(None, dict(_figures(result)), None)
+        names = (name for name in artifacts.names() if name.startswith(_TABLES))
+        return Outcome(None, dict(_figures(result)), _cells([*map(artifacts.path, names)]))
+
+    def checksum(self, recorded: "Outcome") -> str:
+        """Of what `recorded` holds too, since a later version may work out more figures."""
+        figures = {place: self.figures.get(place) for place in recorded.figures}
+        whole = json.dumps([figures, recorded.tables and self.tables], sort_keys=True)
+        return self.sha256 or hashlib.sha256(whole.encode()).hexdigest()
+
+
+def _figures(value: object, place: str = "") -> Iterator[tuple[str, str]]:
+    if isinstance(value, Mapping | list):
+        for key, each in value.items() if isinstance(value, Mapping) else enumerate(value):
+            if not _is_timing(str(key)):
+                yield from _figures(each, f"{place}.{key}")
+    elif isinstance(value, int | float):
+        # The last digits of an interval vary with the processor and with SciPy.
+        yield place, f"{value:.9g}" if isinstance(value, float) else str(value)
+
+
+def _cells(paths: list[Path]) -> str:
+    """The files' bytes would also tell which version of Arrow wrote them."""
+    digest = hashlib.sha256()
+    for path in paths:
+        with pq.ParquetFile(path) as file:
+            table = file.read()
+        for name in sorted(name for name in table.column_names if not _is_timing(name)):
+            values = table[name].to_numpy()
+            digest.update(repr(values.tolist()).encode() if values.dtype == object else values)
+    return digest.hexdigest()
+
+
+def _is_timing(name: str) -> bool:
+    return any(word in name for word in _TIMINGS)

@@ -1,0 +1,202 @@
+"""The `reproduce` stage: work a whole ancestry afresh in another store, and compare."""
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+
+from ntuple.compiler.user_function import UserFunction
+from ntuple.configs.commands import STAGES, load_command
+from ntuple.configs.schema import Config, Reference, parse
+from ntuple.errors import UserError
+from ntuple.leaves.interface import Leaf
+from ntuple.report.progress import duration
+from ntuple.report.terminal import show_long_table, show_notes
+from ntuple.stages.framework.command import Command
+from ntuple.stages.framework.leaf_source import find_leaf
+from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
+from ntuple.stages.framework.references import renamed
+from ntuple.stages.framework.score_source import StoredFunction, require_own
+from ntuple.stages.framework.session import Session
+from ntuple.stages.framework.stored import in_todays_words
+from ntuple.stages.reproduction.differences import Difference, bad_record, other_result, refused
+from ntuple.stages.reproduction.outcome import Outcome
+from ntuple.stages.reproduction.recipe import ORGANISERS, Step, leaf_recipe, run_recipe
+from ntuple.store.active import ActiveRun
+from ntuple.store.store import Store
+
+_MODEL_FOLDER = "inputs"
+
+
+class ReproduceConfig(Config):
+    run: Reference | None
+    leaf: Reference | None
+    into: Reference
+    source: str | None = None  # the store of `run`, as a stored config has it
+
+
+@dataclass(frozen=True)
+class StageRow:
+    recorded: str  # the run that is made again
+    run: str  # the new one
+    stage: str
+    name: str
+    expected: str
+    found: str
+
+
+@dataclass(frozen=True)
+class ReproduceResult(StageResult):
+    identical: bool
+    difference: Difference | None  # the first; nothing after it is made
+    stages: list[StageRow]
+    into: str
+
+
+def reproduce(config: ReproduceConfig, session: Session) -> ReproduceResult:
+    if bool(config.run) == bool(config.leaf):
+        raise UserError("Give either run= or leaf=.")
+    trust, say = session.store.trust_code, session.progress.say
+    source, target = session.store, Store(config.into, trust, say)
+    if config.source is not None:  # resumed, in the store that it works in
+        source, target = Store(config.source, trust, say), session.store
+
+    leaf, came_from = None, Path(str(source))
+    if config.run:
+        run = source.finished(config.run)
+        steps, what, pinned = run_recipe(source, run), f"run {run.id}", {"run": run.id}
+    else:
+        found = find_leaf(source, str(config.leaf))
+        leaf, what, pinned = found.leaf, f"the leaf {found.label}", {"leaf": found.reference}
+        steps = leaf_recipe(leaf, f"The leaf {found.name}")
+        came_from = came_from if found.run else Path(found.reference).parent
+    if str(source) == str(target) and (config.run or found.run):
+        raise UserError(f"into={config.into} is the store that holds {what}. Name another.")
+    if not trust:
+        _check_code(steps, f"The record of {what}", came_from)
+
+    def work(active: ActiveRun) -> dict[str, Any]:
+        say(_cost(steps))
+        remaking = _Remaking(replace(session, store=target), active, leaf)
+        difference = next(filter(None, map(remaking.make, steps)), None)
+        return {
+            "identical": difference is None,
+            "difference": difference and asdict(difference),
+            "stages": [asdict(row) for row in remaking.rows],
+        }
+
+    stored = config.model_copy(update={**pinned, "source": str(source), "into": str(target)})
+    contents = {"record": hashlib.sha256(repr(steps).encode()).hexdigest()}
+    plan = Plan("reproduce", f"reproduce {what}", stored, contents=contents, versions=())
+    made, reused = run_stage(replace(session, store=target), plan, work)
+    located = {"run": made.id, "stage": made.stage, "reused": reused, "into": str(target)}
+    return parse(ReproduceResult, target.result(made) | located)
+
+
+class _Remaking:
+    def __init__(self, session: Session, active: ActiveRun, leaf: Leaf | None) -> None:
+        self._session, self._active = session.nested_in(active.id), active
+        self._model = leaf.part("model") if leaf else None
+        self._new: dict[str, str] = {}  # by the recorded run or path
+        self.rows: list[StageRow] = []
+
+    def make(self, step: Step) -> Difference | None:
+        store = self._session.store
+        self._unpack_model(step)
+        if fault := bad_record(step, self._new):
+            return fault
+        if step.stage in ORGANISERS:
+            return None
+        try:
+            run = store.finished(self._execute(step).run)
+        except UserError as error:
+            if fault := refused(step, str(error)):
+                return fault
+            raise
+        self._active.add_input(run.id, "reproduced")
+        self._new[step.run] = run.id
+        assert step.outcome
+        made = Outcome.of(store.result(run), store.artifacts(run))
+        expected, found = (each.checksum(step.outcome) for each in (step.outcome, made))
+        self.rows.append(StageRow(step.run, run.id, step.stage, step.name, expected, found))
+        return None if expected == found else other_result(step, run.versions)
+
+    def _execute(self, step: Step) -> StageResult:
+        if step.stage not in STAGES:
+            raise UserError(f"It has no stage '{step.stage}'.")
+        command, session = load_command(step.stage), self._session
+        config = in_todays_words(session.store, step.stage, renamed(step.config, self._new))
+        named = replace(session, labels=replace(session.labels, name=step.name or None))
+        result: StageResult = command.execute(parse(command.config, config), named)
+        return result
+
+    def _unpack_model(self, step: Step) -> None:
+        """The model that a leaf was registered from is in the leaf."""
+        for path, sha256 in step.files.items():
+            if self._model and hashlib.sha256(self._model.onnx).hexdigest() == sha256:
+                name = f"{_MODEL_FOLDER}/{sha256[:8]}.onnx"
+                with self._active.artifacts.writing(name) as draft:
+                    draft.write_bytes(self._model.onnx)
+                self._new[path] = str(self._active.artifacts.path(name))
+
+
+def _check_code(steps: Sequence[Step], holder: str, came_from: Path) -> None:
+    """Before any work, so that the refusal does not come hours into it."""
+    for step in steps:
+        require_own(_functions_in(step.config), holder, [came_from])
+        if step.stage == "match" and step.config.get("jsettlers"):
+            raise UserError(
+                f"{holder} names a program to run, {step.config['jsettlers']}. "
+                "If you trust it to run on this machine, add trust_code=true."
+            )
+
+
+def _functions_in(value: object, key: str = "") -> Iterator[UserFunction]:
+    if isinstance(value, Mapping) and "source" in value and "module" in value:
+        yield parse(StoredFunction, value).build()
+    elif isinstance(value, str) and (key == "function" or key.endswith("_score")):
+        raise UserError(f"A stored config names {value}, and does not hold its text.")
+    elif isinstance(value, Mapping):
+        for inner, each in value.items():
+            yield from _functions_in(each, str(inner))
+    elif isinstance(value, list):
+        for each in value:
+            yield from _functions_in(each)
+
+
+def _cost(steps: Sequence[Step]) -> str:
+    made = [step for step in steps if step.stage not in ORGANISERS]
+    games = sum(step.games for step in made)
+    size = f"This works {len(made):,} stage{'s' * (len(made) != 1)} afresh, with {games:,} games."
+    times = [step.seconds for step in made if step.seconds is not None]
+    if len(times) < len(made):
+        return f"{size} The record does not say how long they took."
+    return f"{size} They took {duration(max(sum(times), 1))} when they were first made."
+
+
+def _show(result: ReproduceResult, console: Console) -> None:
+    rows = [
+        (
+            row.recorded[:8],
+            row.run[:8],
+            row.found[:12],
+            "same" if row.found == row.expected else f"was {row.expected[:12]}",
+            row.name,
+        )
+        for row in result.stages
+    ]
+    if rows:
+        show_long_table(("recorded", "new", "checksum", "", "name"), rows, console)
+        console.print()
+    notes = ["Identical: every stage has its recorded checksum."]
+    if first := result.difference:
+        stage = f"`{first.name}` ({first.stage}, run {first.run})"
+        notes = [f"Not identical. The first stage that differs is {stage}.", first.message]
+    show_notes(notes, console)
+    console.print(f"store  {result.into}\nrun    {result.run}")
+
+
+COMMAND = Command(ReproduceConfig, reproduce, _show)
