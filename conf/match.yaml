@@ -7,7 +7,14 @@ defaults:
   - rules: default  # an engine refuses those that it cannot play
   - _self_
 
-# In every other seat. value and alphabeta need Catanatron's current source: see docs/catanatron.md.
-opponent: random  # random, weighted, points, value or alphabeta
-seeds: 0-99       # Catanatron's own seeds, one game each; both ends included
-games: null       # so many games, from the first of the seeds on; null is one for each seed
+# In every other seat. Catanatron has random, weighted and points, and its current source also value
+# and alphabeta. JSettlers has jsettlers, its smart robots, and jsettlers_fast.
+opponent: random
+seeds: 0-99  # one game each, both ends included. JSettlers has no seeds, so there they only count
+games: null  # so many games, from the first of the seeds on; null is one for each seed
+
+# For JSettlers alone: see docs/jsettlers.md.
+jsettlers: null   # its server's jar, or a class path
+pause_percent: 2  # of its robots' usual pauses. Shorter ones make them blunder
+at_once: null     # games at the same time; null is four for each worker
+audit: false      # true: the server tells every hand after each roll, to check ours against

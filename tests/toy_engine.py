@@ -13,8 +13,14 @@ class ToyGame(MatchGame):
     messages: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Keys:
+    toy_turns: int = 400
+
+
 class Toy(Engine):
     name = "toy"
+    keys = Keys
     opponents = ("toy",)
     free_rules = ("players", "points_to_win")
 
@@ -35,7 +41,7 @@ class Toy(Engine):
         self.asked.append(seed)
         if seed in self.mishaps:
             raise self.mishaps[seed]
-        rules = replace(self.rules, trading=False, turn_cap=self.options.get("toy_turns", 400))
+        rules = replace(self.rules, trading=False, turn_cap=self.options["toy_turns"])
         rivals = [RandomPlayer()] * (rules.players - 1)
         winner = int(play_games(rules, [player, *rivals], [seed]).winner[0])
         return ToyGame(seed, 0, winner, winner == 0, messages=("hello", f"seed {seed}"))

@@ -25,9 +25,16 @@ class MatchGame:
     restricted: int = 0  # decisions in which the engine lacked an action that our rules allow
     fallbacks: int = 0  # decisions in which our player named no action that the engine has
     mismatches: int = 0  # turn ends at which our state differed from the engine's, unexplained
+    illegal_moves: int = 0  # of the bots, which the engine refused
+    forced_turns: int = 0  # turns and discards that the engine ended for a stalled bot
     cpu_seconds: float = 0.0  # of all the players and the engine
     error: str = ""  # why the game did not come to its end
     transcript: str = ""  # the `text` of a `game.transcripts.Transcriber`, which `view` shows
+
+
+@dataclass(frozen=True)
+class NoKeys:
+    pass
 
 
 @dataclass(frozen=True)
@@ -37,10 +44,11 @@ class Engine(ABC):
     name: ClassVar[str]
     opponents: ClassVar[tuple[str, ...]]  # its values of the key `opponent`
     free_rules: ClassVar[tuple[str, ...]] = ()  # the rules that it can play with other values
+    keys: ClassVar[type] = NoKeys  # a dataclass of its own keys in `conf/match.yaml`
 
     opponent: str
     rules: Rules  # as the user asked for them
-    options: Mapping[str, Any]  # the keys of `conf/match.yaml` that the stage does not know
+    options: Mapping[str, Any]  # the values of its `keys`
 
     def check_rules(self) -> None:
         """Refuse a game that the engine cannot play. Extend it for limits on a free rule."""
@@ -50,6 +58,14 @@ class Engine(ABC):
                 raise UserError(
                     f"A match in {self.name} cannot change rules.{name}. Leave that key out."
                 )
+
+    def pinned_options(self) -> Mapping[str, Any]:
+        """As a run stores them, so that it can be resumed from any folder."""
+        return self.options
+
+    def played_rules(self) -> Rules:
+        """Those that our player is seated with."""
+        return self.rules
 
     @abstractmethod
     def version(self) -> str:

@@ -1,21 +1,16 @@
 """The outside engines, and which of them has an opponent."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from ntuple.engines.catanatron.host import Catanatron
 from ntuple.engines.interface import Engine
+from ntuple.engines.jsettlers.host import JSettlers
 from ntuple.errors import UserError
-from ntuple.game.rules import Rules
 
-ENGINES: list[type[Engine]] = [Catanatron]
+ENGINES: list[type[Engine]] = [Catanatron, JSettlers]
 
 
-def find_engine(opponent: str, rules: Rules, options: Mapping[str, Any]) -> Engine:
+def engine_kind(opponent: str) -> type[Engine]:
     for kind in ENGINES:
         if opponent in kind.opponents:
-            engine = kind(opponent, rules, options)
-            engine.check_rules()
-            return engine
+            return kind
     known = ", ".join(name for kind in ENGINES for name in kind.opponents)
     raise UserError(f"Unknown opponent '{opponent}'. Choose from: {known}.")

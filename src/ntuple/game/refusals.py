@@ -27,22 +27,22 @@ from ntuple.game.named_actions import Action as NamedAction
 from ntuple.game.state import Phase, State
 from ntuple.game.trades import FAULTS, Fault, fault_of, is_proposal
 
-_CARD_OF = {Kind[card.name]: int(card) for card in Dev if card != Dev.POINT}
-_COSTS = {
+CARD_OF = {Kind[card.name]: int(card) for card in Dev if card != Dev.POINT}
+COSTS = {
     Kind.ROAD: ROAD_COST,
     Kind.SETTLEMENT: SETTLEMENT_COST,
     Kind.CITY: CITY_COST,
     Kind.BUY_DEV: DEV_COST,
 }
-_DUE = {
+DUE = {
     Phase.SETUP_SETTLEMENT: ("must place a settlement", {Kind.SETTLEMENT}),
     Phase.SETUP_ROAD: ("must place a road", {Kind.ROAD}),
-    Phase.BEFORE_ROLL: ("has not rolled yet", {Kind.ROLL, *_CARD_OF}),
+    Phase.BEFORE_ROLL: ("has not rolled yet", {Kind.ROLL, *CARD_OF}),
     Phase.DISCARD: ("must discard", {Kind.DISCARD}),
     Phase.ROBBER: ("must move the robber", {Kind.ROBBER}),
     Phase.MAIN: (
         "may only build, trade, play a card or end the turn",
-        {*_COSTS, *_CARD_OF, Kind.BANK_TRADE, Kind.END_TURN},
+        {*COSTS, *CARD_OF, Kind.BANK_TRADE, Kind.END_TURN},
     ),
     Phase.FREE_ROAD: ("must place a free road", {Kind.ROAD}),
     Phase.ANSWER: ("must answer the offer", {Kind.ACCEPT, Kind.DECLINE}),
@@ -80,13 +80,13 @@ def why_impossible(board: Board, state: State, move: Action) -> str:
     if is_proposal(move):
         return FAULTS[Fault(fault_of(board, state, chosen))]
     kind, first = Kind(kind_of(move)), first_of(move)
-    duty, allowed = _DUE[phase]
+    duty, allowed = DUE[phase]
     if kind not in allowed:
         return f"seat {seat} {duty}"
-    if kind in _CARD_OF and not covers(playable_devs(state), one(_CARD_OF[kind])):
+    if kind in CARD_OF and not covers(playable_devs(state), one(CARD_OF[kind])):
         return f"seat {seat} has no such card to play in this turn"
     cost = {
-        **(_COSTS if phase == Phase.MAIN else {}),
+        **(COSTS if phase == Phase.MAIN else {}),
         Kind.BANK_TRADE: cards_in(first),
         Kind.ACCEPT: state["wanted"],
         Kind.DISCARD: one(first) if first < KINDS else 0,

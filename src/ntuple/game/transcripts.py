@@ -41,6 +41,9 @@ class Transcriber:
         self.moves.append(int(move))
         self._states += after.tobytes()
 
+    def amend(self, last: State) -> None:
+        self._states[-STATE.itemsize :] = last.tobytes()
+
     def text(self) -> str:
         """JSON, in gzip and Base64. Of each field it has the positions in which that changes."""
         states, changes = np.frombuffer(bytes(self._states), STATE), {}

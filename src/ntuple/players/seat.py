@@ -8,8 +8,17 @@ import numpy as np
 from ntuple.belief.keeping import allows
 from ntuple.compiler.jit import Record, new_record
 from ntuple.errors import UserError
-from ntuple.game.actions import Action, without_outcome
+from ntuple.game.actions import (
+    Action,
+    Kind,
+    cards_in,
+    first_of,
+    kind_of,
+    second_of,
+    without_outcome,
+)
 from ntuple.game.board import Board
+from ntuple.game.cards import total
 from ntuple.game.legal import MAX_ACTIONS, is_legal, legal_actions
 from ntuple.game.soundness import Inspector
 from ntuple.game.state import STATE, Phase, State, observe
@@ -72,6 +81,28 @@ class SeatedPlayer:
         self._think_afresh(state)
         self._choice = self._choose(state, forbidden)
         return self._choice
+
+    def rank_partners(self, state: State, offer: Action) -> list[int]:
+        """Whom it would trade with if all took the offer that it has just chosen, best first.
+
+        It is for a host whose offers bind. Asking changes nothing.
+        """
+        if offer != self._choice or kind_of(offer) != Kind.OFFER:
+            raise UserError("Only the offer that the player has just chosen has partners.")
+        self._inspector.check_state(state)
+        self._check_hands(state)
+        closing, memory = state.copy(), self._agent["memory"].copy()
+        closing["offered"], closing["wanted"] = map(cards_in, (first_of(offer), second_of(offer)))
+        closing["phase"], closing["offers"] = Phase.CHOOSE_PARTNER, state["offers"] + 1
+        for rival in range(self._board["players"]):
+            able = rival != self._seat and total(state["hand"][rival]) >= total(closing["wanted"])
+            closing["willing"] |= able << rival
+        ranked = []
+        while closing["willing"] and (chosen := self._choose(closing, ())) != Kind.WITHDRAW:
+            ranked.append(first_of(chosen))
+            closing["willing"] &= ~(1 << ranked[-1])
+        self._agent["memory"] = memory
+        return ranked
 
     def __getstate__(self) -> tuple[Any, ...]:
         progress = {name: getattr(self, name) for name in _PROGRESS}

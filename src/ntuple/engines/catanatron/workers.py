@@ -83,6 +83,7 @@ class _Context(SpawnContext):
 
 
 def _receive(play: bytes) -> None:
+    sys.stdout = sys.stderr  # whatever a user's function prints is no result
     global _play
     _play = pickle.loads(play)
 

@@ -2,7 +2,7 @@
 
 import json
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,9 +11,11 @@ from pydantic import Field
 from rich.console import Console
 
 from ntuple.arena.seeds import MAX_SEEDS, evaluation_seeds, format_seeds, parse_seeds
-from ntuple.configs.schema import Seeds, Whole, parse
+from ntuple.configs.schema import Seeds, parse
+from ntuple.defaults import shipped_config
 from ntuple.engines.interface import Engine
-from ntuple.engines.kinds import find_engine
+from ntuple.engines.kinds import engine_kind
+from ntuple.errors import UserError
 from ntuple.executors.threads import ThreadExecutor
 from ntuple.game.rules import MAX_SEATS, Rules
 from ntuple.game.state import NOBODY
@@ -29,7 +31,8 @@ from ntuple.store.active import ActiveRun
 GAMES_FILE = "games.parquet"
 _GAME_FOLDER = "games"
 _TOLERATED_CRASHES = 3  # beyond these, a match stops if most of its games crash
-_COUNTS = ("decisions", "restricted", "fallbacks", "mismatches")  # summed over the games
+# These are summed over the games.
+_COUNTS = ("decisions", "restricted", "fallbacks", "mismatches", "illegal_moves", "forced_turns")
 _RIVALS = {2: "one", 3: "two", 4: "three"}
 
 
@@ -41,11 +44,22 @@ class MatchConfig(PlayerKeys, extra="allow"):
     arm: Arms
     rules: Rules = Rules()  # the first release stored none
     # A stored config has this in its `seeds`.
-    games: Annotated[Whole, Field(ge=1, le=MAX_SEEDS)] | None = Field(None, exclude=True)
+    games: Annotated[int, Field(ge=1, le=MAX_SEEDS)] | None = Field(None, exclude=True)
 
     def chosen_seeds(self) -> range:
         seeds = parse_seeds(self.seeds)
         return evaluation_seeds(range(seeds[0], seeds[0] + (self.games or len(seeds))))
+
+    def engine(self) -> Engine:
+        kind, given = engine_kind(self.opponent), self.model_extra or {}
+        own, usual = {field.name for field in fields(kind.keys)}, shipped_config(".", "match")
+        for key in given.keys() - own:
+            if key not in usual or given[key] != usual[key]:
+                raise UserError(f"The key {key} has no effect with opponent={self.opponent}.")
+        options = parse(kind.keys, {key: given[key] for key in given.keys() & own})
+        engine = kind(self.opponent, self.rules, asdict(options))
+        engine.check_rules()
+        return engine
 
 
 @dataclass(frozen=True)
@@ -66,6 +80,9 @@ class MatchResult(StageResult):
     games_file: Path
     players: int = MAX_SEATS
     mismatches: int | None = None  # turn ends at which our state differed from the host's
+    illegal_moves: int = 0  # of the bots, which the host refused
+    forced_turns: int = 0  # that the host ended for a stalled bot
+    disturbed_games: int = 0  # with either of those
     catanatron: str | None = None  # `host_version`, where that is the host
 
     def games_frame(self) -> pd.DataFrame:
@@ -75,12 +92,15 @@ class MatchResult(StageResult):
 
 def match(config: MatchConfig, session: Session) -> MatchResult:
     seeds, rules = config.chosen_seeds(), config.rules
-    engine = find_engine(config.opponent, rules, config.model_extra or {})
+    engine = config.engine()
     version = engine.version()
     source = config.find_player(session.store)
     player = armed(source.player, config.arm)
     player.check_rules(rules)
-    pinned = config.model_copy(update={**source.as_keys(), "seeds": format_seeds(seeds)})
+    asked = {"opponent": config.opponent, "arm": config.arm, "rules": rules}
+    pinned = MatchConfig(
+        **asked, **source.as_keys(), **engine.pinned_options(), seeds=format_seeds(seeds)
+    )
     name = f"match {source.label} vs {config.opponent}"
 
     def work(active: ActiveRun) -> dict[str, Any]:
@@ -91,7 +111,7 @@ def match(config: MatchConfig, session: Session) -> MatchResult:
         return {**names, "players": rules.players, engine.name: version, **_record(games, active)}
 
     contents = {engine.name: version, "player": player.identity()}
-    plan = Plan("match", name, pinned, source.as_input("leaf"), contents)
+    plan = Plan("match", name, pinned, source.as_input("leaf"), contents, scratch=(_GAME_FOLDER,))
     run, reused = run_stage(session, plan, work)
     games_file = session.store.artifacts(run).path(GAMES_FILE)
     located = {"run": run.id, "stage": run.stage, "reused": reused, "games_file": games_file}
@@ -139,7 +159,6 @@ def _play(
 
 def _record(games: pd.DataFrame, active: ActiveRun) -> dict[str, Any]:
     """Log the figures of the result, and return them."""
-    active.artifacts.remove(active.artifacts.names(_GAME_FOLDER))
     crashed = games["error"] != ""
     counts = {
         "games": len(games),
@@ -147,6 +166,7 @@ def _record(games: pd.DataFrame, active: ActiveRun) -> dict[str, Any]:
         "capped": int(((games["winner"] == NOBODY) & ~crashed).sum()),
         "crashed": int(crashed.sum()),
         **{key: int(games[key].sum()) for key in _COUNTS},
+        "disturbed_games": int((games["illegal_moves"] + games["forced_turns"] > 0).sum()),
     }
     rate = wilson_interval(counts["wins"], counts["games"])
     active.log_metrics({**counts, "cpu_seconds": games["cpu_seconds"].sum()})
@@ -171,6 +191,11 @@ def _show(result: MatchResult, console: Console) -> None:
     )
     if result.mismatches is not None:
         console.print(f"Our state differed from the host's at {result.mismatches:,} turn ends.")
+    if result.disturbed_games:
+        console.print(
+            f"In {result.disturbed_games:,} games, the bots made {result.illegal_moves:,} illegal "
+            f"moves and had {result.forced_turns:,} turns ended for them."
+        )
     console.print(f"Run: {result.run}\nGames: {result.games_file}")
 
 
