@@ -93,6 +93,6 @@ def _columns(rows: pd.DataFrame, names: Sequence[str]) -> np.ndarray:
                 "with leaf= set to it if it has features of its own."
             )
     values = rows[list(names)].to_numpy(float)
-    if not np.isfinite(values).all():
-        raise UserError(f"The rows have gaps in the column {names[np.isfinite(values).all(0).argmin()]}.")
+    if not (whole := np.isfinite(values).all(axis=0)).all():
+        raise UserError(f"The rows have gaps in the column {names[whole.argmin()]}.")
     return values

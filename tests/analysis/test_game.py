@@ -147,7 +147,7 @@ def test_the_reason_is_the_one_feature_that_a_leaf_cares_for():
 
 
 def test_a_steal_is_valued_as_the_mean_over_the_victims_cards():
-    """Against playing it out under many seeds. Builders draw no samples, so only the card varies."""
+    """Against playing it out under many seeds. With builders, only the card varies."""
     position = at_the_robber().position()
     game = ntuple.game_from(position, player="eta")
     leaf, mover, move = ntuple.load_leaf("v1"), game.seat, at_the_robber().suggest()

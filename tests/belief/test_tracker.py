@@ -61,6 +61,7 @@ def random_log(seed, length, largest_hand):
             taken = {rival: hands[rival].pop(resource, 0) for rival in players if rival != one}
             hands[one] += Counter({resource: sum(taken.values())})
             told = {"taken": taken} if seen else {"total": sum(taken.values())}
+            told = told if rng.random() < 0.7 else {}
             event = e.Monopoly(player=one, resource=resource, **told)
         else:
             cards = some(one, 3)
@@ -112,7 +113,7 @@ def outcomes(hands, event):
                     yield after((event.victim, player, [card])), chance
         case e.Monopoly():
             held = {rival: hands[rival][event.resource] for rival in hands if rival != player}
-            if event.taken == held or event.total == sum(held.values()):
+            if event.taken in (None, held) and event.total in (None, sum(held.values())):
                 yield after(*((rival, player, {event.resource: held[rival]}) for rival in held)), 1
 
 

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from ntuple.analysis.position import POSITION_FORMAT
-from ntuple.configs.schema import Config, Whole, parse
+from ntuple.configs.schema import Config, parse
 from ntuple.errors import UserError
 
-Count = Annotated[Whole, Field(ge=0)]
+Count = Annotated[int, Field(ge=0)]
 Counts = dict[str, Count]
 
 
@@ -17,9 +17,9 @@ class Seat(Config):
     hand: Counts = Field(default_factory=dict)
     dev_cards: Counts = Field(default_factory=dict)
     knights: Count = 0
-    settlements: tuple[Whole, ...] = ()
-    cities: tuple[Whole, ...] = ()
-    roads: tuple[tuple[Whole, Whole], ...] = ()
+    settlements: tuple[int, ...] = ()
+    cities: tuple[int, ...] = ()
+    roads: tuple[tuple[int, int], ...] = ()
     to_discard: Count = 0
 
 
@@ -41,13 +41,13 @@ class Offer(Terms):
 
 
 class Position(Config):
-    format: Annotated[Whole, Field(ge=1)] = 1
+    format: Annotated[int, Field(ge=1)] = 1
     rules: dict[str, Any] = Field(default_factory=dict)
     seed: Annotated[Count, Field(lt=2**63)] = 0
     terrain: tuple[str, ...]
     tokens: tuple[Annotated[Count, Field(le=12)], ...]
     harbours: tuple[str, ...]
-    robber: Whole
+    robber: int
     turn: Count
     mover: Count
     phase: str

@@ -100,6 +100,23 @@ def bound_removal(ledger: Ledger, seats: int, resource: int, number: int) -> boo
 
 
 @jit
+def bound_gathering(ledger: Ledger, taker: int, resource: int) -> None:
+    """A seat takes the others' unknown cards of a resource, and gives a blank for each."""
+    bounds, most = ledger.bounds, 0
+    for seat in range(MAX_SEATS):
+        if seat != taker:
+            most += bounds.most[seat, resource]
+            bounds.most[seat, BLANK] += bounds.most[seat, resource]
+            bounds.most[seat, resource] = 0
+    most = min(most, bounds.unplaced[resource])
+    bounds.unplaced[BLANK] += most
+    bounds.unknown[taker] += most
+    bounds.most[taker, BLANK] += most
+    bounds.most[taker, resource] += most
+    apply_rules(ledger)
+
+
+@jit
 def apply_rules(ledger: Ledger) -> bool:
     """Run the five rules until nothing changes."""
     bounds = ledger.bounds

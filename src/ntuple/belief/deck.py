@@ -12,6 +12,7 @@ class Deck:
         self.unseen = unpack(FULL_DECK)
         self.face_down = [0] * players
         self.known = [[0] * KINDS for _ in range(players)]
+        self._points_shown = [0] * players
 
     @property
     def left(self) -> int:
@@ -28,15 +29,17 @@ class Deck:
             self.known[seat][card] += 1
 
     def play(self, seat: int, card: int) -> None:
-        if card == Dev.POINT:
-            raise UserError("a point card cannot be played")
-        if self.known[seat][card]:
-            self.known[seat][card] -= 1
-        elif self.face_down[seat]:
+        """A point card is only shown, and stays with its owner."""
+        if self.known[seat][card] == self._points_shown[seat] * (card == Dev.POINT):
+            if not self.face_down[seat]:
+                raise UserError(f"the player has bought no card that could be a {DEV_NAMES[card]}")
             self._turn_up(card)
             self.face_down[seat] -= 1
+            self.known[seat][card] += 1
+        if card == Dev.POINT:
+            self._points_shown[seat] += 1
         else:
-            raise UserError(f"the player has bought no card that could be a {DEV_NAMES[card]}")
+            self.known[seat][card] -= 1
 
     def held(self, seat: int) -> int:
         return self.face_down[seat] + sum(self.known[seat])

@@ -147,6 +147,8 @@ class Discard(_Event):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
+        if self.cards is None and self.count is None:
+            raise ValueError("'cards' or 'count' is needed")
         _check_parts("cards", self.cards, "count", self.count)
         return self
 
@@ -181,8 +183,6 @@ class PlayDev(_Event):
 def _check_parts(
     parts_key: str, parts: dict[str, int] | None, sum_key: str, stated: int | None
 ) -> None:
-    if parts is None and stated is None:
-        raise ValueError(f"'{parts_key}' or '{sum_key}' is needed")
     if parts is not None and stated is not None and sum(parts.values()) != stated:
         raise ValueError(f"'{sum_key}' is {stated}, but '{parts_key}' has {sum(parts.values())}")
 

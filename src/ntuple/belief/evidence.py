@@ -6,6 +6,7 @@ Each update returns False if it cannot have happened, after which the ledger mea
 from ntuple.belief.bounds import (
     apply_rules,
     bound_draw,
+    bound_gathering,
     bound_holding,
     bound_removal,
     bound_worlds,
@@ -15,6 +16,7 @@ from ntuple.belief.ledger import Ledger, World, keep_sure_cards_only, spare_worl
 from ntuple.belief.posterior import (
     Branching,
     branch_on_draw,
+    gather_extra,
     keep_holding,
     pick_world,
     remove_extra,
@@ -80,6 +82,20 @@ def monopolises(ledger: Ledger, taker: int, victims: int, resource: int, taken: 
     if not ledger.worlds:
         return bound_removal(ledger, victims, resource, extra) and review_bounds(ledger)
     return remove_extra(ledger, victims, resource, extra) if in_doubt else extra == 0
+
+
+@jit
+def monopolises_unseen(ledger: Ledger, taker: int, resource: int) -> None:
+    """Every other seat hands over all it has of a resource, and nobody says how much that is."""
+    for seat in range(MAX_SEATS):
+        taken = count(ledger.sure[seat], resource) * one(resource)
+        ledger.sure[seat] -= taken
+        ledger.sure[taker] += taken
+    if ledger.worlds:
+        gather_extra(ledger, taker, resource)
+    else:
+        bound_gathering(ledger, taker, resource)
+        review_bounds(ledger)
 
 
 @jit

@@ -80,6 +80,22 @@ def remove_extra(ledger: Ledger, seats: int, resource: int, number: int) -> bool
 
 
 @jit
+def gather_extra(ledger: Ledger, taker: int, resource: int) -> None:
+    """In each world, one seat gets all the extra cards of a resource."""
+    kept, slots = 0, _clear_table(ledger, ledger.worlds)
+    for index in range(ledger.worlds):
+        successor = spare_world(ledger, kept)
+        assign(successor, live_world(ledger, index))
+        for seat in range(MAX_SEATS):
+            taken = count(successor.extra[seat], resource) * one(resource)
+            successor.extra[seat] -= taken
+            successor.extra[taker] += taken
+        kept += _merge(ledger, slots, kept)
+    ledger.live, ledger.spare = ledger.spare, ledger.live
+    _conclude(ledger, kept)
+
+
+@jit
 def branch_on_draw(ledger: Ledger, victim: int, taker: int) -> int:
     """A random card goes unseen to another seat or to the PILE. Returns a `Branching`."""
     sure = ledger.sure[victim]

@@ -107,8 +107,12 @@ class Tracker:
 
     def _monopoly(self, seat: int, monopoly: events.Monopoly) -> None:
         rivals = [rival for rival in range(len(self.players)) if rival != seat]
+        resource = RESOURCE_NAMES.index(monopoly.resource)
         if monopoly.taken is None:
-            takings = [(rivals, monopoly.total or 0)]
+            if monopoly.total is None:
+                evidence.monopolises_unseen(self._ledger, seat, resource)
+                return
+            takings = [(rivals, monopoly.total)]
         else:
             taken = {self._seat(name): number for name, number in monopoly.taken.items()}
             if len(taken) < len(monopoly.taken):
@@ -116,7 +120,6 @@ class Tracker:
             if taken.get(seat):
                 raise UserError(f"{self.players[seat]} cannot be on both sides of this event")
             takings = [([rival], taken.get(rival, 0)) for rival in rivals]
-        resource = RESOURCE_NAMES.index(monopoly.resource)
         for victims, number in takings:
             mask = sum(1 << victim for victim in victims)
             if not evidence.monopolises(self._ledger, seat, mask, resource, number):

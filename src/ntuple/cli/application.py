@@ -3,10 +3,12 @@
 import dataclasses
 import json
 import os
+import sys
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from ntuple.configs.commands import load_command
 from ntuple.configs.launch import launch
@@ -22,10 +24,12 @@ def run_application(
     name: str, typed: Sequence[str], flags: Sequence[str], folder: Path | None, multirun: bool
 ) -> None:
     """`typed` are the overrides, and `flags` any others of Hydra's."""
-    command = load_command(name)
+    command, show = load_command(name), partial(_print, sys.stdout)
 
     def job(values: dict[str, Any], _: list[str]) -> None:
-        _print(name, values["format"], command.run(values))
+        with redirect_stdout(sys.stderr):  # whatever a user's function prints is no result
+            result = command.run(values)
+        show(name, values["format"], result)
 
     # With any such flag, Hydra shows something and runs nothing.
     sweep = None if flags else find_sweep(name, typed, folder, multirun)
@@ -39,9 +43,10 @@ def run_application(
 
         settings = split(command.config, sweep.jobs[0])[1]
         session = Session.open(settings)
-        on_trial = partial(_print, name, settings.format) if settings.format == "json" else None
-        result = optimise(sweep_config(sweep, session), session, on_trial)
-        _print("sweep", settings.format, result)
+        on_trial = partial(show, name, settings.format) if settings.format == "json" else None
+        with redirect_stdout(sys.stderr):
+            result = optimise(sweep_config(sweep, session), session, on_trial)
+        show("sweep", settings.format, result)
     else:
         launch(name, sweep.overrides, ["-m"], folder, job)
 
@@ -58,8 +63,10 @@ def _optimises(sweep: Sweep) -> bool:
     return False
 
 
-def _print(stage: str, form: str, result: Any, **more: Any) -> None:
+def _print(out: TextIO, stage: str, form: str, result: Any, **more: Any) -> None:
     if form == "json":
-        print(json.dumps(dataclasses.asdict(result) | more, default=os.fspath), flush=True)
+        print(
+            json.dumps(dataclasses.asdict(result) | more, default=os.fspath), file=out, flush=True
+        )
     else:
         load_command(stage).show(result, plain_console())

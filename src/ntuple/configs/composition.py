@@ -9,14 +9,17 @@ from typing import Any
 
 import hydra
 import yaml
+from hydra._internal.core_plugins.file_config_source import FileConfigSource
 from hydra.core.config_store import ConfigStore
 from hydra.core.global_hydra import GlobalHydra
 from hydra.core.plugins import Plugins
 from hydra.errors import HydraException, OverrideParseException
-from hydra.plugins.config_source import ConfigSource
+from hydra.plugins.config_source import ConfigResult, ConfigSource
 from omegaconf import DictConfig, OmegaConf, open_dict
 from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
+from ntuple.configs import user_files
+from ntuple.configs.interpolations import check_interpolations
 from ntuple.configs.layouts import extend_layout
 from ntuple.configs.outline import Outline, options, unknown_option
 from ntuple.configs.overrides import prepare, quote
@@ -24,7 +27,6 @@ from ntuple.defaults import CONFIG_FOLDER
 from ntuple.errors import UserError
 
 _ONE_AT_A_TIME = threading.RLock()  # Hydra keeps its state in globals
-_read_header = ConfigSource._get_header_dict
 
 
 def compose(command: str, overrides: Sequence[str], folder: Path | None = None) -> dict[str, Any]:
@@ -55,7 +57,9 @@ def search_path(folders: Sequence[Path]) -> list[str]:
 
 def resolve(config: DictConfig, hydra_node: Any) -> dict[str, Any]:
     """A job's plain values, with what Hydra's own composition cannot express."""
-    values: Any = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
+    values: Any = OmegaConf.to_container(config)
+    check_interpolations(values)
+    values = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
     sources = hydra_node.runtime.config_sources
     folders = [Path(each.path) for each in sources if each.schema == "file"]
     folders = [folder for folder in folders if folder != CONFIG_FOLDER]
@@ -94,21 +98,35 @@ def composing(command: str) -> Iterator[None]:
 @contextmanager
 def own_hydra() -> Iterator[None]:
     """Set the caller's Hydra aside, since it may be a Hydra application itself."""
-    _set_up_hydra()
     callers_hydra = GlobalHydra.instance().hydra
     GlobalHydra.instance().clear()
     try:
-        with _maximising():
+        with _maximising(), _checking_files():
             yield
     finally:
         GlobalHydra.instance().hydra = callers_hydra
 
 
-def _set_up_hydra() -> None:
-    # Hydra overlooks a `# @package` line that follows a byte-order mark, and has no hook for it.
-    ConfigSource._get_header_dict = staticmethod(  # type: ignore[method-assign]
-        lambda config_text: _read_header(config_text.removeprefix("\ufeff"))
-    )
+@contextmanager
+def _checking_files() -> Iterator[None]:
+    """Hydra has no hook between a file and its parser."""
+    usual = FileConfigSource.load_config
+
+    def load_config(source: FileConfigSource, config_path: str) -> ConfigResult:
+        path = Path(source.path, source._normalize_file_name(config_path))
+        if Path(source.path) == CONFIG_FOLDER or not path.is_file():
+            return usual(source, config_path)
+        user_files.check_file(path)
+        loaded = usual(source, config_path)
+        # It overlooks a `# @package` line that follows a byte-order mark.
+        loaded.header = ConfigSource._get_header_dict(path.read_text(encoding="utf-8-sig"))
+        return loaded
+
+    FileConfigSource.load_config = load_config  # type: ignore[method-assign,assignment]
+    try:
+        yield
+    finally:
+        FileConfigSource.load_config = usual  # type: ignore[method-assign]
 
 
 @contextmanager
@@ -137,7 +155,10 @@ def config_errors(command: str) -> Iterator[None]:
         raise UserError(f"`ntuple {command}` needs {key}=VALUE. {see_help}") from error
     except OverrideParseException as error:
         raise UserError(f"Cannot read '{error.override}'. Write key=value. {see_help}") from error
-    except (yaml.YAMLError, UnicodeDecodeError) as error:
+    except RecursionError as error:
+        file = user_files.read.last or "A config"
+        raise UserError(f"{file} includes itself, by `defaults` or an interpolation.") from error
+    except yaml.YAMLError as error:
         raise UserError(f"A config is not valid YAML: {' '.join(str(error).split())}") from error
     except (HydraException, OmegaConfBaseException) as error:
         if group := re.match(r"Could not override '([^']*)'. No match in the defaults", str(error)):

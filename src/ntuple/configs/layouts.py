@@ -6,7 +6,9 @@ from typing import Any
 
 from omegaconf import OmegaConf
 
+from ntuple.configs.interpolations import check_interpolations
 from ntuple.configs.outline import options, unknown_option
+from ntuple.configs.user_files import check_file
 from ntuple.defaults import CONFIG_FOLDER
 from ntuple.errors import UserError
 
@@ -40,8 +42,11 @@ def load_layout(name: str, folders: Sequence[Path], reached: Sequence[str] = ())
     files = (folder / "layout" / f"{name}.yaml" for folder in (CONFIG_FOLDER, *folders))
     file = next(filter(Path.is_file, files), None)
     if file is None:
-        raise unknown_option("layout", name, options("layout", folders))
-    layout: Any = OmegaConf.to_container(OmegaConf.load(file), resolve=True)
-    if not isinstance(layout, dict):
-        raise UserError(f"{file} is not a layout: it must have keys, such as `tuples`.")
+        raise unknown_option("layout", name, options("layout", folders), folders)
+    if not file.is_relative_to(CONFIG_FOLDER):
+        check_file(file)
+    config = OmegaConf.load(file)
+    layout: Any = OmegaConf.to_container(config)
+    check_interpolations(layout)
+    layout = OmegaConf.to_container(config, resolve=True)
     return extend_layout(layout, folders, [*reached, name])

@@ -87,13 +87,18 @@ def options(group: str, folders: Sequence[Path] = ()) -> list[str]:
     return sorted({path.stem for path in files})
 
 
-def unknown_option(group: str, name: str, known: Sequence[str]) -> UserError:
+def unknown_option(
+    group: str, name: str, known: Sequence[str], folders: Sequence[Path] = ()
+) -> UserError:
+    for file in (file for folder in folders for file in (folder / group).glob("*.*")):
+        if file.name.partition(".")[0] == name:
+            return UserError(f"Hydra reads only files that end in .yaml. Rename {file}.")
     choices = f" Choose from: {', '.join(known)}." if known else ""
     return UserError(f"Unknown {group} '{name}'.{did_you_mean(name, known)}{choices}")
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
-    close = difflib.get_close_matches(name, list(known), n=1)
+    close = difflib.get_close_matches(name.lower(), list(known), n=1)
     return f" Did you mean {close[0]}?" if close else ""
 
 

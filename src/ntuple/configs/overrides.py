@@ -3,12 +3,16 @@
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+from ntuple.configs import user_files
 from ntuple.configs.commands import COMMANDS, load_command
 from ntuple.configs.outline import Outline, options, outline, unknown_option
+from ntuple.errors import UserError
 
+MAX_ARGUMENT = 50_000  # characters
 SHORTHANDS = {
     "players": "rules.players",
     "trading": "rules.trading",
@@ -31,6 +35,9 @@ def prepare(
     a float, and refuse a path with accents.
     """
     known = outline(command)
+    user_files.read.places.clear()
+    for argument in arguments:
+        _check_size(argument)
     overrides = {
         place: (match[1], _full_key(match[2], known), match[3])
         for place, argument in enumerate(arguments)
@@ -63,6 +70,17 @@ def from_keywords(keys: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
             yield f"{prefix}{key}={_literal(value)}"
 
 
+def _check_size(argument: str) -> None:
+    key = argument.partition("=")[0][:50]
+    if len(argument) > MAX_ARGUMENT:
+        raise UserError(f"{key}= is longer than the limit of {MAX_ARGUMENT:,} characters.")
+    depths = accumulate((char in "[{(") - (char in "]})") for char in argument)
+    if max(depths, default=0) + argument.partition("=")[0].count(".") > user_files.MAX_DEPTH:
+        raise UserError(f"{key}= is nested deeper than the limit of {user_files.MAX_DEPTH}.")
+    if re.search("[\0\ud800-\udfff]", argument):
+        raise UserError(f"{key!a} is given bytes that are not UTF-8 text.")
+
+
 def _full_key(key: str, known: Outline) -> str:
     full = SHORTHANDS.get(key, key)
     return full if full.split(".")[0] in known.keys | known.groups else key
@@ -75,7 +93,7 @@ def _check(key: str, value: str, known: Outline, folders: Sequence[Path]) -> Non
         if re.fullmatch(r"[\w,\[\]]+", value):  # Hydra judges whatever is less plain
             for name in re.findall(r"\w+", value):
                 if name not in (*choices, "null"):
-                    raise unknown_option(group, name, choices)
+                    raise unknown_option(group, name, choices, folders)
     elif not (re.search("[@/]", key) or key.endswith("search.depth") or options(key, folders)):
         known.check_key(key)
 

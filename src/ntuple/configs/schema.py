@@ -1,5 +1,6 @@
 """Typed configs. Types and ranges are declared in Python; defaults live in `conf/`."""
 
+import textwrap
 from collections.abc import Mapping
 from types import UnionType
 from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
@@ -16,25 +17,18 @@ class Config(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
-def _not_boolean(value: object) -> object:
-    if isinstance(value, bool):
-        raise ValueError("a number is needed")
-    return value
-
-
 def _as_text(value: object) -> object:
     if isinstance(value, int | float):
         raise ValueError("YAML read this as a number; put it in quotes")
     return value
 
 
-def _as_list(value: object) -> object:
+def _as_list(value: object) -> list[Any] | tuple[Any, ...]:
     return value if isinstance(value, list | tuple) else [value]
 
 
-Whole = Annotated[int, BeforeValidator(_not_boolean)]
-Share = Annotated[float, Field(ge=0, le=1), BeforeValidator(_not_boolean)]
-Depth = Annotated[Whole, Field(ge=1, le=2)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Depth = Annotated[int, Field(ge=1, le=2)]
 # A run, a leaf or a path. A number is refused, since YAML has already lost some of its digits.
 Reference = Annotated[str, Field(min_length=1), BeforeValidator(_as_text)]
 OneOrMore = Annotated[list[T], Field(min_length=1), BeforeValidator(_as_list)]
@@ -44,9 +38,24 @@ Seeds = Annotated[str, BeforeValidator(str)]
 def parse(kind: type[T], values: object, where: str = "") -> T:
     """Build a config or a settings dataclass, or raise a `UserError` that names the key."""
     try:
-        return TypeAdapter(kind).validate_python(values)
+        parsed = TypeAdapter(kind).validate_python(values)
     except ValidationError as error:
         raise UserError(_explain(error.errors()[0], where)) from error
+    _refuse_booleans(values, parsed, where)
+    return parsed
+
+
+def _refuse_booleans(given: object, parsed: Any, key: str) -> None:
+    """Pydantic takes `true` for the number 1, unless it is so strict that it refuses 1e6 too."""
+    if isinstance(given, bool) and type(parsed) in (int, float):
+        raise UserError(f"Bad value {key}={given}: a number is needed.")
+    if isinstance(given, Mapping):
+        for name, inner in given.items():
+            found = parsed.get(name) if isinstance(parsed, dict) else getattr(parsed, name, None)
+            _refuse_booleans(inner, found, f"{key}.{name}".lstrip("."))
+    elif isinstance(parsed, list | tuple):
+        for inner, found in zip(_as_list(given), parsed, strict=False):
+            _refuse_booleans(inner, found, key)
 
 
 def text_keys(kind: type[Config]) -> set[str]:
@@ -72,8 +81,9 @@ def override(settings: T, changes: Mapping[str, Any], where: str) -> T:
 def _explain(problem: ErrorDetails, where: str) -> str:
     key = ".".join(str(part) for part in (where, *problem["loc"]) if part != "")
     if problem["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
-        return f"Unknown key '{key}'. Remove it, or check its spelling."
+        advice = "Remove it, or check its spelling" if key.islower() else "Write it in lower case"
+        return f"Unknown key '{key}'. {advice}."
     if problem["type"] == "missing":
         return f"The key '{key}' needs a value."
     reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-    return f"Bad value {key}={problem['input']}: {reason}."
+    return f"Bad value {key}={textwrap.shorten(str(problem['input']), 200)}: {reason}."

@@ -18,7 +18,12 @@ LEAF_FORMAT = 2
 SHIPPED = {"default": "v1", "neural": "v1_neural", "v1": "v1", "v1_neural": "v1_neural"}
 """The file of each leaf that comes with the package. `v1` and `v1_neural` never change."""
 _SHIPPED_FOLDER = Path(__file__).parent / "shipped"
+MAX_HEADER = 16_000_000
 _HEADER_KEY = "ntuple.leaf"
+_DAMAGE = (
+    *(SafetensorError, OSError, RecursionError),
+    *(ArithmeticError, AttributeError, LookupError, TypeError, ValueError),
+)
 
 
 def save_leaf(leaf: LearnedLeaf, path: Path, origin: Header) -> None:
@@ -38,7 +43,9 @@ def load_leaf(path: Path) -> LearnedLeaf:
     newer = f"{path} was written by a newer version of ntuple"
     try:
         with safe_open(path, framework="numpy") as file:
-            header = json.loads(file.metadata()[_HEADER_KEY])
+            if len(text := file.metadata()[_HEADER_KEY]) > MAX_HEADER:
+                raise ValueError(f"its header is longer than the limit of {MAX_HEADER:,} bytes")
+            header = json.loads(text)
             if header["format"] > LEAF_FORMAT or header["rules_version"] > RULES_VERSION:
                 raise UserError(f"{newer}. Upgrade to read it.")
             arrays = {name: file.get_tensor(name) for name in file.offset_keys()}
@@ -49,7 +56,7 @@ def load_leaf(path: Path) -> LearnedLeaf:
         raise UserError(f"The leaf file {path} does not exist.") from error
     except Unknown as error:
         raise UserError(f"{newer}, or is damaged: this one lacks {error}.") from error
-    except (SafetensorError, OSError, AttributeError, KeyError, TypeError, ValueError) as error:
+    except _DAMAGE as error:
         raise UserError(f"{path} is damaged or is not a leaf file: {error}") from error
     return leaf
 

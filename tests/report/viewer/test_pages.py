@@ -156,7 +156,8 @@ def test_seats_differ_without_their_colours(explained, visit):
     page = visit(explained.page)
     looks = """road => {
         const [paving, pattern] = [1, 2].map((n) => getComputedStyle(road.children[n]));
-        return [paving.stroke == "rgb(255, 255, 255)", pattern.stroke, pattern.strokeDasharray].join();
+        const pale = paving.stroke == "rgb(255, 255, 255)";
+        return [pale, pattern.stroke, pattern.strokeDasharray].join();
     }"""
     assert len({page.eval_on_selector(f"#v-pieces .road.seat-{s}", looks) for s in range(4)}) == 4
     for seat, name in enumerate(SEATS):

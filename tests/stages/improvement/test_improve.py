@@ -261,6 +261,8 @@ def test_a_mistake_is_refused_before_any_run_starts(tmp_path, keys, reason):
 
 def test_the_report_lists_the_rounds_and_quotes_the_last_test(gained, tmp_path):
     folder, result = gained
-    report = ntuple.write_report(result.run, tmp_path / "a.md", store=folder).path.read_text("utf-8")
+    report = ntuple.write_report(result.run, tmp_path / "a.md", store=folder).path.read_text(
+        "utf-8"
+    )
     assert f"own gain is {result.against_init.own_gain.mean:+.3f}" in report.replace("\\", "")
     assert all(f"| {each.candidate[:8]} | {each.seeds} |" in report for each in result.rounds)

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 from rich.console import Console
 
-from ntuple.configs.schema import Config, Reference, Whole
+from ntuple.configs.schema import Config, Reference
 from ntuple.errors import UserError
 from ntuple.game.board import Board, new_board
 from ntuple.game.orbits import Census
@@ -23,7 +23,7 @@ from ntuple.store.atomic import replacing
 
 class BoardsConfig(Config):
     action: Literal["count", "show"]
-    seed: Annotated[Whole, Field(ge=0, lt=2**63)]
+    seed: Annotated[int, Field(ge=0, lt=2**63)]
     out: Reference | None
     overwrite: bool
     rules: Rules

@@ -9,7 +9,7 @@ from rich.console import Console
 
 from ntuple.belief.export import game_events
 from ntuple.belief.log import format_event
-from ntuple.configs.schema import Config, Reference, Whole
+from ntuple.configs.schema import Config, Reference
 from ntuple.errors import UserError
 from ntuple.game.records import Games
 from ntuple.stages.framework.command import Command
@@ -18,7 +18,7 @@ from ntuple.stages.learning.selfplay import SHARD_FOLDER, SHARD_GAMES
 from ntuple.store.atomic import replacing
 from ntuple.store.store import Store
 
-Index = Annotated[Whole, Field(ge=0)]
+Index = Annotated[int, Field(ge=0)]
 
 
 class GameLogConfig(Config):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from pydantic import Field
 from rich.console import Console
 
-from ntuple.configs.schema import Config, Reference, Whole
+from ntuple.configs.schema import Config, Reference
 from ntuple.report.terminal import show_long_table
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.labels import Tags
@@ -27,7 +27,7 @@ class RunsConfig(Config):
     name: Reference | None
     tags: Tags
     experiment: Reference | None
-    limit: Annotated[Whole, Field(ge=1)] | None
+    limit: Annotated[int, Field(ge=1)] | None
 
 
 @dataclass(frozen=True)
@@ -70,13 +70,15 @@ def list_runs(config: RunsConfig, session: Session) -> RunsResult:
 def _matches(run: Run, config: RunsConfig) -> bool:
     # The name of a pipeline's run is "run NAME".
     names = (run.name, run.name.removeprefix("run ") if run.stage == "run" else run.name)
-    name = config.name
+    name, tags = config.name, run.tags
     return (
         config.stage in (None, run.stage)
         and config.status in (None, run.status)
         and config.experiment in (None, run.experiment)
         and (name is None or any(each == name or fnmatchcase(each, name) for each in names))
-        and all(key in run.tags and text in ("", run.tags[key]) for key, text in config.tags.items())
+        and all(
+            key in tags and text in ("", tags[key]) for key, text in config.tags.items()
+        )
     )
 
 

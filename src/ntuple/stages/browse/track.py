@@ -17,7 +17,7 @@ from ntuple.belief.events import Event
 from ntuple.belief.log import LogError, read_events
 from ntuple.belief.summary import Summary, summarise
 from ntuple.belief.tracker import Tracker, advance
-from ntuple.configs.schema import Config, Reference, Whole
+from ntuple.configs.schema import Config, Reference
 from ntuple.errors import UserError
 from ntuple.report.tracker_live import live_view
 from ntuple.report.tracker_view import tracker_view
@@ -30,7 +30,7 @@ _MOST_WORLDS = 1_000_000
 
 class TrackConfig(Config):
     log: Reference
-    max_worlds: Annotated[Whole, Field(ge=0, le=_MOST_WORLDS)]
+    max_worlds: Annotated[int, Field(ge=0, le=_MOST_WORLDS)]
 
 
 def track(config: TrackConfig, session: Session) -> Summary:

@@ -5,14 +5,14 @@ from typing import Annotated
 from pydantic import Field
 from rich.console import Console
 
-from ntuple.configs.schema import Config, Whole
+from ntuple.configs.schema import Config
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.session import Session
 from ntuple.store.ui import become_ui, ui_command, ui_link
 
 
 class UiConfig(Config):
-    port: Annotated[Whole, Field(ge=1, le=65535)]
+    port: Annotated[int, Field(ge=1, le=65535)]
 
 
 def _serve(config: UiConfig, session: Session) -> None:

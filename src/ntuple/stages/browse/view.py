@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 from rich.console import Console
 
-from ntuple.configs.schema import Config, Reference, Whole
+from ntuple.configs.schema import Config, Reference
 from ntuple.errors import UserError
 from ntuple.report.html import encode, render
 from ntuple.report.viewer.entries import game_entry
@@ -23,8 +23,8 @@ from ntuple.store.store import Store
 
 class ViewConfig(Config):
     data: Reference
-    game: Annotated[Whole, Field(ge=0)]
-    shown: Annotated[Whole, Field(ge=1, le=1000)]
+    game: Annotated[int, Field(ge=0)]
+    shown: Annotated[int, Field(ge=1, le=1000)]
     leaf: Reference | None
     out: Reference
     overwrite: bool

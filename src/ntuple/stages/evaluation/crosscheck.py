@@ -6,7 +6,7 @@ from pydantic import Field
 from rich.console import Console
 
 from ntuple.arena.seeds import parse_seeds
-from ntuple.configs.schema import Config, Seeds, Whole
+from ntuple.configs.schema import Config, Seeds
 from ntuple.engines.catanatron.crosscheck import CrosscheckResult, check_games
 from ntuple.game.rules import MAX_SEATS
 from ntuple.report.terminal import table
@@ -18,7 +18,7 @@ _SHOWN = 20
 
 class CrosscheckConfig(Config):
     bot: str
-    players: Annotated[Whole, Field(ge=2, le=MAX_SEATS)]
+    players: Annotated[int, Field(ge=2, le=MAX_SEATS)]
     seeds: Seeds
 
 

@@ -11,7 +11,7 @@ from rich.console import Console
 
 from ntuple.arena.departures import PlaysOtherwise
 from ntuple.compiler.sources import outline, reachable_sources
-from ntuple.configs.schema import Config, Reference, Whole, parse
+from ntuple.configs.schema import Config, Reference, parse
 from ntuple.errors import UserError
 from ntuple.report.explanation import Explanation, show_splits
 from ntuple.report.html import TEMPLATES
@@ -38,8 +38,8 @@ PAGE_FILE = "explain.html"
 
 class ExplainConfig(Config):
     run: Reference
-    shown: Annotated[Whole, Field(ge=0)]
-    from_seed: Annotated[Whole, Field(ge=0)]
+    shown: Annotated[int, Field(ge=0)]
+    from_seed: Annotated[int, Field(ge=0)]
     out: Reference | None = None
     overwrite: bool = False
 
@@ -96,7 +96,6 @@ def explain(config: ExplainConfig, session: Session) -> ExplainResult:
         page = Explanation(evaluation, arms_of([evaluation]), splits, viewer, seeds, distinct, same)
         with artifacts.writing(PAGE_FILE) as draft:
             draft.write_bytes(page.html())
-        artifacts.remove(artifacts.names(PART_FOLDER))
         counts = {"games": len(games), "departures": len(rows)}
         counts |= {"distinct": distinct, "shown": len(entries)}
         active.log_metrics(counts)
@@ -105,7 +104,8 @@ def explain(config: ExplainConfig, session: Session) -> ExplainResult:
 
     stored = config.model_copy(update={"run": evaluated.id, "out": None, "overwrite": False})
     name, inputs = f"explain {evaluation['label']}", {evaluated.id: "evaluation"}
-    plan = Plan("explain", name, stored, inputs, {"method": _method()}, versions=())
+    contents = {"method": _method()}
+    plan = Plan("explain", name, stored, inputs, contents, versions=(), scratch=(PART_FOLDER,))
     try:
         run, reused = run_stage(session, plan, work)
     except PlaysOtherwise as error:

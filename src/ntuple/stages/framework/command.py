@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 from rich.console import Console
 
 from ntuple.configs.schema import Config, parse, text_keys
+from ntuple.configs.user_files import naming_files
 from ntuple.errors import UserError
 from ntuple.stages.framework.lifecycle import Checked
 from ntuple.stages.framework.objective_keys import ObjectiveKeys
@@ -32,6 +33,7 @@ class Command(Generic[ConfigT, ResultT]):
     def text_keys(self) -> set[str]:
         return text_keys(self.config) | text_keys(SessionConfig) | text_keys(ObjectiveKeys)
 
+    @naming_files()
     def run(self, values: Mapping[str, Any], quiet: bool = False) -> ResultT:
         """Check a composed config, and do the work."""
         config, settings = split(self.config, values)
@@ -40,6 +42,7 @@ class Command(Generic[ConfigT, ResultT]):
             raise UserError("objective, against and fresh_seeds are for a sweep. Add -m.")
         return self.execute(config, Session.open(settings, quiet))
 
+    @naming_files()
     def check(self, values: Mapping[str, Any]) -> None:
         """Refuse what `run` would refuse before it starts a run, and change nothing."""
         config, settings = split(self.config, values)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ntuple.configs.schema import Config, Depth, Reference, Seeds, Whole
+from ntuple.configs.schema import Config, Depth, Reference, Seeds
 
 
 class TrialGames(Config):
@@ -15,6 +15,6 @@ class TrialGames(Config):
 
 class ObjectiveKeys(Config):
     objective: Reference | None
-    fresh_seeds: Annotated[Whole, Field(ge=2)] | None
+    fresh_seeds: Annotated[int, Field(ge=2)] | None
     against: Reference | None = None
     trial: TrialGames | None = None  # None: the command is an evaluation itself

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ntuple.configs.schema import Config, Reference, Whole
+from ntuple.configs.schema import Config, Reference
 from ntuple.defaults import shipped_config
 from ntuple.errors import UserError
 from ntuple.executors.interface import Executor
@@ -29,7 +29,7 @@ class SessionConfig(Config):
     format: Literal["text", "json"]
     store: str = ""
     trust_code: bool = _DEFAULTS["trust_code"]
-    workers: Annotated[Whole, Field(ge=1, le=_MAX_WORKERS)] | None = None
+    workers: Annotated[int, Field(ge=1, le=_MAX_WORKERS)] | None = None
     executor: Literal["threads", "ray"] = _DEFAULTS["executor"]
     ray_address: Reference | None = None
     reuse: bool = _DEFAULTS["reuse"]

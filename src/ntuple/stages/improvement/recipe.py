@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from ntuple.arena.lineups import Lineup
-from ntuple.configs.schema import Config, Depth, OneOrMore, Reference, Share, Whole, override, parse
+from ntuple.configs.schema import Config, Depth, OneOrMore, Reference, Share, override, parse
 from ntuple.defaults import shipped_config
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
@@ -32,8 +32,8 @@ _MIRROR = parse(Lineup, shipped_config("lineup", "mirror"))
 _LEAF_KEYS = ("selfplay_leaf", "teacher")
 _NO_CURVE = CurveConfig(games=0, points=1, trading=False)
 
-_Rounds = Annotated[Whole, Field(ge=1, le=MAX_ROUNDS)]
-_TestSeeds = Annotated[Whole, Field(ge=2, le=MAX_TEST_SEEDS)]
+_Rounds = Annotated[int, Field(ge=1, le=MAX_ROUNDS)]
+_TestSeeds = Annotated[int, Field(ge=2, le=MAX_TEST_SEEDS)]
 
 
 class Selfplay(Config):
@@ -62,7 +62,7 @@ class ImproveConfig(NetRecipe):
     budget: Annotated[str, BeforeValidator(str)] | None
     rounds: _Rounds | None
     alias: Reference | None
-    seed: Annotated[Whole, Field(ge=0)]
+    seed: Annotated[int, Field(ge=0)]
     neural: bool
     rules: dict[str, Any] = Field(default_factory=dict)
     search: dict[str, Any]
@@ -71,7 +71,7 @@ class ImproveConfig(NetRecipe):
     selfplay_leaf: Reference | None
     long_search: LongSearch
     pool: list[Reference]
-    pool_past: Annotated[Whole, Field(ge=0)]
+    pool_past: Annotated[int, Field(ge=0)]
     pool_share: Share
     window: _Rounds
     max_window: _Rounds

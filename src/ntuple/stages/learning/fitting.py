@@ -10,7 +10,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import Field
 from rich.console import Console
 
-from ntuple.configs.schema import Config, OneOrMore, Reference, Share, Whole
+from ntuple.configs.schema import Config, OneOrMore, Reference, Share
 from ntuple.defaults import shipped_config
 from ntuple.executors.threads import interruptibly
 from ntuple.leaves.file import save_leaf
@@ -34,7 +34,7 @@ class FitConfig(Config):
     data: OneOrMore[Reference]
     init: Reference | None
     teacher: Reference | None = None
-    seed: Annotated[Whole, Field(ge=0, lt=2**63)]
+    seed: Annotated[int, Field(ge=0, lt=2**63)]
     curve: CurveConfig
     average: Share = shipped_config(".", "train")["average"]
 

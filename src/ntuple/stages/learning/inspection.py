@@ -9,7 +9,7 @@ from rich.console import Console
 
 from ntuple.arena.play import play_games
 from ntuple.arena.seeds import split, validation_seeds
-from ntuple.configs.schema import Config, Reference, Whole
+from ntuple.configs.schema import Config, Reference
 from ntuple.errors import UserError
 from ntuple.executors.threads import interruptibly
 from ntuple.game.records import Games
@@ -43,7 +43,7 @@ _WITHOUT_NOTE = (
 
 class InspectConfig(Config):
     leaf: Reference
-    games: Annotated[Whole, Field(ge=2, le=20_000)]
+    games: Annotated[int, Field(ge=2, le=20_000)]
     trading: bool
     tuples: Annotated[list[list[str]], Field(max_length=24)] | None
     out: Reference | None

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from ntuple.configs.schema import Config, Whole
+from ntuple.configs.schema import Config
 from ntuple.leaves.features.feature import FunctionFeature
 from ntuple.leaves.tables.layout import Layout
 from ntuple.stages.framework.leaf_source import check_trust
@@ -12,7 +12,7 @@ from ntuple.store.store import Store
 
 class FeatureConfig(Config):
     function: Function
-    edges: tuple[Whole, ...] = ()
+    edges: tuple[int, ...] = ()
 
 
 class LayoutConfig(Config):

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 from rich.console import Console
 
-from ntuple.configs.schema import Config, Whole
+from ntuple.configs.schema import Config
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.leaves.features.feature import FunctionFeature
@@ -31,7 +31,7 @@ class NetRecipe(Config):
     net: Shape
     target: Target
     optimiser: Optimiser
-    passes: Annotated[Whole, Field(ge=1, le=10_000)]
+    passes: Annotated[int, Field(ge=1, le=10_000)]
     device: Literal["auto", "cpu", "cuda"]
     validation: Validation
 

@@ -11,7 +11,7 @@ import yaml
 from pydantic import Field
 from rich.console import Console
 
-from ntuple.configs.schema import Config, OneOrMore, Reference, Whole, parse
+from ntuple.configs.schema import Config, OneOrMore, Reference, parse
 from ntuple.defaults import shipped_config
 from ntuple.errors import UserError
 from ntuple.executors.threads import interruptibly
@@ -44,8 +44,8 @@ class _Search(Config):
     data: OneOrMore[Reference]
     layout: LayoutConfig
     extends: Reference
-    games: Annotated[Whole, Field(ge=_FEWEST_GAMES, le=50_000)]
-    tuples: Annotated[Whole, Field(ge=1, le=64)]
+    games: Annotated[int, Field(ge=_FEWEST_GAMES, le=50_000)]
+    tuples: Annotated[int, Field(ge=1, le=64)]
 
 
 class ProposeConfig(_Search):

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from ntuple.arena.lineups import Lineup
 from ntuple.arena.seeds import TRAINING_STREAMS, parse_seeds
-from ntuple.configs.schema import Config, Depth, OneOrMore, Seeds, Whole, parse
+from ntuple.configs.schema import Config, Depth, OneOrMore, Seeds, parse
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.leaves.hand import HandLeaf
@@ -34,16 +34,16 @@ class Generation(Config):
     games: GameCount
     trading: bool
     depth: Depth
-    window: Annotated[Whole, Field(ge=1)]
+    window: Annotated[int, Field(ge=1)]
     steps: OneOrMore[float]
     search: dict[str, Any]
     td: dict[str, Any]
-    repeat: Annotated[Whole, Field(ge=0, lt=_MAX_GENERATIONS)] = 1
+    repeat: Annotated[int, Field(ge=0, lt=_MAX_GENERATIONS)] = 1
 
 
 class PipelineConfig(NetRecipe):
     name: str
-    seed: Annotated[Whole, Field(ge=0, lt=TRAINING_STREAMS // _MAX_GENERATIONS)]
+    seed: Annotated[int, Field(ge=0, lt=TRAINING_STREAMS // _MAX_GENERATIONS)]
     rules: Rules
     search: dict[str, Any]
     td: dict[str, Any]
@@ -58,7 +58,7 @@ class PipelineConfig(NetRecipe):
     hand_seeds: Seeds | None
     seeds: Seeds
     neural: bool
-    neural_window: Annotated[Whole, Field(ge=1)]
+    neural_window: Annotated[int, Field(ge=1)]
 
 
 class Recipe:

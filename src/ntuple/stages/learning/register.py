@@ -10,7 +10,7 @@ from rich.console import Console
 
 from ntuple.arena.play import play_games
 from ntuple.arena.seeds import validation_seeds
-from ntuple.configs.schema import Config, OneOrMore, Reference, Whole
+from ntuple.configs.schema import Config, OneOrMore, Reference
 from ntuple.errors import UserError
 from ntuple.executors.threads import interruptibly
 from ntuple.game.rules import Rules
@@ -41,7 +41,7 @@ class RegisterConfig(Config):
     inputs: Annotated[OneOrMore[str], Field(max_length=MAX_INPUTS)]
     init: Reference | None
     data: OneOrMore[Reference] | None
-    choices: Annotated[Whole, Field(ge=2, le=MAX_CHOICES)]
+    choices: Annotated[int, Field(ge=2, le=MAX_CHOICES)]
 
 
 @dataclass(frozen=True)

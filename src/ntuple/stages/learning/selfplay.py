@@ -14,7 +14,7 @@ from rich.console import Console
 
 from ntuple.arena.play import play_games
 from ntuple.arena.seeds import TRAINING_STREAMS, split, training_seeds
-from ntuple.configs.schema import Reference, Share, Whole, parse
+from ntuple.configs.schema import Reference, Share, parse
 from ntuple.defaults import shipped_config
 from ntuple.errors import UserError
 from ntuple.game.records import Games
@@ -39,12 +39,12 @@ BUILDERS = ("fast", "eta")
 _SEATING_GAMES = 10  # in a row that seat the same players of a pool, and so are played together
 _DEFAULTS = shipped_config(".", "selfplay")
 
-GameCount = Annotated[Whole, Field(ge=1, le=MAX_GAMES)]
+GameCount = Annotated[int, Field(ge=1, le=MAX_GAMES)]
 
 
 class SelfplayConfig(PlayerKeys):
     games: GameCount
-    seed: Annotated[Whole, Field(ge=0, lt=TRAINING_STREAMS)]
+    seed: Annotated[int, Field(ge=0, lt=TRAINING_STREAMS)]
     rules: Rules
     pool: list[Reference] = _DEFAULTS["pool"]
     pool_share: Share = _DEFAULTS["pool_share"]

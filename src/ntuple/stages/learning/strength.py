@@ -8,7 +8,7 @@ from pydantic import Field
 from ntuple.arena.lineups import rotated
 from ntuple.arena.play import play_games
 from ntuple.arena.seeds import MAX_SEEDS, split, validation_seeds
-from ntuple.configs.schema import Config, Whole
+from ntuple.configs.schema import Config
 from ntuple.executors.interface import Executor
 from ntuple.game.rules import Rules
 from ntuple.leaves.hand import HandLeaf
@@ -22,8 +22,8 @@ _BATCH_GAMES = 10
 
 
 class CurveConfig(Config):
-    games: Annotated[Whole, Field(ge=0, le=MAX_SEEDS)]
-    points: Annotated[Whole, Field(ge=1, le=1000)]
+    games: Annotated[int, Field(ge=0, le=MAX_SEEDS)]
+    points: Annotated[int, Field(ge=1, le=1000)]
     trading: bool
 
 

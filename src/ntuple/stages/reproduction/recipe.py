@@ -158,8 +158,6 @@ def _carried_steps(entries: list[Header], leaf: Leaf) -> Iterator[Step]:
         )
 
 
-
-
 def _no_longer_shipped(config: dict[str, Any], makers: dict[str, str]) -> dict[str, str]:
     """The run that made each such leaf, by the config's name for it."""
     pinned = filter(None, map(_SHIPPED.fullmatch, texts_in(config)))

@@ -10,7 +10,7 @@ from pydantic import Field
 from rich.console import Console
 
 from ntuple.arena.seeds import parse_seeds, validation_seeds
-from ntuple.configs.schema import Config, Reference, Seeds, Whole
+from ntuple.configs.schema import Config, Reference, Seeds
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.report.terminal import table
@@ -36,14 +36,14 @@ _USUAL_RATE = 0.6
 class SpsaConfig(Config):
     nudge: Annotated[float, Field(gt=0, le=0.5)]
     rate: Annotated[float, Field(gt=0)] | None
-    batch: Annotated[Whole, Field(ge=1)]
+    batch: Annotated[int, Field(ge=1)]
 
 
 class TuneConfig(PlayerKeys):
     settings: dict[str, Any]
     max_cost: Annotated[float, Field(gt=0)] | None
-    games: Annotated[Whole, Field(ge=2, le=_STREAM, multiple_of=2)]
-    seed: Annotated[Whole, Field(ge=0, lt=2**20)]
+    games: Annotated[int, Field(ge=2, le=_STREAM, multiple_of=2)]
+    seed: Annotated[int, Field(ge=0, lt=2**20)]
     spsa: SpsaConfig
     rules: Rules
     seeds: Seeds
