@@ -6,6 +6,7 @@ work that has begun.
 
 import os
 import pickle
+import sys
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait

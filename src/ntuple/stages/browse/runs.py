@@ -76,9 +76,7 @@ def _matches(run: Run, config: RunsConfig) -> bool:
         and config.status in (None, run.status)
         and config.experiment in (None, run.experiment)
         and (name is None or any(each == name or fnmatchcase(each, name) for each in names))
-        and all(
-            key in tags and text in ("", tags[key]) for key, text in config.tags.items()
-        )
+        and all(key in tags and text in ("", tags[key]) for key, text in config.tags.items())
     )
 
 
