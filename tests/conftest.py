@@ -6,6 +6,10 @@ import sys
 from types import SimpleNamespace
 
 import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -115,3 +115,18 @@ def test_an_endless_line_is_refused_without_being_read():
     with pytest.raises(LogError, match="longer"):
         next(read_events(source))
     assert source.tell() < 3 * MAX_LINE
+
+
+def test_a_paper_record_may_omit_a_monopolys_takings_and_show_a_point_card():
+    lines = [
+        {"event": "start", "players": ["a", "b"]},
+        {"event": "gain", "player": "b", "cards": {"ore": 2, "wood": 1}},
+        {"event": "gain", "player": "a", "cards": {"ore": 1, "wheat": 1, "sheep": 1}},
+        {"event": "buy_dev", "player": "a"},
+        {"event": "play_dev", "player": "a", "card": "victory_point"},
+        {"event": "monopoly", "player": "a", "resource": "ore"},
+    ]
+    counted = [*lines[:-1], lines[-1] | {"taken": {"b": 2}}]
+    bare, full = (summary_of("\n".join(map(json.dumps, log))) for log in (lines, counted))
+    assert bare == full
+    assert bare != summary_of("\n".join(map(json.dumps, lines[:-1])))

@@ -34,7 +34,7 @@ def test_a_stored_transcript_opens_and_a_damaged_or_newer_one_is_refused():
 
     content = json.loads(gzip.decompress(b64decode(FIXTURE.read_text())))
     end = read_transcript(FIXTURE.read_text()).states[-1]
-    assert (end["winner"], end["turn"], end["points"].tolist()) == FACTS
+    assert (end["winner"], end["turn"], end["points"].tolist()) == (0, 54, [10, 5, 0, 0])
     with pytest.raises(UserError, match="newer version"):
         read_transcript(changed(format=2))
     with pytest.raises(UserError, match="the robber"):

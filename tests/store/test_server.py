@@ -2,24 +2,12 @@
 
 import json
 import shutil
-import socket
 import time
-import urllib.request
 
 import pytest
+from loopback import fetch, free_port
 
 from ntuple.store.store import Store
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
-def fetch(url):
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url) as response:
-        return response.read()
 
 
 @pytest.fixture

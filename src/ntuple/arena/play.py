@@ -1,6 +1,7 @@
 """Playing a batch of games in one thread."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -29,7 +30,7 @@ def seat_players(rules: Rules, players: Sequence[Player]) -> tuple[Record, objec
 
 def _share_work(agents: Array) -> None:
     """Searches with the same leaf take turns at one cache and one working memory of that leaf."""
-    firsts: dict[int, Record] = {}
+    firsts: dict[int, Any] = {}
     for agent in agents:
         if agent["cache"]:
             first = firsts.setdefault(agent["leaf_key"], agent)

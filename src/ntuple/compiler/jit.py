@@ -140,5 +140,5 @@ class _IndexFromStart(Rewrite):
 
 def _unsigned(index: Any) -> Any:
     if isinstance(index, types.BaseTuple):
-        return types.BaseTuple.from_types([_unsigned(part) for part in index])
+        return types.BaseTuple.from_types([_unsigned(part) for part in index.types])
     return types.uintp if isinstance(index, types.Integer) else index

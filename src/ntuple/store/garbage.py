@@ -83,7 +83,7 @@ def _needed(runs: list[Run], named: set[str]) -> set[str]:
 
 def _rejected(needed: list[Run], named: set[str]) -> set[str]:
     """The candidates that nothing has used but the finished improvements that rejected them."""
-    judges = defaultdict(set)
+    judges = defaultdict[str, set[str]](set)
     for run in needed:
         if run.stage == "improve" and run.status is Status.FINISHED:
             gates = {source for source, role in run.inputs.items() if role == "gate"} - named

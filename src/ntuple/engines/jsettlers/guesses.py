@@ -83,7 +83,8 @@ class HiddenDraws:
 def turn_up(state: State, me: int, holder: int | None, card: int) -> None:
     """Deal the unseen development cards again, so that a rival or the deck has this one to give."""
     rivals = [seat for seat in range(MAX_SEATS) if seat != me]
-    piles = {None: int(state.deck), **{seat: int(state.dev[seat]) for seat in rivals}}
+    piles: dict[int | None, int] = {None: int(state.deck)}
+    piles |= {seat: int(state.dev[seat]) for seat in rivals}
     unseen, fresh = sum(piles.values()), total(state.fresh)
     if not count(unseen, card) or total(piles[holder]) <= fresh * (holder == state.mover):
         owner = "the deck" if holder is None else f"seat {holder}"

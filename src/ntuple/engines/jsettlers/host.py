@@ -61,13 +61,14 @@ class JSettlers(Engine):
                 ThreadPoolExecutor(at_once) as threads,
                 running(self._installation, self._properties()) as server,
             ):
-                start = partial(threads.submit, play_game, server.connection, player, rules)
-                playing = {start(waiting.popleft()) for _ in range(min(at_once, len(waiting)))}
+                play = partial(play_game, server.connection, player, rules)
+                first = [waiting.popleft() for _ in range(min(at_once, len(waiting)))]
+                playing = {threads.submit(play, seed) for seed in first}
                 while playing:
                     ended, playing = wait(playing, return_when=FIRST_COMPLETED)
                     for future in ended:
                         if waiting and not server.connection.lost:
-                            playing.add(start(waiting.popleft()))
+                            playing.add(threads.submit(play, waiting.popleft()))
                         yield server.complete(future.result())
 
     def _properties(self) -> dict[str, object]:

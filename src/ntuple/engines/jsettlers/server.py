@@ -107,7 +107,7 @@ def running(installation: Installation, properties: Mapping[str, object]) -> Ite
         reader.start()
         try:
             ours.settimeout(_START_SECONDS)
-            pid, sockets = b"", []
+            pid, sockets = b"", list[int]()
             with suppress(TimeoutError):
                 pid, sockets, _, _ = socket.recv_fds(ours, 32, 1)
             if sockets:

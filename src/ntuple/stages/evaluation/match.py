@@ -56,7 +56,7 @@ class MatchConfig(PlayerKeys, extra="allow"):
         for key in given.keys() - own:
             if key not in usual or given[key] != usual[key]:
                 raise UserError(f"The key {key} has no effect with opponent={self.opponent}.")
-        options = parse(kind.keys, {key: given[key] for key in given.keys() & own})
+        options: Any = parse(kind.keys, {key: given[key] for key in given.keys() & own})
         engine = kind(self.opponent, self.rules, asdict(options))
         engine.check_rules()
         return engine
@@ -97,7 +97,7 @@ def match(config: MatchConfig, session: Session) -> MatchResult:
     source = config.find_player(session.store)
     player = armed(source.player, config.arm)
     player.check_rules(rules)
-    asked = {"opponent": config.opponent, "arm": config.arm, "rules": rules}
+    asked: dict[str, Any] = {"opponent": config.opponent, "arm": config.arm, "rules": rules}
     pinned = MatchConfig(
         **asked, **source.as_keys(), **engine.pinned_options(), seeds=format_seeds(seeds)
     )

@@ -1,0 +1,65 @@
+"""MLflow's own tools, in a process that imports nothing of ours."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import ntuple
+from ntuple.pyfunc import LeafModel
+
+OLD = Path(__file__).parents[1] / "fixtures" / "0.1.0"
+USER = """
+import json, sys, mlflow, pandas
+mlflow.set_tracking_uri(sys.argv[1])
+client = mlflow.MlflowClient()
+run = client.get_model_version_by_alias("ntuple", "best").run_id
+scores = mlflow.pyfunc.load_model("models:/ntuple@best").predict(pandas.read_parquet(sys.argv[2]))
+print(json.dumps({
+    "files": [each.path for each in client.list_artifacts(run)],
+    "result": json.load(open(client.download_artifacts(run, "result.json", "."))),
+    "inputs": len(client.get_run(run).inputs.dataset_inputs),
+    "scores": scores.tolist(),
+}))
+"""
+
+
+def rows_for(leaf, store, **rules):
+    data = ntuple.selfplay(games=2, rules=rules, store=store).run
+    return ntuple.positions(data, leaf=leaf, store=store).path
+
+
+def use(folder, rows, tmp_path):
+    moved = shutil.move(folder, tmp_path / "déplacé ici")
+    line = [sys.executable, "-c", USER, f"sqlite:///{moved}/mlflow.db", rows]
+    done = subprocess.run(line, capture_output=True, text=True, cwd=tmp_path, check=False)
+    assert done.returncode == 0, done.stderr
+    seen = json.loads(done.stdout)
+    assert "leaf.safetensors" in seen["files"]
+    assert seen["scores"] == pytest.approx(list(pd.read_parquet(rows)["leaf_score"]), abs=1e-5)
+    return seen
+
+
+def test_they_work_on_a_store_that_has_just_moved(smoke, store, tmp_path):
+    ntuple.promote(smoke.leaf, "best", store=smoke.store)
+    seen = use(smoke.store, rows_for(ntuple.load_leaf("best", smoke.store), store), tmp_path)
+    assert seen["result"]["sha256"] == smoke.sha256
+    assert seen["inputs"] > 0
+
+
+def test_they_work_on_a_store_of_the_first_release(store, tmp_path):
+    shutil.unpack_archive(OLD / "store.zip", tmp_path / "old")
+    use(tmp_path / "old", rows_for(OLD / "leaf.safetensors", store, points_to_win=7), tmp_path)
+
+
+@pytest.mark.parametrize("name", ["default", "neural", "v1_neural"])
+def test_a_loaded_model_scores_rows_as_the_leaf_plays(name, store):
+    rows, model = pd.read_parquet(rows_for(name, store)), LeafModel(ntuple.load_leaf(name))
+    assert np.abs(model.predict(rows) - rows["leaf_score"]).max() < 0.01
+    with pytest.raises(ntuple.UserError, match="no column points"):
+        model.predict(rows.drop(columns="points"))
