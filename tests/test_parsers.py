@@ -92,7 +92,7 @@ def test_overrides(key, text):
         )
 
 
-@given(st.text("0123456789-–, e²٣\n", max_size=30))
+@given(st.text("0123456789-\u2013, e²٣\n", max_size=30))
 def test_seed_ranges(text):
     with suppress(UserError):
         seeds = parse_seeds(text)

@@ -8,9 +8,8 @@ from contextlib import closing
 import pytest
 
 from ntuple.errors import UserError
-from ntuple.store.active import AlreadyFinished
 from ntuple.store.record import Status
-from ntuple.store.store import Store
+from ntuple.store.store import AlreadyFinished, Store
 
 
 def test_a_second_resume_leaves_a_run_that_the_first_has_finished(store):

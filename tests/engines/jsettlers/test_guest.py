@@ -1,4 +1,4 @@
-"""Our client, against games that `match player=v1 depth=1 audit=true` played in JSettlers 2.6.10."""
+"""Our client, against games that `match player=v1 depth=1 audit=true` played in JSettlers."""
 
 import contextlib
 import gzip
