@@ -30,7 +30,7 @@ def test_a_layout_adds_to_all_that_it_extends(load):
     [
         ("extends: mine", "mine -> older -> mine"),
         ("extends: standrad", "Did you mean standard"),
-        ("- [points]", r"older\.yaml is not a layout"),
+        ("- [points]", r"older\.yaml, line 1: a config is made of keys"),
     ],
 )
 def test_a_bad_base_is_named(load, older, cause):

@@ -21,7 +21,7 @@ def write(tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (TUPLES.upper(), "TUPLES"),
+        (TUPLES.upper(), "lower case"),
         ("3\n", "made of keys"),
         ("# é\n".encode("cp1252") + TUPLES.encode(), "not UTF-8"),
         (TUPLES.encode("utf-16"), "not UTF-8"),
@@ -65,7 +65,7 @@ def test_a_number_that_yaml_would_misread_is_refused(cli, write, seeds, misread)
 
 @pytest.mark.parametrize(
     ("body", "cause"),
-    [("return (1.0, 2.0)[tile]", "index"), ("return 5 // view.knights(view.me)", "zero")],
+    [("return (1.0, 2.0)[tile]", "past the end"), ("return 5 // view.knights(view.me)", "zero")],
 )
 def test_a_score_that_fails_in_a_game_is_named(cli, write, store, body, cause):
     write("mine.py", f"def faulty(view, tile, victim, usual):\n    {body}\n")

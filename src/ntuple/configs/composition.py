@@ -10,11 +10,12 @@ from typing import Any
 import hydra
 import yaml
 from hydra._internal.core_plugins.file_config_source import FileConfigSource
+from hydra._internal.sources_registry import SourcesRegistry
 from hydra.core.config_store import ConfigStore
 from hydra.core.global_hydra import GlobalHydra
 from hydra.core.plugins import Plugins
 from hydra.errors import HydraException, OverrideParseException
-from hydra.plugins.config_source import ConfigResult, ConfigSource
+from hydra.plugins.config_source import ConfigResult
 from omegaconf import DictConfig, OmegaConf, open_dict
 from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
@@ -107,26 +108,28 @@ def own_hydra() -> Iterator[None]:
         GlobalHydra.instance().hydra = callers_hydra
 
 
+class _CheckedFiles(FileConfigSource):
+    def load_config(self, config_path: str) -> ConfigResult:
+        path = Path(self.path, self._normalize_file_name(config_path))
+        if Path(self.path) == CONFIG_FOLDER or not path.is_file():
+            return super().load_config(config_path)
+        user_files.check_file(path)
+        loaded = super().load_config(config_path)
+        # Hydra overlooks a `# @package` line that follows a byte-order mark.
+        loaded.header = self._get_header_dict(path.read_text(encoding="utf-8-sig"))
+        return loaded
+
+
 @contextmanager
 def _checking_files() -> Iterator[None]:
     """Hydra has no hook between a file and its parser."""
-    usual = FileConfigSource.load_config
-
-    def load_config(source: FileConfigSource, config_path: str) -> ConfigResult:
-        path = Path(source.path, source._normalize_file_name(config_path))
-        if Path(source.path) == CONFIG_FOLDER or not path.is_file():
-            return usual(source, config_path)
-        user_files.check_file(path)
-        loaded = usual(source, config_path)
-        # It overlooks a `# @package` line that follows a byte-order mark.
-        loaded.header = ConfigSource._get_header_dict(path.read_text(encoding="utf-8-sig"))
-        return loaded
-
-    FileConfigSource.load_config = load_config  # type: ignore[method-assign,assignment]
+    Plugins.instance()  # registers the usual sources
+    sources = SourcesRegistry.instance().types
+    usual, sources["file"] = sources["file"], _CheckedFiles
     try:
         yield
     finally:
-        FileConfigSource.load_config = usual  # type: ignore[method-assign]
+        sources["file"] = usual
 
 
 @contextmanager

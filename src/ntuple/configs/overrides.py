@@ -90,9 +90,11 @@ def _check(key: str, value: str, known: Outline, folders: Sequence[Path]) -> Non
     if key in known.groups:
         group = known.groups[key].folder
         choices = options(group, folders)
+        if value == "null":
+            raise UserError(f"Leave {key}= out, or choose from: {', '.join(choices)}.")
         if re.fullmatch(r"[\w,\[\]]+", value):  # Hydra judges whatever is less plain
             for name in re.findall(r"\w+", value):
-                if name not in (*choices, "null"):
+                if name not in choices:
                     raise unknown_option(group, name, choices, folders)
     elif not (re.search("[@/]", key) or key.endswith("search.depth") or options(key, folders)):
         known.check_key(key)

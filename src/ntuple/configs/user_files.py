@@ -65,6 +65,9 @@ def _check_events(path: Path, events: Iterator[yaml.Event]) -> None:
         keyed = isinstance(event, yaml.MappingStartEvent)
         if isinstance(event, yaml.NodeEvent) and not (opened or keyed or blank):
             raise UserError(f"{place}: a config is made of keys, such as `key: value`.")
+        tag = getattr(event, "tag", None)
+        if tag not in (None, "!") and not str(tag).endswith((":str", ":int", ":float")):
+            raise UserError(f"{place}: a config takes no YAML tag {tag}.")
         if isinstance(event, yaml.AliasEvent):
             if any(anchor == event.anchor for anchor, _ in opened):
                 raise UserError(f"{place}: the alias *{event.anchor} stands inside itself.")
@@ -90,8 +93,6 @@ def _check_events(path: Path, events: Iterator[yaml.Event]) -> None:
 def _check_scalar(place: str, event: yaml.ScalarEvent) -> None:
     text = event.value
     read.places.setdefault(text, place)
-    if event.tag not in (None, "!") and not event.tag.endswith((":str", ":int", ":float")):
-        raise UserError(f"{place}: a config takes no YAML tag {event.tag}.")
     if not event.style and (_OCTAL.fullmatch(text) or _BASE_60.fullmatch(text)):
         raise UserError(
             f"{place}: YAML would read {text} as {yaml.safe_load(text)}. "
