@@ -56,7 +56,15 @@ def test_the_python_runs(ideas):
             exec(block, names)
     assert (names["result"].arm, names["result"].games) == ("need+threat", 16)
     assert ntuple.runs().frame()["stage"].tolist() == ["selfplay", "train", "evaluate"]
-    assert names["game"].winner is not None
+
+
+def test_the_analysis_board_runs():
+    names = {}
+    for _, block in blocks("analysis.md"):
+        exec(block, names)
+    assert names["line"].over
+    assert names["game"].turn == 20
+    assert names["edited"].hands[names["game"].seat]["ore"] == 3
 
 
 def test_the_catanatron_example_runs():

@@ -31,6 +31,7 @@ from ntuple.stages.framework.stored import stored_config
 from ntuple.stages.study.protocol import PROTOCOL_FORMAT
 from ntuple.store.record import STORE_FORMAT
 from ntuple.store.store import Store
+from ntuple.training.rows import POSITIONS_FORMAT
 
 TESTS = Path(__file__).parent
 
@@ -71,6 +72,7 @@ def test_the_promised_commands_names_and_versions_are_todays():
         "event log": LOG_FORMAT,
         "leaf card": CARD_FORMAT,
         "position": POSITION_FORMAT,
+        "positions": POSITIONS_FORMAT,
         "departures": DEPARTURES_FORMAT,
         "transcript": TRANSCRIPT_FORMAT,
     }

@@ -18,7 +18,7 @@ from ntuple.store.store import Store
         ("selfplay games=true", "games"),
         ("selfplay rules.turn_cap=true", "turn_cap"),
         ("selfplay search.explore=true", "explore"),
-        ("selfplay -m seed=range(0,100000000)", "limit"),
+        ("selfplay -m seed=range(0,100000000)", "1,000"),
         pytest.param("selfplay pool=" + "[" * 2000 + "]" * 2000, "limit", id="deep"),
         ("selfplay games=1,2", "games"),
         ("selfplay workers=0", "workers=0"),

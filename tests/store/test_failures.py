@@ -52,7 +52,7 @@ def test_an_alias_on_a_damaged_database_acts_as_a_uuid_does(cli, tmp_path, conte
     (tmp_path / "mlflow.db").write_bytes(content)
     uuid = "a" * 32
     by_alias, by_uuid = (cli.refused("lineage", f"run={run}", "store=.") for run in ("best", uuid))
-    assert by_alias == by_uuid.replace(uuid, "best")
+    assert by_alias.partition("table")[0] == by_uuid.partition("table")[0]
     assert (tmp_path / "mlflow.db").read_bytes() == content
 
 

@@ -11,6 +11,7 @@ from ntuple.store.store import Store
 @pytest.fixture(autouse=True)
 def caches(tmp_path, monkeypatch):
     """So that no test removes the compiled code of this machine."""
+    (tmp_path / "caches").mkdir()
     monkeypatch.setattr("ntuple.store.old_caches.cache_root", lambda: tmp_path / "caches")
     return tmp_path / "caches"
 
@@ -95,7 +96,8 @@ def test_the_next_removal_finishes_one_that_was_killed(cli, store, make_run, mon
     stopped(opened, [result])
     with monkeypatch.context() as patch:
         patch.setattr(garbage, "_remove_files", killed)
-        assert cli("gc", f"store={store}", "delete=true").status != 0
+        with pytest.raises(KeyboardInterrupt):
+            cli("gc", f"store={store}", "delete=true")
     assert files(store) > kept
     cli.json("gc", f"store={store}", "delete=true")
     assert files(store) == kept

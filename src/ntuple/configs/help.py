@@ -8,10 +8,12 @@ from ntuple.configs.outline import Group, options, outline
 
 _JOBS = {
     "learning": "Train leaves",
+    "improvement": "Make a player stronger",
+    "tuning": "Make a player stronger",
     "evaluation": "Measure players",
-    "tuning": "Tune settings",
-    "study": "Run studies",
-    "reproduction": "Check results",
+    "study": "Measure players",
+    "explanation": "Measure players",
+    "reproduction": "Look at runs, games and boards",
     "browse": "Look at runs, games and boards",
 }
 

@@ -24,7 +24,7 @@ from ntuple.players.interface import Player
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.leaf_source import find_leaf
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
-from ntuple.stages.framework.player_source import PlayerFile, PlayerKeys, PlayerSource
+from ntuple.stages.framework.player_source import PlayerFile, PlayerKeys, PlayerSource, search_settings
 from ntuple.stages.framework.session import Session
 from ntuple.stages.framework.versions import Version
 from ntuple.store.active import ActiveRun
@@ -76,6 +76,7 @@ class _Table:
 
 
 def selfplay(config: SelfplayConfig, session: Session) -> SelfplayResult:
+    search_settings(config.search, config.depth)  # the builders ignore them, but not a mistake
     player = config.find_player(session.store) if config.player or config.leaf else None
     return run_selfplay(
         player, config.rules, config.games, config.seed, session, "", config.pool, config.pool_share
