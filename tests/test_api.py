@@ -37,3 +37,8 @@ def test_the_stub_for_type_checkers_is_true():
             keys = [key.arg for key in node.args.args]
             assert [*keys, "config_dir"] == list(signature.parameters)[: len(keys) + 1]
             assert node.returns.id == signature.return_annotation.__name__
+
+
+def test_a_loaded_leaf_where_a_name_is_due_is_refused(tmp_path):
+    with pytest.raises(ntuple.UserError, match="its alias or its file"):
+        ntuple.evaluate(leaf=ntuple.load_leaf("v1"), store=tmp_path)

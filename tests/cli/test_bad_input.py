@@ -25,6 +25,7 @@ from ntuple.store.store import Store
         ("selfplay players=5", "players"),
         ("selfplay format=xml", "format=xml"),
         ("selfplay leaf=12345e10", "12345e10"),
+        pytest.param("selfplay leaf=" + "x" * 300, "No leaf", id="long"),
         ("selfplay store=ftp://127.0.0.1", "ftp"),
         ("train", "needs data="),
         ("train data=[]", "data"),

@@ -47,7 +47,8 @@ def use(folder, rows, tmp_path):
 
 def test_they_work_on_a_store_that_has_just_moved(smoke, store, tmp_path):
     ntuple.promote(smoke.leaf, "best", store=smoke.store)
-    seen = use(smoke.store, rows_for(ntuple.load_leaf("best", smoke.store), store), tmp_path)
+    file = ntuple.export("best", tmp_path, store=smoke.store).path
+    seen = use(smoke.store, rows_for(file, store), tmp_path)
     assert seen["result"]["sha256"] == smoke.sha256
     assert seen["inputs"] > 0
 

@@ -50,7 +50,7 @@ def test_the_stages_work_through_a_server(url, smoke, cli, tmp_path, monkeypatch
     served = Store(str(tmp_path / "déplacé ici"))
     folder = served.artifacts(served.find("best")).folder
     files = {path.name for path in folder.rglob("*") if path.is_file()}
-    assert files == {"config.yaml", "leaf.safetensors", "manifest.json", "result.json"}
+    assert files == {"MLmodel", "config.yaml", "leaf.safetensors", "manifest.json", "result.json"}
 
 
 def test_a_server_that_is_down_is_named_without_its_password(cli, monkeypatch):

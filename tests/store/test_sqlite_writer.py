@@ -17,8 +17,8 @@ from ntuple.store.store import Store
 from ntuple.store.writer import ClientWriter, Point
 
 
-def write_runs(writer):
-    first = writer.create_run("it's first", 1000, {"ntuple.stage": "note"})
+def write_runs(writer, experiment):
+    first = writer.create_run(experiment, "it's first", 1000, {"ntuple.stage": "note"})
     writer.log_params(first, {"size.n": "1", "empty": "", "é": "'); --"})
     writer.log_metrics(first, [Point("loss", 0.5, 10, 3), Point("loss", 0.75, 11, 2)])
     writer.log_metrics(first, [Point("loss", 0.5, 10, 3), Point("loss", 0.25, 12, 3)])
@@ -27,7 +27,7 @@ def write_runs(writer):
     writer.set_tag(first, "ntuple.stage", "changed")
     writer.set_status(first, "FINISHED")
     for role, statuses in (("data", []), ("init", ["KILLED", "RUNNING"])):
-        later = writer.create_run(role, 2000, {})
+        later = writer.create_run(experiment, role, 2000, {})
         writer.log_inputs(later, {})
         writer.log_inputs(later, {first: role})
         for status in statuses:
@@ -45,8 +45,8 @@ def test_it_leaves_the_rows_that_mlflow_would(new_store):
     ours, theirs = new_store(), new_store()
     direct, backend = Store(str(ours)).backend.writer(), Store(str(theirs)).backend
     assert isinstance(direct, SqliteWriter), "MLflow has a new schema: check it, and name it"
-    write_runs(direct)
-    write_runs(ClientWriter(backend.client(), backend.experiment()))
+    write_runs(direct, backend.experiment())
+    write_runs(ClientWriter(backend.client()), backend.experiment())
     assert every_row(ours) == every_row(theirs)
 
 

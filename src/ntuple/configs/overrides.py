@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import is_dataclass
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -114,6 +115,11 @@ def _literal(value: object) -> str:
         return "{" + ",".join(f"{key}:{_literal(item)}" for key, item in value.items()) + "}"
     if isinstance(value, Sequence):
         return "[" + ",".join(map(_literal, value)) + "]"
+    if is_dataclass(value):
+        raise UserError(
+            f"A {type(value).__name__} cannot be the value of a key. "
+            "Name a leaf or a run by its UUID, its alias or its file."
+        )
     return str(value)
 
 

@@ -17,7 +17,7 @@ def test_runs_are_filtered_by_name_tags_and_experiment(run):
     def found(*keys):
         return [row["run"] for row in run("runs", *keys)["runs"]]
 
-    assert found() == [second["run"], first["run"]]
+    assert found() == [first["run"], second["run"]]
     for key in ("name=l'été 100%", "tags.owner=ada", "tags=[owner]", "experiment=pilots"):
         assert found(key) == [first["run"]], key
     assert found("tags=[pilot]") == [second["run"]]

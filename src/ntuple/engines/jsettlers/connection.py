@@ -10,12 +10,13 @@ from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 from typing import Self
 
-from ntuple.engines.jsettlers.protocol import EMPTY, NICKNAME, Message, Type, write
+from ntuple.engines.jsettlers.protocol import NICKNAME, Message, Type, write
 
 Inbox = SimpleQueue[str | None]
 """One game's messages, and None once the connection is lost."""
 
 _SPEAKS = (2610, "2.6.10")
+_FEATURES = ";6pl;"  # without the board for six, a client is given no table but one of four
 _LENGTH_BYTES = 2
 
 
@@ -41,7 +42,7 @@ class Connection:
         self.lost = False
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
-        version = write(Type.VERSION, *_SPEAKS, NICKNAME, EMPTY)
+        version = write(Type.VERSION, *_SPEAKS, NICKNAME, _FEATURES)
         self.send([version, write(Type.I_AM_A_ROBOT, NICKNAME, cookie, NICKNAME)])
 
     def __enter__(self) -> Self:

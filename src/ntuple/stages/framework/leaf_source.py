@@ -1,5 +1,6 @@
 """From what a user calls a leaf (a built-in name, a run or a file) to the leaf itself."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -54,7 +55,7 @@ def find_leaf(store: Store, reference: str) -> LeafSource:
             raise UserError(f"This version of ntuple does not ship the leaf {reference}.")
         return LeafSource(shipped, reference)
     path = Path(reference).expanduser()
-    if path.is_file():
+    if os.path.isfile(path):  # unlike Path.is_file, it takes a name that is too long for a file
         return LeafSource(_open(store, path, f"The leaf {path}"), str(path.resolve()))
     try:
         named = store.finished(reference)

@@ -24,7 +24,12 @@ from ntuple.players.interface import Player
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.leaf_source import find_leaf
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
-from ntuple.stages.framework.player_source import PlayerFile, PlayerKeys, PlayerSource, search_settings
+from ntuple.stages.framework.player_source import (
+    PlayerFile,
+    PlayerKeys,
+    PlayerSource,
+    search_settings,
+)
 from ntuple.stages.framework.session import Session
 from ntuple.stages.framework.versions import Version
 from ntuple.store.active import ActiveRun
