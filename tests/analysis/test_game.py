@@ -69,7 +69,12 @@ def test_a_pickle_plays_on_in_another_process(tmp_path):
 @pytest.mark.parametrize("keys", [{"leaf": "v1", "depth": 2}, {"player": "v1", "depth": 1}])
 def test_candidates_start_with_the_suggestion_and_asking_changes_nothing(keys):
     game, unasked, several = ntuple.new_game(5, **keys), ntuple.new_game(5, **keys), set()
-    while game.turn < 48:
+    phases = {"setup_settlement", "main", "robber", "discard", "answer", "choose_partner"}
+    while not several >= phases:
+        if game.over:
+            seed = game.position()["seed"] + 1
+            game, unasked = ntuple.new_game(seed, **keys), ntuple.new_game(seed, **keys)
+            assert seed < 10
         found = game.candidates()
         assert found[0].actions[0] == game.suggest()
         values = [each.value for each in found]
@@ -82,22 +87,22 @@ def test_candidates_start_with_the_suggestion_and_asking_changes_nothing(keys):
                 trial = game.copy()
                 assert [trial.play(action) for action in each.actions] == list(each.actions)
         assert game.play() == unasked.play()
-    assert several >= {"setup_settlement", "main", "robber", "discard", "answer", "choose_partner"}
 
 
 def test_at_depth_1_a_plans_value_is_the_leafs_chance_after_it():
     """Between two players every card is known, until one buys a development card."""
     rules, checked = {"players": 2, "trading": False}, 0
-    game = ntuple.new_game(1, rules, player="v1", leaf="hand", depth=1)
-    while not any(sum(seat["dev_cards"].values()) for seat in game.position()["seats"]):
-        for each in game.candidates():
-            if each.actions[-1].kind == "end_turn":
-                trial = game.copy()
-                for action in each.actions:
-                    trial.play(action)
-                assert each.value == pytest.approx(trial.win_chances()[game.seat], abs=1e-6)
-                checked += 1
-        game.play()
+    for seed in range(5):
+        game = ntuple.new_game(seed, rules, player="v1", leaf="hand", depth=1)
+        while not any(sum(seat["dev_cards"].values()) for seat in game.position()["seats"]):
+            for each in game.candidates():
+                if each.actions[-1].kind == "end_turn":
+                    trial = game.copy()
+                    for action in each.actions:
+                        trial.play(action)
+                    assert each.value == pytest.approx(trial.win_chances()[game.seat], abs=1e-6)
+                    checked += 1
+            game.play()
     assert checked > 20
 
 
@@ -137,7 +142,7 @@ def test_the_reason_is_the_one_feature_that_a_leaf_cares_for():
     weights = np.zeros(layout.size, np.int16)
     weights[: layout.shapes[0][0]] = -UNIT // 8 * np.arange(layout.shapes[0][0])
     game = at_the_robber()
-    idle = next(move for move in game.legal_actions() if game.position()["tokens"][move.tile] == 0)
+    idle = next(move for move in game.legal_actions() if move.seat is None)
     why = game.why(game.suggest(), idle, TablesLeaf(layout, Rules(), weights))
     assert {each.words for each in why.reasons if abs(each.gain) > 1e-6} == {
         "pips blocked by the robber"

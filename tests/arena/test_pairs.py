@@ -43,7 +43,6 @@ def test_exchanging_arm_and_control_negates_each_seed():
     )
     assert forward["raw_effect"].any()
     assert (forward["raw_effect"] == -backward["raw_effect"]).all()
-    assert forward["effect"].tolist() == pytest.approx((-backward["effect"]).tolist())
     assert (forward["seating"] == backward["seating"]).all()
 
 

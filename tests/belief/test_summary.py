@@ -48,7 +48,7 @@ def test_hidden_points_follow_the_unseen_cards():
     [
         ([e.BuyDev(player="a")] * 26, "no development card is left"),
         ([e.BuyDev(player="a", card="monopoly")] * 3, "every monopoly"),
-        ([e.BuyDev(player="a"), e.PlayDev(player="a", card="vp")], "cannot be played"),
+        ([e.BuyDev(player="a"), *[e.PlayDev(player="a", card="vp")] * 2], "no card"),
         ([e.BuyDev(player="a", card="vp"), e.PlayDev(player="a", card="knight")], "no card"),
     ],
 )

@@ -92,8 +92,12 @@ def two_nodes(store, keys):
     def kill_a_worker():
         os.kill(wait_for(lambda: busy_workers(head))[0], signal.SIGKILL)
 
-    report, stored = {}, shards(store)
     with ThreadPoolExecutor(1) as saboteur:
+        # On a busy machine, the head could play all the games before the second node has a worker.
+        second_works = saboteur.submit(wait_for, lambda: busy_workers(second))
+        while not second_works.done():
+            ntuple.selfplay(**keys["selfplay"], **on_ray)
+        report, stored = {}, shards(store)
         killing = saboteur.submit(kill_the_second_node)
         played = ntuple.selfplay(**keys["selfplay"], **on_ray)
         report.update(games=played.sha256, shards_before_the_kill=killing.result())

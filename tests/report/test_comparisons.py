@@ -4,9 +4,9 @@ import sys
 import pytest
 
 from ntuple.report.comparisons import (
-    show_agreement,
     show_comparisons,
     show_diagnostics,
+    show_table,
     show_verdicts,
 )
 from ntuple.report.result_tables import DIAGNOSTICS, agreement_table, caveats
@@ -67,7 +67,7 @@ def test_inconclusive_verdicts_are_no_replication(capsys):
         {"arm": "need", "lineup": "x", "verdicts": {"a": a, "b": b}, "holds": a == b}
         for a, b in pairs
     ]
-    show_agreement(rows, ["a", "b"], plain_console())
+    show_table(agreement_table(rows, ["a", "b"]), plain_console())
     lines = [line for line in capsys.readouterr().out.splitlines() if line.startswith("need")]
     assert [line.split(maxsplit=4)[-1].strip() for line in lines] == ["yes", "no", "nothing shown"]
     assert agreement_table(rows, ["a", "b"]).csv().endswith("True\n")

@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 from ntuple.arena.pairs import TALLIES
-from ntuple.statistics.estimates import estimate, per_seed
+from ntuple.statistics.estimates import effect_difference, estimate, per_seed
 
 
 def seed_of(a, b, baseline, seed=5, luck=0.0):
@@ -65,3 +65,20 @@ def test_the_interval_covers_an_effect_that_few_seeds_show(open_ended):
     for rate in (0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1):
         covers = [each.low <= 0.25 * rate <= each.high for each in found]
         assert stats.binom.pmf(counts, 64, rate) @ covers >= 0.95
+
+
+def table_with(effects, first_seed):
+    """Every seed is decisive, and its luck leaves this effect."""
+    seeds = np.arange(len(effects)) + first_seed
+    fixed = {"half": "A", "winner_slot": 0, "baseline_winner_slot": 0, "luck_1": 0.0}
+    return pd.DataFrame({"seed": seeds, "luck_0": 1 - effects, **fixed})
+
+
+def test_a_difference_of_effects_is_paired_where_the_seeds_are_shared():
+    shared, one, other = np.random.default_rng(0).normal(0, 0.1, (3, 200))
+    first, second = shared + one, shared + other
+    paired = effect_difference(table_with(first, 0), table_with(second, 0))
+    assert paired.p_value() == pytest.approx(stats.ttest_rel(first, second).pvalue)
+    apart = effect_difference(table_with(first, 0), table_with(second[:120], 500))
+    welch = stats.ttest_ind(first, second[:120], equal_var=False)
+    assert apart.value / apart.error == pytest.approx(welch.statistic, rel=0.01)

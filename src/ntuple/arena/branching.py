@@ -34,7 +34,7 @@ def branch_games(baseline: Games, players: Sequence[Player], seat: int, control:
         known = baseline.moves_of(game)
         kept = _shared_moves(table, board, seed, known, seat, int(scope), first_turn)
         buffer[:kept] = known[:kept]
-        _play_on(table, board, seed, buffer, kept, results[game])
+        play_on(table, board, seed, seed, buffer, kept, results[game])
         moves.append(buffer[: results["length"][game]].copy())
     winner, turns, length = (results[name].copy() for name in ("winner", "turns", "length"))
     return Games(
@@ -74,10 +74,12 @@ def _shared_moves(
 
 
 @jit
-def _play_on(
-    table: Record, board: Board, seed: int, moves: Array, kept: int, result: Record
+def play_on(
+    table: Record, board: Board, seed: int, later_seed: int, moves: Array, kept: int, result: Record
 ) -> None:
+    """Replay the first moves. The later seed gives the dice and the players' samples after them."""
     start_game(table, board, seed)
     for index in range(kept):
         make_move(table, board, moves[index])
+    table.seed = later_seed
     finish_game(table, board, moves, kept, result)

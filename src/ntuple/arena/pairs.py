@@ -17,7 +17,8 @@ from ntuple.arena.cost import Cost, decision_cost
 from ntuple.arena.lineups import rotated
 from ntuple.arena.luck.planned import PlannedLuck
 from ntuple.arena.play import play_games
-from ntuple.arena.review import TALLY, Review, review
+from ntuple.arena.review import TALLY, Review
+from ntuple.arena.seating import Seating
 from ntuple.game.actions import Kind
 from ntuple.game.records import Games
 from ntuple.game.rules import Rules
@@ -56,41 +57,15 @@ class Played:
     cpu_seconds: float
 
 
-class _Seating:
-    """The games of one order of players round the table."""
-
-    def __init__(self, games: Games, baseline: "_Seating | None" = None) -> None:
-        self.games, self._luck = games, dict[int, np.ndarray]()
-        # By game, the moves that it shares with its baseline; for a baseline, with every branch.
-        self.shared = games.length.tolist()
-        self.reviews: list[Review] = []
-        for game in range(len(games)):
-            if baseline:
-                known = baseline.games.moves_of(game)
-                self.shared[game] = _shared_moves(known, games.moves_of(game))
-                baseline.shared[game] = min(baseline.shared[game], self.shared[game])
-                if self.shared[game] == len(known):
-                    self.reviews.append(baseline.reviews[game])
-                    continue
-            # It also refuses a stored game that compiled code must not replay unchecked.
-            self.reviews.append(review(games, game))
-
-    def luck(self, planned: PlannedLuck, game: int, first_move: int) -> np.ndarray:
-        """By seat. A baseline can tell only once all its branches are made."""
-        if game not in self._luck:
-            self._luck[game] = planned.luck(self.games, game, self.shared[game])
-        return self._luck[game][first_move:].sum(axis=0)
-
-
 def play_batch(pairing: Pairing, batch: Batch) -> Played:
     started, rotations = time.thread_time(), range(pairing.rules.players)
     baselines, halves = _play_seatings(pairing, batch)
     planned = PlannedLuck(pairing.luck_leaf) if pairing.luck_leaf else None
     rows = [
         row
-        for slot, seatings in enumerate(halves)
-        for rotation in rotations
-        for row in _rows(seatings[rotation], baselines[rotation], slot, rotation, planned)
+        for rotation, *pair in zip(rotations, *halves, strict=True)
+        for game in range(len(batch.seeds))
+        for row in _rows(pair, baselines[rotation], game, rotation, planned)
     ]
     games = pd.DataFrame(rows).sort_values(["seed", "half", "rotation"], ignore_index=True)
     baseline = Games.concat([seating.games for seating in baselines])
@@ -110,14 +85,14 @@ def costs(pairing: Pairing, baseline: Games) -> tuple[Cost, Cost]:
     return Cost.total(arm), Cost.total(control)
 
 
-def _play_seatings(pairing: Pairing, batch: Batch) -> tuple[list[_Seating], list[list[_Seating]]]:
+def _play_seatings(pairing: Pairing, batch: Batch) -> tuple[list[Seating], list[list[Seating]]]:
     """The baseline's by rotation, and the halves' by slot and rotation.
 
     Those that seat the same players are played once. In a mirror, that leaves 5 of the 12.
     """
-    rotations, distinct = range(pairing.rules.players), dict[tuple[object, ...], _Seating]()
+    rotations, distinct = range(pairing.rules.players), dict[tuple[object, ...], Seating]()
 
-    def seating(arm_slot: int | None, rotation: int, baseline: _Seating | None = None) -> _Seating:
+    def seating(arm_slot: int | None, rotation: int, baseline: Seating | None = None) -> Seating:
         players = pairing.seated(arm_slot, rotation)
         key = (baseline, *(player.identity() for player in players))
         if key not in distinct:
@@ -128,7 +103,7 @@ def _play_seatings(pairing: Pairing, batch: Batch) -> tuple[list[_Seating], list
                 games = branch_games(baseline.games, players, seat, pairing.control)
             else:
                 games = play_games(pairing.rules, players, batch.seeds)
-            distinct[key] = _Seating(games, baseline)
+            distinct[key] = Seating(games, players, baseline)
         return distinct[key]
 
     baselines = [seating(None, rotation) for rotation in rotations]
@@ -141,20 +116,23 @@ def _in_rotation(baseline: Games, rotation: int) -> Games:
 
 
 def _rows(
-    half: _Seating, baseline: _Seating, slot: int, rotation: int, planned: PlannedLuck | None
+    halves: list[Seating], baseline: Seating, game: int, rotation: int, planned: PlannedLuck | None
 ) -> Iterator[dict[str, object]]:
-    players = baseline.games.rules.players
+    players, moves = baseline.games.rules.players, baseline.games.moves_of(game)
     seats = [(each + rotation) % players for each in range(len(HALVES))]
-    for game, seed in enumerate(baseline.games.seed):
-        moves, shared = baseline.games.moves_of(game), half.shared[game]
+    # An ending of the baseline's that counts for both halves would cancel in the effect.
+    cancels = len({baseline.ending_start(game, half.shared[game]) for half in halves}) == 1
+    for slot, half in enumerate(halves):
+        shared = half.shared[game]
         changed, luck = shared < len(moves), np.zeros(players)
         if planned and changed:
             # The luck before two games part is the same in both, and cancels.
-            luck = half.luck(planned, game, 0) - baseline.luck(planned, game, shared)
+            luck = half.luck(planned, game, shared)
+            luck -= baseline.luck(planned, game, shared, with_ending=not cancels)
         turn = np.count_nonzero(moves[:shared] == Kind.END_TURN)
         control = _outcome(baseline.reviews[game], rotation, seats[slot], shared)
         yield {
-            "seed": seed,
+            "seed": baseline.games.seed[game],
             "half": HALVES[slot],
             "rotation": rotation,
             "changed_turn": turn if changed else UNCHANGED,
@@ -163,12 +141,6 @@ def _rows(
             **_outcome(half.reviews[game], rotation, seats[slot], shared),
             **{f"baseline_{name}": value for name, value in control.items()},
         }
-
-
-def _shared_moves(first: np.ndarray, second: np.ndarray) -> int:
-    length = min(len(first), len(second))
-    differing = np.flatnonzero(first[:length] != second[:length])
-    return int(differing[0]) if len(differing) else length
 
 
 def _outcome(game: Review, rotation: int, seat: int, parting: int) -> dict[str, int]:

@@ -13,7 +13,7 @@ from ntuple.game.legal import MAX_ACTIONS
 from ntuple.game.records import Games
 from ntuple.game.replay import board_of, impossible_game, replay_move
 from ntuple.game.rules import MAX_SEATS
-from ntuple.game.state import NOBODY, STATE, State, reset_state
+from ntuple.game.state import NOBODY, STATE, State, all_points, reset_state
 from ntuple.players.relations import leader_of
 
 TALLY = record_type(
@@ -41,21 +41,22 @@ _REVIEW = record_type(
 class Review(NamedTuple):
     tallies: np.ndarray  # a TALLY for each seat
     points: np.ndarray  # public, by move and seat, before that move
+    most_points: np.ndarray  # of any seat, with point cards, before each move
     winner: int
     turns: int
 
 
 def review(games: Games, index: int) -> Review:
     work, moves, players = new_record(_REVIEW), games.moves_of(index), games.rules.players
-    points = np.empty((len(moves), players), np.int8)
-    if not _review(work, board_of(games, index), moves, points):
+    points, most = np.empty((len(moves), players), np.int8), np.zeros(len(moves), np.int8)
+    if not _review(work, board_of(games, index), moves, points, most):
         raise impossible_game(games, index)
     tallies = work["tallies"][:players].copy()
-    return Review(tallies, points, int(games.winner[index]), int(games.turns[index]))
+    return Review(tallies, points, most, int(games.winner[index]), int(games.turns[index]))
 
 
 @jit
-def _review(work: Record, board: Board, moves: Array, points: Array) -> bool:
+def _review(work: Record, board: Board, moves: Array, points: Array, most: Array) -> bool:
     state = work.state
     reset_state(board, state)
     work.robbing_seat = NOBODY
@@ -63,6 +64,7 @@ def _review(work: Record, board: Board, moves: Array, points: Array) -> bool:
         move, vacated = moves[index], state.robber
         for seat in range(board.players):
             points[index, seat] = state.points[seat]
+            most[index] = max(most[index], all_points(state, seat))
         if not replay_move(board, state, move, work.legal):
             return False
         if kind_of(move) == Kind.ROBBER:

@@ -9,11 +9,10 @@ from ntuple.report.result_tables import (
     COLUMNS,
     DIAGNOSTICS,
     LINEUP,
-    agreement_table,
     caveats,
     flat,
 )
-from ntuple.report.table import Row
+from ntuple.report.table import Row, Table
 from ntuple.report.terminal import show_columns, show_notes, table
 
 _ESTIMATES = ("effect", "own_gain", "raw_effect", "seating")
@@ -30,8 +29,8 @@ def show_verdicts(rows: Sequence[Row], console: Console) -> None:
     _show(rows, ("games", "effect", *verdict, *_ESTIMATES[1:], "cost_ratio"), console)
 
 
-def show_agreement(agreement: Sequence[Row], leaves: Sequence[str], console: Console) -> None:
-    shown = agreement_table(agreement, leaves)
+def show_table(shown: Table, console: Console) -> None:
+    """One whose first two columns name its rows."""
     show_columns(shown.columns[:2], shown.columns[2:], shown.rows, console)
     show_notes([shown.note], console)
 

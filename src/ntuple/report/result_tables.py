@@ -158,6 +158,17 @@ def agreement_table(agreement: Sequence[Row], leaves: Sequence[str]) -> Table:
     return Table("agreement", "Agreement across leaves", [ARM, LINEUP, *columns, holds], rows, note)
 
 
+def difference_table(differences: Sequence[Row]) -> Table:
+    leaves = [Column("leaf", "Under"), Column("other_leaf", "Less under")]
+    figures = [Column("difference", "Difference", "{:+.3f}", INTERVAL), COLUMNS["p_holm"]]
+    note = (
+        "An arm's effect under one leaf, less its effect under another. Two verdicts can differ "
+        "by chance: an effect is shown to depend on the leaf only if Holm p is below 0.05."
+    )
+    title = "Differences between leaves"
+    return Table("differences", title, [ARM, LINEUP, *leaves, *figures], differences, note)
+
+
 def _holds(row: Row) -> str:
     if set(row["verdicts"].values()) == {"inconclusive"}:
         return "nothing shown"

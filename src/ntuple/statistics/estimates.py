@@ -88,6 +88,23 @@ def own_gain(games: pd.DataFrame, identical: bool = False) -> Mean:
     return Mean.of(seeds["own_gain"], 0.0 if identical else _unseen(games, seeds))
 
 
+def effect_difference(first: pd.DataFrame, second: pd.DataFrame) -> Mean:
+    """Of two tables, which may share any of their seeds.
+
+    Each seed pulls each mean by its deviation over the number of seeds. Summing those pulls by seed
+    allows for the dice that both tables share.
+    """
+    effects, unseen = [], 0.0
+    for games in (first, second):
+        seeds = per_seed(games)
+        effects.append(seeds["effect"])
+        unseen += _unseen(games, seeds) / len(seeds)
+    one, other = ((effect - effect.mean()) / len(effect) for effect in effects)
+    pulls = one.sub(other, fill_value=0)
+    spread = Mean.of(pulls * len(pulls), unseen * len(pulls))
+    return Mean(float(effects[0].mean() - effects[1].mean()), spread.error, min(map(len, effects)))
+
+
 def is_decided(effect: Interval, threshold: float) -> bool:
     """Whether the arm is known to help, or known to gain less than the threshold."""
     return effect.low > 0 or effect.high < threshold

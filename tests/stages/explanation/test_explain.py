@@ -40,7 +40,8 @@ def test_each_departure_is_where_the_two_games_part_when_played_whole(keys, stor
     rows, opened = result.frame(), Store(str(store))
     assert result.departures == len(rows) == evaluated.changed_games > 0
     assert (rows["arm_move"] != rows["control_move"]).all()
-    assert (result.distinct < result.departures) == (keys.get("lineup") == "mirror")
+    mirrored = keys.get("lineup") == "mirror" or keys.get("control_player") == "eta"
+    assert (result.distinct < result.departures) == mirrored
 
     pairing = inquiry_of(opened, evaluation_row(opened, evaluated.run)).pairing
     for row in rows.sample(min(len(rows), 5), random_state=0).itertuples():

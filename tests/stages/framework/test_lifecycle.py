@@ -36,7 +36,7 @@ def test_a_pipeline_resumes_after_each_of_several_stops(smoke):
         ntuple.run(preset="smoke", store=store, reuse=False)
     run = stopped_run(stop)
     assert [row.status for row in ntuple.runs(store=store, run=run).runs] == ["interrupted"] * 2
-    for write in (4, 5, 9, 12):
+    for write in (4, 5, 9, 11):
         with crash_at(write) as stop:
             ntuple.resume(run, store=store)
         assert stopped_run(stop) == run

@@ -14,7 +14,7 @@ from ntuple.arena.luck.planned import PlannedLuck
 from ntuple.defaults import CONFIG_FOLDER
 from ntuple.leaves.features.catalogue import FEATURES
 from ntuple.leaves.file import shipped_leaf
-from ntuple.leaves.net.weights import NetWeights
+from ntuple.leaves.net.compiled import CompiledNet
 from ntuple.stages.evaluation import evaluate as stage
 from ntuple.stages.framework import versions
 from ntuple.stages.framework.versions import Version, version_of
@@ -42,12 +42,12 @@ def halve_the_luck(monkeypatch):
 
 def change_net_inference(monkeypatch):
     """The same weights are read as if the tables' share were a little larger."""
-    compiled = NetWeights.compiled
+    compile_net = CompiledNet.__init__
 
-    def misread(net):
-        return compiled(replace(net, tables_share=net.tables_share * 1.01))
+    def misread(compiled, net, sources):
+        compile_net(compiled, replace(net, tables_share=net.tables_share * 1.01), sources)
 
-    monkeypatch.setattr(NetWeights, "compiled", misread)
+    monkeypatch.setattr(CompiledNet, "__init__", misread)
     # A copy, since a leaf keeps its compiled form.
     monkeypatch.setattr(play_version, "shipped_leaf", lambda name: replace(shipped_leaf(name)))
 

@@ -47,8 +47,8 @@ def test_a_net_on_tables_is_a_leaf_like_any_other(cli, smoke, tmp_path):
 
 def test_the_shipped_net_plays_without_torch():
     script = (
-        "import sys; sys.modules['torch'] = None; from ntuple.cli.main import dispatch; "
-        "sys.exit(dispatch(['inspect', 'leaf=neural', 'games=2']))"
+        "import sys; from ntuple.cli.main import dispatch; "
+        "sys.exit(dispatch(['inspect', 'leaf=neural', 'games=2']) or 'torch' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 

@@ -127,6 +127,13 @@ def test_under_two_leaves_it_says_whether_each_verdict_holds(study, cli, store):
     for each in result.agreement:
         verdicts = {row.leaf: row.verdict for row in result.rows if row.arm == each.arm}
         assert (each.verdicts, each.holds) == (verdicts, verdicts["hand"] == verdicts["default"])
+    effects = {(row.leaf, row.arm): row.effect.mean for row in result.rows}
+    assert len(result.differences) == 2
+    for each in result.differences:
+        expected = effects["default", each.arm] - effects["hand", each.arm]
+        assert (each.leaf, each.difference.mean) == ("default", pytest.approx(expected))
+    page = ntuple.write_report(result.run, store=store).path.read_text("utf-8")
+    assert "Differences between leaves" in page
     assert [earlier.run in warning for warning in result.warnings] == [True, True]
     assert "Holds under each" in cli("resume", f"run={result.run}", f"store={store}").out
 

@@ -43,7 +43,7 @@ from ntuple.players.search.tree import judge, new_root
 from ntuple.players.search.turn import PLAIN_ROOT
 from ntuple.players.settings import SearchSettings
 
-TRUST = 0.8
+TRUST = 0.85
 """The share of an outcome's value that counts. A leaf overrates single cards, which players trade.
 
 Any constant keeps the mean at zero; this one left the least variance on tuning seeds.

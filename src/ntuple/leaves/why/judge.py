@@ -138,7 +138,8 @@ def _slopes(first: np.ndarray, second: np.ndarray, seat: int) -> np.ndarray:
     def mean(x: np.ndarray, y: np.ndarray) -> np.ndarray:
         return np.exp(y) * exprel(x - y)
 
-    first, second = (scores - scores.max(axis=1, keepdims=True) for scores in (first, second))
+    highest = np.maximum(first, second).max(axis=1, keepdims=True)
+    first, second = first - highest, second - highest
     rivals = np.arange(first.shape[1]) != seat
     against = [np.logaddexp.reduce(scores[:, rivals], axis=1) for scores in (first, second)]
     slopes = -mean(first, second) / mean(*against)[:, None]

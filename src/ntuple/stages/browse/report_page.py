@@ -20,7 +20,7 @@ from ntuple.report.game_figure import game_figure
 from ntuple.report.outcomes import CHOOSERS, Outcome, ladder_outcome
 from ntuple.report.page import ExampleGame, LeafTraining, Page, StoredProtocol
 from ntuple.report.provenance import lineage_table, stage_table
-from ntuple.report.result_tables import agreement_table, caveats, result_tables
+from ntuple.report.result_tables import agreement_table, caveats, difference_table, result_tables
 from ntuple.report.table import Column, Row, Table
 from ntuple.report.timeline import timeline
 from ntuple.report.training_figure import training_curves, training_table
@@ -76,7 +76,7 @@ def gather_page(store: Store, run: Run) -> Page:
         text = store.artifacts(run).read_text(PROTOCOL_FILE)
         protocol = StoredProtocol(result["protocol_sha256"], text, yaml.safe_load(text))
         gain = protocol.rules["adoption"]["gain"]
-        tables += [*_agreement(result["agreement"], rows), stage_table(protocol.rules)]
+        tables += [*_across_leaves(result, rows), stage_table(protocol.rules)]
     tables += game.figure.tables if game else []
     tables += [training_table(generation_rows)] if generation_rows else []
     # The tables' lead over the hand leaf would dwarf the arms on a shared axis.
@@ -198,14 +198,17 @@ def _sides(config: Row) -> list[str]:
     return sentences
 
 
-def _agreement(agreement: list[Row], rows: list[Row]) -> Iterator[Table]:
+def _across_leaves(study: Row, rows: list[Row]) -> Iterator[Table]:
     names = {row["leaf_as_given"]: row["leaf"] for row in rows}
-    if agreement:
+    if agreement := study["agreement"]:
         renamed = [
             {**each, "verdicts": {names[leaf]: each["verdicts"][leaf] for leaf in each["verdicts"]}}
             for each in agreement
         ]
         yield agreement_table(renamed, list(names.values()))
+    if differences := study.get("differences"):
+        keys = ("leaf", "other_leaf")
+        yield difference_table([row | {k: names[row[k]] for k in keys} for row in differences])
 
 
 def _training(store: Store, leaves: dict[str, _NamedLeaf]) -> tuple[list[LeafTraining], list[Row]]:

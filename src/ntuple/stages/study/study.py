@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from itertools import product
 from typing import Any
 
@@ -14,7 +14,8 @@ from ntuple.arena.seeds import format_seeds, parse_seeds
 from ntuple.configs.schema import Config, Depth, OneOrMore, Reference, parse
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
-from ntuple.report.comparisons import show_agreement, show_verdicts
+from ntuple.report.comparisons import show_table, show_verdicts
+from ntuple.report.result_tables import agreement_table, difference_table
 from ntuple.stages.evaluation.comparison import Comparison
 from ntuple.stages.evaluation.evaluate import EvaluateResult, Series
 from ntuple.stages.evaluation.pooling import Pooled, pool, stale_seeds
@@ -23,7 +24,14 @@ from ntuple.stages.framework.leaf_source import find_leaf
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
 from ntuple.stages.framework.player_source import PlayerSource, search_player
 from ntuple.stages.framework.session import Session
-from ntuple.stages.study.protocol import Protocol, Round, Verdict
+from ntuple.stages.study.across_leaves import (
+    Agreement,
+    Difference,
+    StudyRow,
+    agreement,
+    differences,
+)
+from ntuple.stages.study.protocol import Protocol, Round
 from ntuple.statistics.estimates import seeds_needed
 from ntuple.statistics.intervals import holm
 from ntuple.store.active import ActiveRun, flatten
@@ -42,28 +50,13 @@ class StudyConfig(Config):
 
 
 @dataclass(frozen=True)
-class StudyRow(Pooled):
-    leaf: str
-    verdict: Verdict
-    p_holm: float  # corrected for the arms of this lineup and leaf
-    nominal: bool  # it pools the data that triggered its extension
-
-
-@dataclass(frozen=True)
-class Agreement:
-    arm: str
-    lineup: str
-    verdicts: dict[str, Verdict]  # by leaf; a leaf under which the arm was not played is absent
-    holds: bool  # every leaf gives the same one
-
-
-@dataclass(frozen=True)
 class StudyResult(StageResult):
     protocol: str
     protocol_sha256: str
     rows: list[StudyRow]
     agreement: list[Agreement]  # empty under one leaf
     warnings: list[str]
+    differences: list[Difference] = field(default_factory=list)  # the first release stored none
 
     def frame(self) -> pd.DataFrame:
         """One row for each leaf, arm and lineup."""
@@ -99,7 +92,8 @@ def study(config: StudyConfig, session: Session) -> StudyResult:
             "protocol": protocol.name,
             "protocol_sha256": protocol.sha256(),
             "rows": [asdict(row) for row in rows],
-            "agreement": [asdict(each) for each in _agreement(rows, len(sources))],
+            "agreement": [asdict(each) for each in agreement(rows, len(sources))],
+            "differences": [asdict(each) for each in differences(rows, store)],
             "warnings": [warning for trial in trials for warning in trial.warnings],
         }
 
@@ -220,16 +214,6 @@ class _Trial:
         return rows
 
 
-def _agreement(rows: Sequence[StudyRow], leaves: int) -> list[Agreement]:
-    verdicts: dict[tuple[str, str], dict[str, Verdict]] = defaultdict(dict)
-    for row in rows if leaves > 1 else ():
-        verdicts[row.arm, row.lineup][row.leaf] = row.verdict
-    return [
-        Agreement(*key, by_leaf, len(by_leaf) == leaves and len(set(by_leaf.values())) == 1)
-        for key, by_leaf in verdicts.items()
-    ]
-
-
 def _show(result: StudyResult, console: Console) -> None:
     leaves = list(dict.fromkeys(row.leaf for row in result.rows))
     for leaf in leaves:
@@ -237,7 +221,10 @@ def _show(result: StudyResult, console: Console) -> None:
         show_verdicts([asdict(row) for row in result.rows if row.leaf == leaf], console)
         console.print()
     if result.agreement:
-        show_agreement([asdict(each) for each in result.agreement], leaves, console)
+        show_table(agreement_table([*map(asdict, result.agreement)], leaves), console)
+    if result.differences:
+        console.print()
+        show_table(difference_table([*map(asdict, result.differences)]), console)
     for warning in result.warnings:
         console.print(warning)
     console.print(f"protocol  sha256 {result.protocol_sha256}\nrun       {result.run}")

@@ -1,0 +1,65 @@
+"""Whether luck is subtracted without bias, and whether the intervals cover, on real games.
+
+Usage: .venv/bin/python scripts/luck_check.py EVALUATION [STORE]
+
+Give it an evaluation of thousands of seeds. The terms are those of slot 0 in its baseline games.
+"""
+
+import sys
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from ntuple.arena.luck.planned import PlannedLuck
+from ntuple.arena.seating import Seating
+from ntuple.configs.schema import parse
+from ntuple.game.actions import Kind, kind_of
+from ntuple.game.records import Games
+from ntuple.stages.evaluation.comparison import EvaluateConfig
+from ntuple.stages.evaluation.evaluate import load_evaluation
+from ntuple.stages.framework.stored import stored_config
+from ntuple.statistics.estimates import estimate, per_seed
+from ntuple.statistics.intervals import Mean, wilson_interval
+from ntuple.store.store import Store
+
+TERMS = {"rolls": Kind.ROLL, "draws": Kind.BUY_DEV, "steals": Kind.ROBBER}
+BLOCK_SEEDS, MOST_FILES = 32, 100
+
+
+def terms(seating: Seating, planned: PlannedLuck) -> pd.DataFrame:
+    games, rows = seating.games, []
+    seating.shared = [0] * len(games)
+    for game in range(len(games)):
+        by_move, kinds = planned.luck(games, game)[:, 0], [*map(kind_of, games.moves_of(game))]
+        row = {name: by_move[np.equal(kinds, kind)].sum() for name, kind in TERMS.items()}
+        rows.append(row | {"endings": seating.luck(planned, game, 0)[0] - by_move.sum()})
+    return pd.DataFrame(rows)
+
+
+def main(evaluation: str, location: str = "mlruns") -> None:
+    store = Store(location)
+    run = store.finished(evaluation)
+    pairing = parse(EvaluateConfig, stored_config(store, run)).comparison(store).pairing
+    assert pairing.luck_leaf, "This evaluation subtracted no luck."
+    artifacts = store.artifacts(run)
+    files = (name for name in sorted(artifacts.names()) if name.startswith("baseline/"))
+    baseline = Games.concat([Games.read(artifacts.path(n)) for n in islice(files, MOST_FILES)])
+    first = baseline.take(range(0, len(baseline), pairing.rules.players))
+    found = terms(Seating(first, pairing.seated(None, 0), None), PlannedLuck(pairing.luck_leaf))
+    for name, values in found.items():
+        print(f"{name}, in {len(values):,} games: {Mean.of(values).interval()}")
+
+    games = load_evaluation(store, run).games_frame()
+    pooled = per_seed(games)["raw_effect"].mean()
+    blocks = games.groupby((games["seed"] - games["seed"].min()) // BLOCK_SEEDS)
+    effects = [estimate(block).effect for _, block in blocks]
+    covered = sum(effect.low <= pooled <= effect.high for effect in effects)
+    print(
+        f"{covered} of {len(effects)} blocks of {BLOCK_SEEDS} seeds cover the plain {pooled:+.4f}"
+    )
+    print(wilson_interval(covered, len(effects)))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
