@@ -9,6 +9,7 @@ defaults:
   - td: default
   - layout: null  # null: that of init
   - _self_
+  - recipe: null  # the settings that made a shipped leaf
   - override net: null  # null: the shape of init, or for tables the default net
 
 init: ???     # the leaf to improve: tables or a net
@@ -21,7 +22,7 @@ neural: false  # true: the candidates are nets, on top of the tables of init
 # The games of a round. The best leaf so far plays them.
 games: 30000  # a budget may fit a round to the time that is left
 selfplay:
-  trading: false  # true: games with trades
+  trading: 0.15  # the share of them with trades, which take six times as long; or true or false
   depth: 1
   search: {explore: 0.05, worlds: 2}
 selfplay_leaf: null  # plays in place of the best, such as the tables under a net, which are faster

@@ -5,6 +5,7 @@ scenarios: 2
 choices: 3
 margin: 0.1
 blend: 0.5
+sureness: 0.0
 robber_moves: 4
 roads: 4
 opening_sites: 14

@@ -70,6 +70,8 @@ def fixed_tables() -> Iterator[tuple[Rules, list[Player]]]:
         yield Rules(), proposed
         yield Rules(trading=False), [Search(net, deep), Search(tables, shallow), explorer, fast]
         yield Rules(players=3, tokens="random"), [Search(hand, deep), fast, RandomPlayer()]
+    racing = Search(tables, SearchSettings(scenarios=6, sureness=1.5))
+    yield Rules(trading=False), [racing, eta, fast, eta]
 
 
 def _random_tables() -> TablesLeaf:

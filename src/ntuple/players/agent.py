@@ -27,6 +27,7 @@ SETTINGS = record_type(
     choices=np.int64,
     margin=np.float64,
     blend=np.float64,
+    sureness=np.float64,
     robber_moves=np.int64,
     roads=np.int64,
     opening_sites=np.int64,

@@ -8,6 +8,7 @@ from ntuple.game.rules import check_range
 
 MAX_WORLDS = 16
 MAX_SCENARIOS = 16
+MAX_SAMPLES = MAX_WORLDS * MAX_SCENARIOS
 MAX_CHOICES = 12
 MAX_TURN_OFFERS = 32
 MAX_TRADE_CARDS = 3
@@ -28,6 +29,7 @@ class SearchSettings:
     choices: int = _DEFAULTS["choices"]
     margin: float = _DEFAULTS["margin"]
     blend: float = _DEFAULTS["blend"]
+    sureness: float = _DEFAULTS["sureness"]
     robber_moves: int = _DEFAULTS["robber_moves"]
     roads: int = _DEFAULTS["roads"]
     opening_sites: int = _DEFAULTS["opening_sites"]
@@ -55,6 +57,7 @@ class SearchSettings:
             "choices": (1, MAX_CHOICES),
             "margin": (0, 1),
             "blend": (0, 1),
+            "sureness": (0, 10),
             "robber_moves": (1, MAX_ROBBER_MOVES),
             "roads": (1, MAX_SHORTLISTED_ROADS),
             "opening_sites": (1, 54),

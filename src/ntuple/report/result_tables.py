@@ -72,7 +72,7 @@ def result_tables(rows: Sequence[Row]) -> list[Table]:
         table(
             "results",
             "Effects and verdicts" if judged else "Effects, adjusted and plain",
-            _columns("effect raw_effect games p_value") + verdict * judged,
+            _columns("effect raw_effect games p_value") + verdict * judged + _columns("run"),
             "Wins per game, with 95% intervals over seeds. Each interval is for one arm alone."
             + " Holm p corrects for all arms of the same lineup and leaf." * judged,
         ),

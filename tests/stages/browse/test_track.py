@@ -48,8 +48,7 @@ def test_a_file_of_games_is_exported_and_tracked(cli):
 
 
 def test_a_game_is_found_in_any_shard_of_a_run(cli, store, monkeypatch):
-    for module in ("browse.game_log", "learning.selfplay"):
-        monkeypatch.setattr(f"ntuple.stages.{module}.SHARD_GAMES", 2)
+    monkeypatch.setattr("ntuple.stages.learning.selfplay.SHARD_GAMES", 2)
     run = cli.json("selfplay", "games=3", f"store={store}")["run"]
     logs = [cli.json("log", f"data={run}", f"game={game}", f"store={store}") for game in range(3)]
     assert [log["seed"] - logs[0]["seed"] for log in logs] == [0, 1, 2]

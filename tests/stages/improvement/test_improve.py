@@ -12,6 +12,7 @@ SHORT = {"players": 2, "points_to_win": 8, "discard_limit": 9, "turn_cap": 120}
 # A leaf that has seen few games gains so much from a few more that a short gate can tell.
 TINY = {
     "games": 300,
+    "selfplay": {"trading": False},
     "steps": [0.002],
     "td": {"coherence": False},
     "gate": {"gain": 0.15, "seeds": 256, "trading": False},
@@ -161,6 +162,15 @@ def test_a_net_learns_from_its_own_games_with_trades_and_keeps_its_shape(store):
     before, after = (ntuple.load_leaf(each, store) for each in (first, second.candidate))
     assert (after.net.widths, after.net.inputs) == ([8], before.net.inputs)
     assert after.sha256 != before.sha256
+
+
+def test_a_share_of_each_kind_of_game_has_trades(weak_file, store):
+    keys = {"games": 40, "selfplay": {"trading": 0.25}, "long_search": {"share": 0.1, "depth": 1}}
+    (only,) = ntuple.improve(weak_file, rounds=1, store=store, **HOPELESS | keys).rounds
+    played = [config_of(store, run) for run in only.data]
+    kinds = [(each["games"], each["rules"]["trading"]) for each in played]
+    assert kinds == [(27, False), (9, True), (3, False), (1, True)]
+    assert len({each["seed"] for each in played}) == 4
 
 
 def test_the_rules_are_those_of_the_leaf(gained):

@@ -24,15 +24,17 @@ from ntuple.players.policies import builder_action
 from ntuple.players.search.decision import DECISION, Decision, clear_decision
 from ntuple.players.search.opening import choose_opening
 from ntuple.players.search.planner import within
+from ntuple.players.search.race import BATCH, RACE, judge_race, settle_race, start_race
 from ntuple.players.search.rivals import study_rivals
 from ntuple.players.search.turn import choose_turn
-from ntuple.players.settings import MAX_SCENARIOS, MAX_WORLDS
+from ntuple.players.settings import MAX_SAMPLES
 from ntuple.players.shortlists import consider
 
 LOOKAHEAD = record_type(
     state=STATE,
     chances=(np.float64, MAX_SEATS),
-    rolls=(np.int8, (MAX_SEATS + 1, MAX_WORLDS * MAX_SCENARIOS)),  # by turn from now, and sample
+    rolls=(np.int8, (MAX_SEATS + 1, MAX_SAMPLES)),  # by turn from now, and sample
+    race=RACE,
     decision=DECISION,  # has no switches: they act only in the turn being played
 )
 _SORTED_ROLLS = np.repeat(np.arange(len(PIPS)), PIPS)
@@ -49,23 +51,40 @@ def look_ahead(agent: Agent, decision: Decision, ahead: Record, board: Board) ->
     if close == 1 or top >= 1:
         return 0
 
+    values, world = ahead.race.values, decision.worlds[0]
+    if in_setup(world):
+        for index in range(close):
+            values[index] = _finish_setup(agent, ahead, board, world, decision.choices[index])
+    else:
+        _race_choices(agent, decision, ahead, board, close)
+    best = 0
+    for index in range(close):
+        consider(decision.weighed, index, values[index])
+        best = index if values[index] > values[best] else best
+    return best
+
+
+@jit
+def _race_choices(
+    agent: Agent, decision: Decision, ahead: Record, board: Board, close: int
+) -> None:
+    settings, race = agent.settings, ahead.race
     samples = decision.world_count * settings.scenarios
     _deal_rolls(ahead, samples, draw(agent.key, -1))
-    best, highest = 0, -np.inf
-    for index in range(close):
-        choice = decision.choices[index]
-        if in_setup(decision.worlds[0]):
-            value = _finish_setup(agent, ahead, board, decision.worlds[0], choice)
-        else:
-            change = 0.0
-            for sample in range(samples):
+    start_race(race, close)
+    for start in range(0, samples, BATCH):
+        end = min(start + BATCH, samples)
+        for index in range(close):
+            choice = decision.choices[index]
+            race.priors[index] = choice.value
+            for sample in range(start, end if race.running[index] else start):
                 world = decision.worlds[sample % decision.world_count]
-                change += _play_round(agent, ahead, board, world, choice, sample)
-            value = choice.value + settings.blend * change / samples
-        consider(decision.weighed, index, value)
-        if value > highest:
-            best, highest = index, value
-    return best
+                race.changes[index, sample] = _play_round(
+                    agent, ahead, board, world, choice, sample
+                )
+        if judge_race(race, end, settings.blend, settings.sureness) == 1:
+            break
+    settle_race(race)
 
 
 @jit

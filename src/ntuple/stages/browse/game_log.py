@@ -14,7 +14,7 @@ from ntuple.errors import UserError
 from ntuple.game.records import Games
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.session import Session
-from ntuple.stages.learning.selfplay import SHARD_FOLDER, SHARD_GAMES
+from ntuple.stages.learning.selfplay import stored_game
 from ntuple.store.atomic import replacing
 from ntuple.store.store import Store
 
@@ -63,8 +63,7 @@ def find_game(store: Store, data: str, number: int) -> tuple[Games, int]:
     if run.stage != "selfplay":
         raise UserError(f"Run {run.id} is a `{run.stage}` run. data= takes a selfplay run.")
     _check_number(number, store.result(run)["games"])
-    artifacts, (shard, index) = store.artifacts(run), divmod(number, SHARD_GAMES)
-    return Games.read(artifacts.path(artifacts.names(SHARD_FOLDER)[shard])), index
+    return stored_game(store, run, number)
 
 
 def _check_number(number: int, games: int) -> None:

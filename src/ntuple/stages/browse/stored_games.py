@@ -58,23 +58,16 @@ def _unnamed(games: Games, index: int) -> tuple[str, ShownGame]:
     return "", ShownGame(Hindsight.of(games, index), [""] * games.rules.players)
 
 
-def _file_reader(store: Store, run: Run) -> Callable[[str], Games]:
-    artifacts = store.artifacts(run)
-    return lru_cache(1)(lambda name: Games.read(artifacts.path(name)))
-
-
 def _of_selfplay(store: Store, run: Run, rules: Rules) -> tuple[int, _Reader, str]:
-    read, names = _file_reader(store, run), store.artifacts(run).names(selfplay.SHARD_FOLDER)
-
     def game(number: int) -> tuple[str, ShownGame]:
-        shard, index = divmod(number, selfplay.SHARD_GAMES)
-        return _unnamed(read(names[shard]), index)
+        return _unnamed(*selfplay.stored_game(store, run, number))
 
     return store.result(run)["games"], game, ""
 
 
 def _of_evaluation(store: Store, run: Run, rules: Rules) -> tuple[int, _Reader, str]:
-    read, seats = _file_reader(store, run), rules.players
+    artifacts, seats = store.artifacts(run), rules.players
+    read = lru_cache(1)(lambda name: Games.read(artifacts.path(name)))
     others = store.config(run)["lineup"]["others"]
 
     def game(number: int) -> tuple[str, ShownGame]:

@@ -37,7 +37,7 @@ _TestSeeds = Annotated[int, Field(ge=2, le=MAX_TEST_SEEDS)]
 
 
 class Selfplay(Config):
-    trading: bool
+    trading: bool | Share
     depth: Depth
     search: dict[str, Any]
 
@@ -148,11 +148,13 @@ class Recipe:
         config, leaf = self.config, self.leaves.get("selfplay_leaf", best)
         usual, longer = config.selfplay, config.long_search
         player = search_player(leaf, usual.depth, config.search | usual.search)
-        rules = self._rules(usual.trading)
         thinker = player.changed(leaf, longer.depth, longer.search)
+        searches = (("selfplay", 1 - longer.share, player), ("long search", longer.share, thinker))
+        traded = usual.trading * self.rules.trading
         kinds = (
-            GameKind("selfplay", 1 - longer.share, player, rules),
-            GameKind("long search", longer.share, thinker, rules),
+            GameKind(name + suffix, share * part, who, self._rules(bool(suffix)))
+            for name, share, who in searches
+            for suffix, part in (("", 1 - traded), (" with trades", traded))
         )
         return [kind for kind in kinds if kind.share]
 

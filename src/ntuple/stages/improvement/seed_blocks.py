@@ -8,7 +8,7 @@ from ntuple.store.store import Store
 
 MAX_ROUNDS = 511
 MAX_TEST_SEEDS = 2**16  # of one gate, or of the last figure
-_STREAMS_A_ROUND = 2
+_STREAMS_A_ROUND = 4  # one for each kind of game
 _PARTS = MAX_ROUNDS + 1
 # Blocks lie in the upper halves of the streams and the evaluation seeds, far from what users type.
 _BLOCKS = TRAINING_STREAMS // 2 // (_PARTS * _STREAMS_A_ROUND)

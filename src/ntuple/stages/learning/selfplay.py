@@ -33,6 +33,7 @@ from ntuple.stages.framework.player_source import (
 from ntuple.stages.framework.session import Session
 from ntuple.stages.framework.versions import Version
 from ntuple.store.active import ActiveRun
+from ntuple.store.record import Run
 from ntuple.store.store import Store
 
 SHARD_FOLDER = "games"
@@ -133,6 +134,12 @@ def run_selfplay(
 
     run, reused = run_stage(session, plan, work)
     return SelfplayResult(run.id, run.stage, reused, **session.store.result(run))
+
+
+def stored_game(store: Store, run: Run, number: int) -> tuple[Games, int]:
+    """The shard that holds a game of a selfplay run, and the game's place in it."""
+    artifacts, (shard, index) = store.artifacts(run), divmod(number, SHARD_GAMES)
+    return Games.read(artifacts.path(artifacts.names(SHARD_FOLDER)[shard])), index
 
 
 def _pool_player(store: Store, name: str, source: PlayerSource | None) -> PlayerSource:
