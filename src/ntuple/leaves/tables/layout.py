@@ -26,7 +26,7 @@ from ntuple.leaves.tables.windows import WINDOW_ENTRIES
 
 WINDOWS = ("hex_windows",)
 MAX_WEIGHTS = 50_000_000
-"""Training takes up to 18 bytes a weight, so this stays under 1 GB."""
+"""Training takes 18 bytes a weight, so this stays under 1 GB; with `average`, 40 and 2 GB."""
 
 
 @dataclass(frozen=True)
