@@ -1,5 +1,9 @@
 import tracemalloc
 
+import pytest
+
+import ntuple
+
 
 @pytest.mark.parametrize(("average", "stated"), [(0, 18), (0.5, 40)])
 def test_training_takes_the_stated_bytes_for_a_weight(average, stated, store, monkeypatch):
