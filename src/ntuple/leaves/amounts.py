@@ -9,7 +9,8 @@ from ntuple.compiler.jit import Array, Record, jit, new_record, record_type
 from ntuple.game.board import Board
 from ntuple.game.rules import MAX_SEATS
 from ntuple.game.state import State
-from ntuple.leaves.features.calls import measure_by
+from ntuple.leaves.evaluator import NOTES
+from ntuple.leaves.features.calls import clear_notes, measure_by
 from ntuple.leaves.features.catalogue import FEATURES
 from ntuple.leaves.features.feature import FunctionFeature, MeasuredFeature
 from ntuple.leaves.features.measures import GAUGE, MEASURE_SLOTS, measure_seat
@@ -21,6 +22,7 @@ AMOUNTS = record_type(
     values=(np.uint8, SEAT_READINGS + HAND_READINGS),
     gauges=(GAUGE, MAX_SEATS),
     readings=(READINGS, MAX_SEATS),
+    notes=NOTES,
 )
 _COLUMN = record_type(
     function=np.int64,  # an address, or 0 for a reading
@@ -74,11 +76,12 @@ def read_amounts(
     of_hand = read_hand(state.hand[seat], state.rates[seat])
     for place in range(HAND_READINGS):
         values[SEAT_READINGS + place] = of_hand[place]
+    clear_notes(work.notes)
     for place in range(len(columns)):
         column = columns[place]
         if column.function:
             hand = state.hand[seat] * column.of_hand
-            amount = measure_by(column.function, board, state, seat, hand)
+            amount = measure_by(column.function, board, state, seat, hand, work.notes)
             amounts[place] = min(max(amount, -limit), limit)
         else:
             amounts[place] = min(max(values[column.reading], column.low), column.high) - column.low

@@ -30,8 +30,11 @@ EVALUATOR = record_type(
     viewer=np.int64,  # the seat of the player that owns this evaluator
     evaluations=np.int64,  # hands scored so far: a measure of cost that repeats exactly
 )
+NOTES = record_type(hand=np.int64, quickest=np.int64, shortest=np.int64, ways_known=np.bool_)
+"""What the features that are functions share about one seat in one position."""
 VIEW = record_type(
     base=np.int64,  # the part of the score that no resource card changes
+    notes=NOTES,
     partial=(np.int32, VIEW_WORDS),  # whatever else the leaf needs in order to score a hand
     # The position itself, which a leaf keeps only if a function of it reads the hand
     board=np.int64,  # an address

@@ -1,24 +1,33 @@
 """How compiled code calls a feature that is a function. It is compiled without that function."""
 
 from ntuple.compiler.intrinsics import assign
-from ntuple.compiler.jit import jit
+from ntuple.compiler.jit import Record, jit
 from ntuple.compiler.opaque import address_in_kernel
 from ntuple.compiler.pointers import Slot, record_reader
 from ntuple.game.board import BOARD, Board
 from ntuple.game.cards import Cards
 from ntuple.game.state import STATE, State
-from ntuple.leaves.evaluator import View
+from ntuple.leaves.evaluator import NOTES, View
 
 MAX_FUNCTIONS = 128
 """In one leaf's tables, and again in its net."""
-MEASURE = Slot(int, BOARD, STATE, int, int)
+MEASURE = Slot(int, BOARD, STATE, int, NOTES)
 _call, _board_at = MEASURE.call, record_reader(BOARD)
 
 
 @jit
-def measure_by(function: int, board: Board, state: State, seat: int, hand: Cards) -> int:
+def clear_notes(notes: Record) -> None:
+    """Before the functions are asked about another position or seat."""
+    notes.ways_known = False
+
+
+@jit
+def measure_by(
+    function: int, board: Board, state: State, seat: int, hand: Cards, notes: Record
+) -> int:
     """`function` is an address. One that does not read the hand is given 0 for it."""
-    return _call(function, (board, state, seat, hand))
+    notes.hand = hand
+    return _call(function, (board, state, seat, notes))
 
 
 @jit
@@ -30,4 +39,4 @@ def keep_position(view: View, board: Board, state: State, seat: int) -> None:
 
 @jit
 def measure_kept(function: int, view: View, hand: Cards) -> int:
-    return _call(function, (_board_at(view.board), view.state, view.seat, hand))
+    return measure_by(function, _board_at(view.board), view.state, view.seat, hand, view.notes)

@@ -109,8 +109,14 @@ for _card in Dev:
     _most = 3 if _card <= Dev.POINT else 1
     _TABLE.append((f"{_name}_cards", Measure.DEV + _card, f"unplayed {_name} cards", _up_to(_most)))
 
+_TIMES, _CARDS = range(8, 241, 8), (20, 28, 34, *range(40, 141, 5))
 _FUNCTIONS = [
     ("lead", "public points less the best rival's", _up_to(3, -5)),
+    ("pips_lead", "pips less the most that a rival has", (-20, -14, -9, -5, -2, 1, 4, 8, 13)),
+    ("way_time", "20 x the root of the rolls that the quickest way to win takes", _TIMES),
+    ("way_cards", "20 x the root of the cards that the shortest way to win takes", _CARDS),
+    ("time_to_win", "way_time, with the cards in hand", _TIMES),
+    ("cards_to_win", "way_cards, with the cards in hand", _CARDS),
 ]
 _SOURCE = Path(__file__).with_name("shipped.py").read_text(encoding="utf-8")
 

@@ -3,10 +3,11 @@
 from collections.abc import Set
 
 from ntuple.compiler.bit_sets import bit_set
-from ntuple.compiler.jit import jit
+from ntuple.compiler.jit import Record, jit
 from ntuple.compiler.opaque import contents
 from ntuple.errors import UserError
-from ntuple.game.cards import KINDS, Dev, count, total
+from ntuple.game.board import Board
+from ntuple.game.cards import KINDS, Cards, Dev, count, total
 from ntuple.game.geometry import (
     ALL_VERTICES,
     EAST,
@@ -19,11 +20,13 @@ from ntuple.game.geometry import (
     step_along,
 )
 from ntuple.game.roads import extend, network
-from ntuple.game.state import BANK_RATE, MAX_ROADS, NOBODY, buildings, in_setup
+from ntuple.game.state import BANK_RATE, MAX_ROADS, NOBODY, State, buildings, in_setup
 from ntuple.leaves.features.view import View, is_seated, known_resource, known_tile, known_vertex
+from ntuple.leaves.features.ways import find_ways, rolls_until
 
 KNIGHT, POINT, ROAD_BUILDING, YEAR_OF_PLENTY, MONOPOLY = map(int, Dev)
 TILES = HEXES
+Five = tuple[int, int, int, int, int]
 
 
 class SeatView(View):
@@ -36,8 +39,8 @@ class SeatView(View):
 
     def hand(self, resource: int) -> int:
         """How many cards of a resource `me` holds."""
-        _, _, _, hand = contents(self)
-        return count(hand, known_resource(resource))
+        _, _, _, notes = contents(self)
+        return count(notes.hand, known_resource(resource))
 
     def dev_hand(self, card: int) -> int:
         """How many unplayed development cards of a kind `me` holds."""
@@ -46,8 +49,27 @@ class SeatView(View):
 
     def cards(self, seat: int) -> int:
         """How many resource cards."""
-        board, state, me, hand = contents(self)
-        return total(hand if seat == me else state.hand[seat]) if is_seated(board, seat) else 0
+        board, state, me, notes = contents(self)
+        if not is_seated(board, seat):
+            return 0
+        return total(notes.hand if seat == me else state.hand[seat])
+
+    # The way to the winning points
+
+    @property
+    def quickest_way(self) -> Five:
+        """The cards, by resource, of the rough plan to win that takes `me` the fewest rolls."""
+        return _five(_with_ways(*contents(self)).quickest)
+
+    @property
+    def shortest_way(self) -> Five:
+        """The same for the plan that takes the fewest cards."""
+        return _five(_with_ways(*contents(self)).shortest)
+
+    def rolls_until(self, cost: Five, held: Five) -> float:
+        """Until the mean income of `me` and these cards pay the cost, with trades at the bank."""
+        _, state, me, _ = contents(self)
+        return rolls_until(state, me, _bundle(cost), _bundle(held))
 
     # The course of the game
 
@@ -178,6 +200,27 @@ class SeatView(View):
         for _road in range(min(roads, MAX_ROADS)):
             reached = extend(state, seat, reached)
         return bit_set(reached)
+
+
+@jit
+def _with_ways(board: Board, state: State, seat: int, notes: Record) -> Record:
+    if not notes.ways_known:
+        notes.quickest, notes.shortest = find_ways(board, state, seat)
+        notes.ways_known = True
+    return notes
+
+
+@jit
+def _five(cards: Cards) -> Five:
+    return count(cards, 0), count(cards, 1), count(cards, 2), count(cards, 3), count(cards, 4)
+
+
+@jit
+def _bundle(counts: Five) -> Cards:
+    wood, brick, sheep, wheat, ore = counts
+    if (wood | brick | sheep | wheat | ore) >> 8:
+        raise UserError("gave a number of cards that is not from 0 to 255")
+    return wood | brick << 8 | sheep << 16 | wheat << 24 | ore << 32
 
 
 @jit

@@ -92,7 +92,7 @@ def prepare_net(leaf: Evaluator, board: Board, state: State, seat: int, view: Vi
     for place in range(SEAT_WORDS):
         summed[place] = words[place]
     for number in range(memory.seat_functions):
-        amount = _cut(measure_by(memory.functions[number], board, state, seat, 0))
+        amount = _cut(measure_by(memory.functions[number], board, state, seat, 0, view.notes))
         change = memory.changes[changes]
         change.row = (SEAT_READINGS + number) * width
         change.factor = amount - memory.amounts[seat, number]

@@ -18,7 +18,8 @@ from ntuple.leaves.features.measures import HandMeasure, Measure
 from ntuple.leaves.interface import Unknown
 from ntuple.leaves.net.readings import RIVAL_WORDS, SEAT_READINGS, WORD_BYTES, Word
 
-GROUPS = ("measures", "hand", "board", "rivals")
+GROUPS = ("measures", "hand", "board", "rivals", "race")
+_RACE = ("lead", "pips_lead", "way_time", "way_cards", "time_to_win", "cards_to_win")
 OWN = "own"  # the group of a user's features
 
 
@@ -96,10 +97,7 @@ INPUTS = {each.name: each for each in (*_measures(), *_words(), *_hand())}
 
 def inputs_in(wanted: Sequence[str], own: Sequence[FunctionFeature] = ()) -> tuple[str, ...]:
     """The inputs that a list of groups and single names stands for, in a fixed order."""
-    groups = {
-        name: source.group if isinstance(source, Input) else OWN if source in own else None
-        for name, source in _known(own).items()
-    }
+    groups = {name: _group(source, own) for name, source in _known(own).items()}
     for name in wanted:
         if name not in (*GROUPS, OWN, *groups):
             close = difflib.get_close_matches(name, groups, n=1)
@@ -120,6 +118,12 @@ def sources_of(
     if sum(isinstance(known[name], FunctionFeature) for name in names) > MAX_FUNCTIONS:
         raise UserError(f"A net reads at most {MAX_FUNCTIONS} features that are functions.")
     return [known[name] for name in names]
+
+
+def _group(source: Input | FunctionFeature, own: Sequence[FunctionFeature]) -> str | None:
+    if isinstance(source, Input):
+        return source.group
+    return OWN if source in own else "race" if source.name in _RACE else None
 
 
 def _known(own: Sequence[FunctionFeature]) -> dict[str, Input | FunctionFeature]:

@@ -15,7 +15,7 @@ from ntuple.game.board import Board
 from ntuple.game.cards import KINDS, ONE_OF_EACH, Cards, count, excess, pack, total, unpack
 from ntuple.game.geometry import HEXES, VERTEX_HEXES
 from ntuple.game.state import State, buildings
-from ntuple.leaves.features.calls import MAX_FUNCTIONS, measure_by
+from ntuple.leaves.features.calls import MAX_FUNCTIONS, clear_notes, measure_by
 from ntuple.leaves.features.feature import MAX_EDGES
 from ntuple.leaves.features.measures import (
     GAUGE,
@@ -88,8 +88,11 @@ def index_count(indexer: Record) -> int:
 
 
 @inlined
-def move_cursor(indexer: Record, cursor: Record, board: Board, state: State, seat: int) -> bool:
-    """Returns whether any index may have moved."""
+def move_cursor(
+    indexer: Record, cursor: Record, board: Board, state: State, seat: int, notes: Record
+) -> bool:
+    """Returns whether any index may have moved. `notes` is then about this position."""
+    clear_notes(notes)
     measure_seat(board, state, seat, cursor.gauge)
     changed = differing_bytes(cursor.gauge.values, cursor.indexed, 0)
     moved, rows = changed != 0, indexer.rows
@@ -105,7 +108,8 @@ def move_cursor(indexer: Record, cursor: Record, board: Board, state: State, sea
         moved |= _move_windows(indexer, cursor, board, state, seat)
     for number in range(indexer.seat_functions):
         function = indexer.functions[number]
-        bucket = bucket_of(function, measure_by(cursor.address[number], board, state, seat, 0))
+        amount = measure_by(cursor.address[number], board, state, seat, 0, notes)
+        bucket = bucket_of(function, amount)
         if bucket != cursor.bucket[number]:
             shift_indexes(function, bucket - cursor.bucket[number], cursor.index)
             cursor.bucket[number], moved = bucket, True

@@ -60,7 +60,7 @@ def _sum_base(memory: Record, seat: int) -> None:
 def prepare_tables(leaf: Evaluator, board: Board, state: State, seat: int, view: View) -> None:
     memory = _memory_at(leaf.memory)
     indexer, cursor = _indexer_at(memory.indexer), memory.cursors[seat]
-    if move_cursor(indexer, cursor, board, state, seat):
+    if move_cursor(indexer, cursor, board, state, seat, view.notes):
         _sum_base(memory, seat)
     view.base = memory.base[seat]
     _add_rows(view.partial, cursor.index, cursor.index, ())

@@ -7,6 +7,7 @@ import numpy as np
 from ntuple.compiler.intrinsics import row_adder
 from ntuple.compiler.jit import Array, Record, jit, new_record, record_type
 from ntuple.game.rules import MAX_SEATS
+from ntuple.leaves.evaluator import NOTES
 from ntuple.leaves.features.calls import measure_by
 from ntuple.leaves.positions import Positions
 from ntuple.leaves.tables.indexing import (
@@ -20,7 +21,7 @@ from ntuple.leaves.tables.indexing import (
 )
 from ntuple.leaves.tables.layout import Layout
 
-_WORK = record_type(cursors=(CURSOR, MAX_SEATS))
+_WORK = record_type(cursors=(CURSOR, MAX_SEATS), notes=NOTES)
 _copy_row = row_adder(MAX_HAND_TUPLES)
 
 
@@ -47,12 +48,12 @@ def _fill(work: Record, indexer: Record, positions: Positions, indexes: Array) -
         board, state = positions.boards[positions.board_of[position]], positions.states[position]
         for seat in range(board.players):
             cursor, row, hand = work.cursors[seat], indexes[start:], state.hand[seat]
-            move_cursor(indexer, cursor, board, state, seat)
+            move_cursor(indexer, cursor, board, state, seat, work.notes)
             index_hand(indexer, cursor.index, hand, row)
             for slot in range(MAX_HAND_TUPLES, tables, MAX_HAND_TUPLES):
                 _copy_row(row[slot:], cursor.index[slot:], cursor.index, ())
             for number in range(indexer.seat_functions, indexer.function_count):
-                amount = measure_by(cursor.address[number], board, state, seat, hand)
+                amount = measure_by(cursor.address[number], board, state, seat, hand, work.notes)
                 function = indexer.functions[number]
                 shift_indexes(function, bucket_of(function, amount), row)
             start += tables

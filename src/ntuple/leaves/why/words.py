@@ -16,18 +16,23 @@ from ntuple.leaves.features.measures import EVEN
 class Words:
     text: str
     labels: tuple[str, ...] = ()  # of the amounts from 0, if they are codes
-    offset: int = 0
+    offset: float = 0
     scale: float = 1
     shape: str = "{:g}"
+    power: int = 1
 
     def amount(self, mean: float, likeliest: int) -> str:
         if self.labels:
             return self.labels[likeliest]
-        return self.shape.format(round((mean + self.offset) * self.scale, 1) + 0.0)
+        return self.shape.format(round(((mean + self.offset) * self.scale) ** self.power, 1) + 0.0)
 
 
 def _lead(text: str) -> Words:
     return Words(text, offset=-EVEN, shape="{:+g}")
+
+
+def _root(text: str) -> Words:
+    return Words(text, offset=0.5, scale=1 / 20, shape="about {:.0f}", power=2)
 
 
 _RESOURCES = tuple(resource.name.lower() for resource in Resource)
@@ -74,6 +79,11 @@ _WORDS = {
     "bank_trades": Words("bank trades that its hand allows"),
     "paying_rolls": Words("rolls in 36 that pay it"),
     "lead": Words("lead in public points", shape="{:+g}"),
+    "pips_lead": Words("lead in production, in pips", shape="{:+g}"),
+    "way_time": _root("rolls that it would need to win from an empty hand"),
+    "way_cards": _root("cards that its shortest way to win costs"),
+    "time_to_win": _root("rolls that it needs to win"),
+    "cards_to_win": _root("cards that it lacks to win"),
 }
 for _roads, _away in enumerate(_ROADS_AWAY):
     _WORDS[f"site_{_roads}"] = Words(f"pips of its best free site {_away}")

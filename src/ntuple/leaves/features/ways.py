@@ -1,0 +1,140 @@
+"""A seat's ways to the winning points: mixes of awards, settlements, cities and point cards.
+
+They are rough plans, which ignore what the rivals do meanwhile and what new buildings produce.
+Released features read them, so they never change.
+"""
+
+import numpy as np
+
+from ntuple.compiler.intrinsics import bit_count
+from ntuple.compiler.jit import jit
+from ntuple.game.board import Board
+from ntuple.game.cards import (
+    CITY_COST,
+    DEV_COST,
+    KINDS,
+    ROAD_COST,
+    SETTLEMENT_COST,
+    Cards,
+    Dev,
+    count,
+    total,
+)
+from ntuple.game.geometry import EAST, SOUTH, ends_of, neighbours, step_along
+from ntuple.game.roads import extend, free_edges, network
+from ntuple.game.rules import MAX_SEATS
+from ntuple.game.state import (
+    AWARD_POINTS,
+    MAX_CITIES,
+    MAX_ROADS,
+    MAX_SETTLEMENTS,
+    MIN_LARGEST_ARMY,
+    MIN_LONGEST_ROAD,
+    State,
+    all_points,
+    buildings,
+)
+
+MOST_ROLLS = 150.0
+_NONE = -1
+_REACH = 3  # roads
+_ROADS_BETWEEN_SITES = 2
+_DEVS_FOR_A_POINT, _MOST_DEVS = 5, 50  # the limit keeps a cost within a bundle
+_ROLLS = 36
+_NEWTON_STEPS = 3
+
+
+@jit
+def rolls_until(state: State, seat: int, cost: Cards, held: Cards) -> float:
+    """Until the mean income pays the cost, with each surplus sold at the seat's rate."""
+    pips, rates, rolls = state.pips[seat], state.rates[seat], 0.0
+    for _ in range(_NEWTON_STEPS):  # on a balance that is concave in time
+        balance = slope = 0.0
+        for resource in range(KINDS):
+            income = count(pips, resource) * (1 / _ROLLS)
+            spare = count(held, resource) - count(cost, resource) + rolls * income
+            worth = 1.0 if spare < 0 else 1 / count(rates, resource)
+            balance += worth * spare
+            slope += worth * income
+        if balance > -0.01:
+            break
+        if slope == 0:
+            return MOST_ROLLS
+        rolls -= balance / slope
+    return min(rolls, MOST_ROLLS)
+
+
+@jit
+def find_ways(board: Board, state: State, seat: int) -> tuple[Cards, Cards]:
+    """The cost of the one that takes the fewest rolls, and of the one of the fewest cards."""
+    quickest = shortest = 0
+    missing = board.points_to_win - all_points(state, seat)
+    standing, cities = bit_count(state.settlements[seat]), bit_count(state.cities[seat])
+    sites, first_roads, space = _room(state, seat)
+    award_roads, award_devs = _roads_to_award(state, seat, space), _devs_to_award(state, seat)
+    free_roads = 2 * count(state.dev[seat], Dev.ROAD_BUILDING)
+    pips, least_rolls, least_cards = total(state.pips[seat]), np.inf, np.inf
+    for by_road in range(1 + (award_roads != _NONE)):
+        for by_army in range(1 + (award_devs != _NONE)):
+            rest = max(missing - AWARD_POINTS * (by_road + by_army), 0)
+            for new in range(min(rest, sites) + 1):
+                raised = min(rest - new, standing + new, MAX_CITIES - cities)
+                roads = first_roads + _ROADS_BETWEEN_SITES * (new - 1) if new else 0
+                roads = max(roads, by_road * award_roads)
+                if standing + new - raised > MAX_SETTLEMENTS:
+                    break
+                if state.road_count[seat] + roads > MAX_ROADS:
+                    break
+                devs = max(by_army * award_devs, _DEVS_FOR_A_POINT * (rest - new - raised))
+                cost = new * SETTLEMENT_COST + raised * CITY_COST + min(devs, _MOST_DEVS) * DEV_COST
+                cost += max(roads - free_roads, 0) * ROAD_COST
+                if total(cost) < least_cards:
+                    least_cards, shortest = total(cost), cost
+                # No way is quicker than if every card of the income were of use.
+                if _ROLLS * total(cost) <= least_rolls * max(pips, 1):
+                    rolls = rolls_until(state, seat, cost, 0)
+                    if rolls < least_rolls:
+                        least_rolls, quickest = rolls, cost
+    return quickest, shortest
+
+
+@jit
+def _room(state: State, seat: int) -> tuple[int, int, int]:
+    """How many settlements fit where no rival is nearer, the roads to the first, and how many
+    vertices new roads can reach."""
+    start = mine = network(state, seat)
+    east, south = state.roads[seat, EAST], state.roads[seat, SOUTH]
+    theirs = ends_of(state.all_roads[EAST] ^ east, state.all_roads[SOUTH] ^ south)
+    open_east, open_south = free_edges(state, -1)
+    free, sites, first_roads = state.open_sites, 0, 0
+    for roads in range(_REACH + 1):
+        if roads:
+            mine = extend(state, seat, mine)
+            theirs = step_along(theirs & ~buildings(state, seat), open_east, open_south) | theirs
+        while mine & free:
+            site = mine & free & -(mine & free)
+            first_roads = first_roads if sites else roads
+            sites, free = sites + 1, free & ~(site | neighbours(site))
+        free &= ~theirs
+    return sites, first_roads, bit_count(mine & ~start)
+
+
+@jit
+def _roads_to_award(state: State, seat: int, space: int) -> int:
+    """If each new road adds to the longest."""
+    length = MIN_LONGEST_ROAD
+    for rival in range(MAX_SEATS):
+        length = max(length, state.road_length[rival] + 1) if rival != seat else length
+    roads = max(length - state.road_length[seat], 0)
+    return _NONE if state.road_holder == seat or space < min(roads, _REACH) else roads
+
+
+@jit
+def _devs_to_award(state: State, seat: int) -> int:
+    """If 14 in 25 are knights."""
+    army = MIN_LARGEST_ARMY
+    for rival in range(MAX_SEATS):
+        army = max(army, state.knights[rival] + 1) if rival != seat else army
+    knights = max(army - state.knights[seat] - count(state.dev[seat], Dev.KNIGHT), 0)
+    devs = (25 * knights + 7) // 14
+    return _NONE if state.army_holder == seat or devs > total(state.deck) else devs
