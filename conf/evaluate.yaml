@@ -23,6 +23,6 @@ no_worse_than: null
 sprt: null  # the same test between any two own gains, such as [0,0.02]: is the arm better?
 
 luck: true       # subtract the luck of dice, draws and steals; the plain estimate is shown too
-luck_leaf: null  # values that luck; null: the shipped tables if they fit the rules, else the control's
+luck_leaf: null  # values that luck; null: v1 or default if one fits the rules, else the control's
 branch: true     # false plays every game from its start, to the same result
 baseline: null   # an evaluate run with the same control and lineup, to borrow baseline games from

@@ -13,6 +13,7 @@ from ntuple.configs.overrides import from_keywords
 from ntuple.configs.schema import override
 from ntuple.game.named_actions import Action as Action
 from ntuple.game.rules import Rules, check_range
+from ntuple.leaves.file import OTHER_TABLES
 from ntuple.leaves.interface import Leaf
 from ntuple.players.interface import Player
 from ntuple.stages.browse.game_log import find_game
@@ -41,13 +42,14 @@ def new_game(seed: int = 0, rules: Mapping[str, Any] | None = None, **keys: Any)
     """
     check_range("seed", seed, 0, _MAX_SEED)
     chosen_rules = override(Rules(), rules or {}, "rules")
-    return Game(chosen_rules, _player(**keys)[0], operator.index(seed))
+    return Game(chosen_rules, _Seat(keys).player(chosen_rules), operator.index(seed))
 
 
 def load_game(data: _Path, game: int = 0, turn: int | None = None, **keys: Any) -> Game:
     """A game of a selfplay run or of a file of games, as `turn` begins or else at its end."""
-    player, store = _player(**keys)
-    return Game._stored(*find_game(store, os.fspath(data), game), turn, player)
+    seat = _Seat(keys)
+    games, index = find_game(seat.store, os.fspath(data), game)
+    return Game._stored(games, index, turn, seat.player(games.rules))
 
 
 def game_from(position: Mapping[str, Any], **keys: Any) -> Game:
@@ -55,23 +57,35 @@ def game_from(position: Mapping[str, Any], **keys: Any) -> Game:
 
     An impossible position is refused. Each seat knows only what it can see there.
     """
-    return Game._joined(*set_up(position), _player(**keys)[0])
+    found = set_up(position)
+    return Game._joined(*found, _Seat(keys).player(found.rules))
 
 
 def catanatron_player(color: Any, seed: int = 0, **keys: Any) -> Any:
     """A player as a `catanatron.Player`. The keys are those of `new_game`."""
     from ntuple.engines.catanatron.player import CatanatronPlayer
 
-    return CatanatronPlayer(color, _player(**keys)[0], seed)
+    seat = _Seat(keys)
+    tables = (Rules(players=players, points_to_win=points) for players, points in OTHER_TABLES)
+    players = {each.identity(): each for each in map(seat.player, (Rules(), *tables))}
+    usual, *others = players.values()
+    return CatanatronPlayer(color, usual, seed, others)
 
 
 class _GameConfig(PlayerKeys):
     arm: Arms
 
 
-def _player(*, config_dir: _Path | None = None, **keys: Any) -> tuple[Player, Store]:
-    loaded = LeafSource(keys.pop("leaf"), "") if isinstance(keys.get("leaf"), Leaf) else None
-    folder = None if config_dir is None else Path(config_dir)
-    config, settings = split(_GameConfig, compose("_game", list(from_keywords(keys)), folder))
-    store = Store(settings.store, settings.trust_code)
-    return armed(config.find_player(store, loaded).player, config.arm), store
+class _Seat:
+    """The keys that choose a player, whose leaf may still depend on the table."""
+
+    def __init__(self, keys: dict[str, Any]) -> None:
+        is_loaded, folder = isinstance(keys.get("leaf"), Leaf), keys.pop("config_dir", None)
+        self._loaded = LeafSource(keys.pop("leaf"), "") if is_loaded else None
+        values = compose("_game", list(from_keywords(keys)), folder and Path(folder))
+        self._config, settings = split(_GameConfig, values)
+        self.store = Store(settings.store, settings.trust_code)
+
+    def player(self, rules: Rules) -> Player:
+        source = self._config.find_player(self.store, rules, self._loaded)
+        return armed(source.player, self._config.arm)

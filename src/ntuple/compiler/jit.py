@@ -139,6 +139,6 @@ class _IndexFromStart(Rewrite):
 
 
 def _unsigned(index: Any) -> Any:
-    if isinstance(index, types.BaseTuple):
+    if isinstance(index, types.Tuple | types.UniTuple):
         return types.BaseTuple.from_types([_unsigned(part) for part in index.types])
     return types.uintp if isinstance(index, types.Integer) else index

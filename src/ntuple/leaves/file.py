@@ -9,15 +9,17 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from ntuple.errors import UserError
-from ntuple.game.rules import RULES_VERSION
+from ntuple.game.rules import RULES_VERSION, Rules
 from ntuple.leaves.interface import Header, LearnedLeaf, Unknown
 from ntuple.leaves.kinds import leaf_class
 from ntuple.leaves.tables.leaf import TablesLeaf
 
 LEAF_FORMAT = 2
-SHIPPED = {"default": "v1", "neural": "v1_neural", "v1": "v1", "v1_neural": "v1_neural"}
-"""The file of each leaf that comes with the package. `v1` and `v1_neural` never change."""
 _SHIPPED_FOLDER = Path(__file__).parent / "shipped"
+SHIPPED = {path.stem: path for path in sorted(_SHIPPED_FOLDER.glob("*.safetensors"))}
+"""The leaves that come with the package. Stored runs name them by checksum, so none ever leaves."""
+OTHER_TABLES = {(3, 10): "3p", (2, 10): "2p", (2, 15): "2p15"}
+"""By players and points to win: what follows a dot in the name of a leaf for that table."""
 MAX_HEADER = 16_000_000
 _HEADER_KEY = "ntuple.leaf"
 _DAMAGE = (
@@ -61,14 +63,15 @@ def load_leaf(path: Path) -> LearnedLeaf:
     return leaf
 
 
-def shipped_leaf(name: str) -> LearnedLeaf:
-    """One of the SHIPPED leaves."""
-    return _load_shipped(_SHIPPED_FOLDER / f"{SHIPPED[name]}.safetensors")
+def shipped_leaf(name: str, rules: Rules | None = None) -> LearnedLeaf:
+    """One of the SHIPPED leaves, or its sibling for the table of these rules if it has one."""
+    table = OTHER_TABLES.get((rules.players, rules.points_to_win)) if rules else None
+    return _load_shipped(SHIPPED.get(f"{name}.{table}", SHIPPED[name]))
 
 
 def shipped_with_checksum(start: str) -> LearnedLeaf | None:
     """The shipped leaf whose `sha256` starts so, whatever it is called by now."""
-    for path in sorted(_SHIPPED_FOLDER.glob("*.safetensors")):
+    for path in SHIPPED.values():
         with safe_open(path, framework="numpy") as file:
             if json.loads(file.metadata()[_HEADER_KEY])["sha256"].startswith(start):
                 return _load_shipped(path)

@@ -1,11 +1,13 @@
 """One of our players, as a player of Catanatron's."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from ntuple.engines.catanatron import engine
 from ntuple.engines.catanatron.engine import Game, TheirAction
 from ntuple.engines.catanatron.follower import Decision, Follower
+from ntuple.errors import UserError
 from ntuple.players.interface import Player
 
 
@@ -16,9 +18,12 @@ class CatanatronPlayer(engine.Player):
     it pickles without what it has worked out. The counters are for the game that it played last.
     """
 
-    def __init__(self, color: Any, player: Player, seed: int = 0) -> None:
+    def __init__(
+        self, color: Any, player: Player, seed: int = 0, stand_ins: Sequence[Player] = ()
+    ) -> None:
+        """A stand-in plays at a table that the player's leaf was not trained for."""
         super().__init__(color)
-        self._player, self._seed = player, seed
+        self._player, self._seed, self._stand_ins = player, seed, stand_ins
         self.reset_state()
 
     def reset_state(self) -> None:
@@ -59,10 +64,17 @@ class CatanatronPlayer(engine.Player):
             pairs = zip(log, follower.log if follower else log, strict=False)
             shared = next((n for n, (new, old) in enumerate(pairs) if new != old), len(log))
             self._decided = {n: made for n, made in self._decided.items() if n < shared}
-            follower = Follower(game, self.color, self._player, self._seed)
+            follower = Follower(game, self.color, self._player_for(game), self._seed)
         follower.catch_up(game)
         self._follower = follower
         return follower
+
+    def _player_for(self, game: Game) -> Player:
+        for player in self._stand_ins:
+            with suppress(UserError):
+                player.check_rules(engine.rules_of(game))
+                return player
+        return self._player
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_follower": None, "_decided": dict(self._decided)}

@@ -15,8 +15,8 @@ from ntuple.report.viewer.viewer import Viewer
 from ntuple.stages.browse.stored_games import StoredGames, find_games
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.compiling import announcing_compiles
-from ntuple.stages.framework.leaf_source import LeafSource, find_leaf
-from ntuple.stages.framework.pages import page_path, usual_judge, write_page
+from ntuple.stages.framework.leaf_source import LeafSource, find_leaf, usual_leaf
+from ntuple.stages.framework.pages import page_path, write_page
 from ntuple.stages.framework.session import Session
 from ntuple.store.store import Store
 
@@ -65,12 +65,10 @@ def view(config: ViewConfig, session: Session) -> ViewResult:
 def _judge(reference: str | None, source: StoredGames, store: Store) -> LeafSource:
     if reference is None:
         try:
-            return (
-                find_leaf(store, source.leaf) if source.leaf else usual_judge(store, source.rules)
-            )
+            return find_leaf(store, source.leaf) if source.leaf else usual_leaf(store, source.rules)
         except UserError as error:
             raise UserError(f"{error} Name another leaf for the win chances with leaf=.") from error
-    judge = find_leaf(store, reference)
+    judge = find_leaf(store, reference, source.rules)
     judge.leaf.check_rules(source.rules)
     return judge
 

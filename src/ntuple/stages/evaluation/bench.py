@@ -32,7 +32,7 @@ class BenchResult:
 
 
 def bench(config: BenchConfig, session: Session) -> BenchResult:
-    player = config.find_player(session.store).player
+    player = config.find_player(session.store, Rules()).player
     player.check_rules(Rules())
     with announcing_compiles(session):
         return BenchResult(

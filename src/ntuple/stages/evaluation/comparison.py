@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -18,7 +17,7 @@ from ntuple.defaults import shipped_config
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.stages.framework.arms import NO_ARM, Arm, Arms, arm_name, armed, check_matters
-from ntuple.stages.framework.leaf_source import LeafSource, find_leaf
+from ntuple.stages.framework.leaf_source import LeafSource, find_leaf, usual_leaf
 from ntuple.stages.framework.lifecycle import Plan
 from ntuple.stages.framework.player_source import PlayerFile, PlayerKeys, PlayerSource, leaf_of
 from ntuple.store.record import Tag
@@ -57,8 +56,8 @@ class EvaluateConfig(PlayerKeys):
     baseline: Reference | None
 
     def comparison(self, store: Store) -> Comparison:
-        player = self.find_player(store)
-        luck_leaf = find_leaf(store, self.luck_leaf) if self.luck and self.luck_leaf else None
+        player, named = self.find_player(store, self.rules), self.luck and self.luck_leaf
+        luck_leaf = find_leaf(store, named, self.rules) if named else None
         method = Method(self.luck, luck_leaf, self.branch, self.until_decided, self._bounds())
         control = self._control(player, store)
         return Comparison(store, player, control, self.lineup, self.rules, self.arm, method)
@@ -74,9 +73,9 @@ class EvaluateConfig(PlayerKeys):
     def _control(self, player: PlayerSource, store: Store) -> PlayerSource:
         if file := self.control_player:
             depth = self.control_depth or self.depth or file.depth or self.default_depth
-            leaf = leaf_of(file, store, self.control_leaf)
+            leaf = leaf_of(file, store, self.rules, self.control_leaf)
             return PlayerSource.of(file, leaf, depth, file.search)
-        leaf = find_leaf(store, self.control_leaf) if self.control_leaf else None
+        leaf = find_leaf(store, self.control_leaf, self.rules) if self.control_leaf else None
         return player.changed(leaf, self.control_depth)
 
 
@@ -204,11 +203,9 @@ def _settings(source: PlayerSource) -> dict[str, Any]:
 
 
 def _usual_luck_leaf(store: Store, control: PlayerSource, rules: Rules) -> LeafSource:
-    shipped = find_leaf(store, "default")
-    with suppress(UserError):
-        shipped.leaf.check_rules(rules)
-        return shipped
-    return control.leaf or find_leaf(store, "hand")
+    """Better leaves than `v1` take longer, and were found to remove no more of the variance."""
+    usual = usual_leaf(store, rules, "v1")
+    return control.leaf if control.leaf and usual.kind == "hand" else usual
 
 
 def _checksum(source: LeafSource | None) -> str:

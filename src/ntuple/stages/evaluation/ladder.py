@@ -150,7 +150,7 @@ def _find_entrants(config: LadderConfig, store: Store) -> tuple[list[_Entrant], 
     entrants, references, files = [], {}, {}
     player = None
     for given, reference in leaves.items():
-        source = config.find_player(store, find_leaf(store, reference))
+        source = config.find_player(store, config.rules, find_leaf(store, reference, config.rules))
         if source.leaf is None:
             raise UserError(f"player={source.name} cannot play a leaf. Name it in entrants=[...].")
         entrants.append(_Entrant(given, given, source))
@@ -158,7 +158,7 @@ def _find_entrants(config: LadderConfig, store: Store) -> tuple[list[_Entrant], 
         player = player.model_copy(update={"leaf": None})
     for given, file in config.entrants.items():
         depth = config.depth or file.depth or config.default_depth
-        source = PlayerSource.of(file, leaf_of(file, store), depth, file.search)
+        source = PlayerSource.of(file, leaf_of(file, store, config.rules), depth, file.search)
         entrants.append(_Entrant(given, f"player={given}" if given in leaves else given, source))
         files[given] = source.as_file()
     entrants.sort(key=lambda each: (each.source.player.identity(), each.name))

@@ -94,7 +94,7 @@ def match(config: MatchConfig, session: Session) -> MatchResult:
     seeds, rules = config.chosen_seeds(), config.rules
     engine = config.engine()
     version = engine.version()
-    source = config.find_player(session.store)
+    source = config.find_player(session.store, rules)
     player = armed(source.player, config.arm)
     player.check_rules(rules)
     asked: dict[str, Any] = {"opponent": config.opponent, "arm": config.arm, "rules": rules}

@@ -6,8 +6,7 @@ from ntuple.leaves.interface import Leaf
 from ntuple.report.table import Row
 from ntuple.stages.evaluation.comparison import EvaluateConfig
 from ntuple.stages.explanation.finding import Inquiry
-from ntuple.stages.framework.leaf_source import find_leaf
-from ntuple.stages.framework.pages import usual_judge
+from ntuple.stages.framework.leaf_source import find_leaf, usual_leaf
 from ntuple.store.record import Run, Status
 from ntuple.store.store import Store
 
@@ -55,6 +54,6 @@ def inquiry_of(store: Store, evaluation: Row) -> Inquiry:
         for side, label, leaf in leaves.values()
     ]
     if not named:
-        usual = usual_judge(store, pairing.rules)
+        usual = usual_leaf(store, pairing.rules)
         named = [(usual.label, usual.leaf)]
     return Inquiry(pairing, comparison.lineup.others, tuple(named))

@@ -40,7 +40,7 @@ def compile_the_rest() -> None:
     from ntuple.compiler.jit import new_record
     from ntuple.game.rules import Rules
     from ntuple.leaves.evaluator import EVALUATOR
-    from ntuple.leaves.file import default_leaf, shipped_leaf
+    from ntuple.leaves.file import shipped_leaf
     from ntuple.leaves.hand import HandLeaf
     from ntuple.players.builders import Builder, RandomPlayer
     from ntuple.players.search.planner import PLANNER, run_planner
@@ -49,7 +49,7 @@ def compile_the_rest() -> None:
 
     for method in BELIEFS.values():
         method.install(new_record(BELIEF), 0)
-    tables, rules = default_leaf(), Rules()
+    tables, rules = shipped_leaf("v1"), Rules()
     for leaf in (HandLeaf(), tables, shipped_leaf("v1_neural")):
         leaf.install(new_record(EVALUATOR))
     PLANNER.address(run_planner)

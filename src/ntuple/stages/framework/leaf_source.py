@@ -3,10 +3,12 @@
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from ntuple.errors import UserError
+from ntuple.game.rules import Rules
 from ntuple.leaves.features.feature import FunctionFeature
 from ntuple.leaves.file import SHIPPED, load_leaf, shipped_leaf, shipped_with_checksum
 from ntuple.leaves.hand import HandLeaf
@@ -17,7 +19,7 @@ from ntuple.store.record import Run
 from ntuple.store.store import Store, UnknownRun
 
 _CHECKSUM_DIGITS = 12
-_PINNED = re.compile(rf"(\w+)@([0-9a-f]{{{_CHECKSUM_DIGITS}}})")
+_PINNED = re.compile(rf"([\w.]+)@([0-9a-f]{{{_CHECKSUM_DIGITS}}})")
 
 
 @dataclass(frozen=True)
@@ -44,11 +46,12 @@ class LeafSource:
         return {self.run: role} if self.run else {}
 
 
-def find_leaf(store: Store, reference: str) -> LeafSource:
+def find_leaf(store: Store, reference: str, rules: Rules | None = None) -> LeafSource:
+    """With `rules`, `default` and `neural` stand for the leaves of that table."""
     if reference == "hand":
         return LeafSource(HandLeaf(), reference)
     if reference in SHIPPED:
-        leaf = shipped_leaf(reference)
+        leaf = shipped_leaf(reference, rules)
         return LeafSource(leaf, f"{reference}@{leaf.sha256[:_CHECKSUM_DIGITS]}")
     if (pinned := _PINNED.fullmatch(reference)) and pinned[1] in SHIPPED:
         if (shipped := shipped_with_checksum(pinned[2])) is None:
@@ -69,6 +72,15 @@ def find_leaf(store: Store, reference: str) -> LeafSource:
     run = leaf_run(store, named)
     stored = _open(store, store.artifacts(run).path(LEAF_FILE), f"The leaf of run {run.id}")
     return LeafSource(stored, run.id, run.id)
+
+
+def usual_leaf(store: Store, rules: Rules, *names: str) -> LeafSource:
+    """The first of these shipped leaves that can judge the game, or else `default` or `hand`."""
+    for name in (*names, "default"):
+        with suppress(UserError):
+            (source := find_leaf(store, name, rules)).leaf.check_rules(rules)
+            return source
+    return find_leaf(store, "hand")
 
 
 def check_trust(

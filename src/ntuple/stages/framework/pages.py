@@ -1,13 +1,9 @@
 """What the commands that write a page with games on it share."""
 
-from contextlib import suppress
 from pathlib import Path
 
 from ntuple.errors import UserError
-from ntuple.game.rules import Rules
-from ntuple.stages.framework.leaf_source import LeafSource, find_leaf
 from ntuple.store.atomic import replacing
-from ntuple.store.store import Store
 
 
 def page_path(out: str, overwrite: bool, stem: str) -> Path:
@@ -28,12 +24,3 @@ def write_page(path: Path, content: bytes) -> None:
             draft.write_bytes(content)
     except OSError as error:
         raise UserError(f"Cannot write {path}: {error.strerror}. Choose another.") from error
-
-
-def usual_judge(store: Store, rules: Rules) -> LeafSource:
-    """For games that were played without a leaf: the shipped tables, if they fit the rules."""
-    shipped = find_leaf(store, "default")
-    with suppress(UserError):
-        shipped.leaf.check_rules(rules)
-        return shipped
-    return find_leaf(store, "hand")

@@ -11,6 +11,7 @@ from pydantic import ConfigDict, Field, SerializerFunctionWrapHandler, model_ser
 from ntuple.configs.schema import Config, Depth, Reference, override, parse
 from ntuple.defaults import shipped_config
 from ntuple.errors import UserError
+from ntuple.game.rules import Rules
 from ntuple.players.interface import Player
 from ntuple.players.kinds import KINDS
 from ntuple.players.settings import SearchSettings
@@ -45,12 +46,14 @@ class PlayerKeys(Config):
     search: dict[str, Any] = Field(default_factory=dict)
     default_depth: Depth | None = Field(None, exclude=True)  # a stored config has its depth
 
-    def find_player(self, store: Store, leaf: LeafSource | None = None) -> PlayerSource:
+    def find_player(
+        self, store: Store, rules: Rules, leaf: LeafSource | None = None
+    ) -> PlayerSource:
         """`leaf` stands in for the key of that name."""
         file = self.player or PlayerFile()
         return PlayerSource.of(
             file,
-            leaf or leaf_of(file, store, self.leaf),
+            leaf or leaf_of(file, store, rules, self.leaf),
             self.depth or file.depth or self.default_depth,
             {**file.search, **self.search},
         )
@@ -132,11 +135,13 @@ def search_player(leaf: LeafSource, depth: int, search: Mapping[str, Any]) -> Pl
     return PlayerSource.of(PlayerFile(), leaf, depth, search)
 
 
-def leaf_of(file: PlayerFile, store: Store, reference: str | None = None) -> LeafSource | None:
+def leaf_of(
+    file: PlayerFile, store: Store, rules: Rules, reference: str | None = None
+) -> LeafSource | None:
     """The leaf that `reference` names, or else the file's. None if its kind plays without one."""
     if not _has(_kind(file), "leaf"):
         return None
-    return find_leaf(store, reference or file.leaf or _USUAL["leaf"])
+    return find_leaf(store, reference or file.leaf or _USUAL["leaf"], rules)
 
 
 def search_settings(search: Mapping[str, Any], depth: int | None) -> SearchSettings:

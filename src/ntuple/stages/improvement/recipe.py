@@ -105,7 +105,7 @@ class Recipe:
         if config.alias:
             check_alias(config.alias)
         self._store = store = session.store
-        self.init = init = find_leaf(store, config.init)
+        self.init = init = find_leaf(store, config.init, override(Rules(), config.rules, "rules"))
         if init.kind not in ("tables", "net"):
             raise UserError(
                 f"init={init.label} is neither tables nor a net, so it cannot be trained on. "
@@ -114,8 +114,12 @@ class Recipe:
         learned = init.leaf.part(init.kind)
         self.rules = override(replace(learned.rules, trading=True), config.rules, "rules")
         named = {key: getattr(config, key) for key in _LEAF_KEYS}
-        self.leaves = {key: find_leaf(store, name) for key, name in named.items() if name}
-        pool = {name: find_leaf(store, name) for name in config.pool if name not in BUILDERS}
+        self.leaves = {
+            key: find_leaf(store, name, self.rules) for key, name in named.items() if name
+        }
+        pool = {
+            name: find_leaf(store, name, self.rules) for name in config.pool if name not in BUILDERS
+        }
         references = {key: source.reference for key, source in self.leaves.items()}
         self.leaves |= {f"pool {place}": source for place, source in enumerate(pool.values())}
         self.leaves["init"] = init

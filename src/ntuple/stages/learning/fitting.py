@@ -63,7 +63,7 @@ class Fitting:
     def _find(self, reference: str | None) -> LeafSource | None:
         if not reference:
             return None
-        source = find_leaf(self._session.store, reference)
+        source = find_leaf(self._session.store, reference, self.data.rules)
         source.leaf.check_rules(self.data.rules)
         return source
 

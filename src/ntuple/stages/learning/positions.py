@@ -16,15 +16,13 @@ from rich.console import Console
 
 from ntuple.arena.seeds import split
 from ntuple.configs.schema import Config, OneOrMore, Reference
-from ntuple.errors import UserError
 from ntuple.executors.threads import ThreadExecutor, interruptibly
 from ntuple.game.records import Games
-from ntuple.game.rules import Rules
 from ntuple.leaves.features.feature import FunctionFeature, from_header, to_header
 from ntuple.leaves.model.inputs import input_names
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.compiling import announcing_compiles
-from ntuple.stages.framework.leaf_source import LeafSource, find_leaf
+from ntuple.stages.framework.leaf_source import LeafSource, find_leaf, usual_leaf
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
 from ntuple.stages.framework.session import Session
 from ntuple.stages.learning.layouts import LayoutConfig
@@ -61,7 +59,8 @@ class PositionsResult(StageResult):
 def positions(config: PositionsConfig, session: Session) -> PositionsResult:
     store = session.store
     data = TrainingData(store, config.data)
-    source = find_leaf(store, config.leaf) if config.leaf else usual_leaf(store, data.rules)
+    named = config.leaf and find_leaf(store, config.leaf, data.rules)
+    source = named or usual_leaf(store, data.rules)
     source.leaf.check_rules(data.rules)
     runs = [run.id for run in data.runs]
     with announcing_compiles(session):
@@ -82,16 +81,6 @@ def positions(config: PositionsConfig, session: Session) -> PositionsResult:
     return PositionsResult(
         run.id, run.stage, reused, **store.result(run), inputs=input_names(own), path=path
     )
-
-
-def usual_leaf(store: Store, rules: Rules) -> LeafSource:
-    """The shipped tables, or the hand leaf for a game that they cannot judge."""
-    source = find_leaf(store, "default")
-    try:
-        source.leaf.check_rules(rules)
-    except UserError:
-        return find_leaf(store, "hand")
-    return source
 
 
 def own_features(

@@ -21,11 +21,17 @@ from ntuple.leaves.model.runtime import check_size
 from ntuple.players.builders import Builder
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.compiling import announcing_compiles
-from ntuple.stages.framework.leaf_source import LEAF_FILE, LeafSource, check_trust, find_leaf
+from ntuple.stages.framework.leaf_source import (
+    LEAF_FILE,
+    LeafSource,
+    check_trust,
+    find_leaf,
+    usual_leaf,
+)
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
 from ntuple.stages.framework.session import Session
 from ntuple.stages.learning.origin import leaf_origin
-from ntuple.stages.learning.positions import own_features, stored_features, usual_leaf
+from ntuple.stages.learning.positions import own_features, stored_features
 from ntuple.stages.learning.training_data import TrainingData
 from ntuple.store.active import ActiveRun
 from ntuple.store.record import Run
@@ -58,7 +64,9 @@ def register(config: RegisterConfig, session: Session) -> RegisterResult:
     played = dict.fromkeys(each for run in sources for each in store.config(run)["data"])
     games = TrainingData(store, list(played)) if played else None
     with announcing_compiles(session):
-        init = find_leaf(store, config.init) if config.init else None
+        init = (
+            find_leaf(store, config.init, games.rules if games else None) if config.init else None
+        )
         rules = games.rules if games else getattr(init and init.leaf, "rules", Rules())
         fast = init or usual_leaf(store, rules)
         _check_fast_leaf(fast, rules, config.inputs, sources, store)

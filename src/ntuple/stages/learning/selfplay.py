@@ -83,7 +83,8 @@ class _Table:
 
 def selfplay(config: SelfplayConfig, session: Session) -> SelfplayResult:
     search_settings(config.search, config.depth)  # the builders ignore them, but not a mistake
-    player = config.find_player(session.store) if config.player or config.leaf else None
+    chosen = config.player or config.leaf
+    player = config.find_player(session.store, config.rules) if chosen else None
     return run_selfplay(
         player, config.rules, config.games, config.seed, session, "", config.pool, config.pool_share
     )
@@ -102,7 +103,7 @@ def run_selfplay(
     """With that player in every seat, or else the two builders in alternate seats."""
     seats = range(rules.players)
     players = [source.player if source else Builder(BUILDERS[seat % 2]) for seat in seats]
-    others = [_pool_player(session.store, each, source) for each in pool]
+    others = [_pool_player(session.store, each, source, rules) for each in pool]
     table = _Table(rules, tuple(players), tuple(each.player for each in others), pool_share)
     for player in (players[0], *table.pool):
         player.check_rules(rules)
@@ -142,7 +143,9 @@ def stored_game(store: Store, run: Run, number: int) -> tuple[Games, int]:
     return Games.read(artifacts.path(artifacts.names(SHARD_FOLDER)[shard])), index
 
 
-def _pool_player(store: Store, name: str, source: PlayerSource | None) -> PlayerSource:
+def _pool_player(
+    store: Store, name: str, source: PlayerSource | None, rules: Rules
+) -> PlayerSource:
     if name in BUILDERS:
         return PlayerSource.of(parse(PlayerFile, shipped_config("player", name)), None, None, {})
     if not (source and source.leaf):
@@ -150,7 +153,7 @@ def _pool_player(store: Store, name: str, source: PlayerSource | None) -> Player
             f"The leaf {name} in pool= would play with the player's search, and this player "
             "has none. Give leaf=, or name only the builders eta and fast."
         )
-    return source.changed(find_leaf(store, name))
+    return source.changed(find_leaf(store, name, rules))
 
 
 def _shards(

@@ -31,7 +31,7 @@ _CARRIED = {
     *("platform", "seconds", "games", "files"),
 }
 _UUID = re.compile("[0-9a-f]{32}")
-_SHIPPED = re.compile(r"\w+@([0-9a-f]{12})")
+_SHIPPED = re.compile(r"[\w.]+@([0-9a-f]{12})")
 _UNUSED_ROLES = ("baseline", "stopped")  # borrowed games are played again; a stopped run made none
 
 

@@ -66,7 +66,8 @@ class StudyResult(StageResult):
 def study(config: StudyConfig, session: Session) -> StudyResult:
     store, protocol = session.store, config.protocol
     protocol.check()
-    sources = [find_leaf(store, leaf) for leaf in config.leaf or protocol.leaf or ["default"]]
+    names = config.leaf or protocol.leaf or ["default"]
+    sources = [find_leaf(store, name, config.rules) for name in names]
     if len({source.leaf.sha256 for source in sources}) < len(sources):
         raise UserError("leaf= names one leaf twice. Name each once.")
     players = [search_player(source, config.depth, config.search) for source in sources]

@@ -44,7 +44,7 @@ class Trial:
             )
         self._needs_games = head not in own
         if self._games:
-            self._against = find_leaf(session.store, keys.against or _USUAL_RIVAL)
+            self._against = find_leaf(session.store, keys.against or _USUAL_RIVAL, self._rules())
             self._against.leaf.check_rules(self._rules())
         self.result: Any = None
         self.evaluation: EvaluateResult | None = None

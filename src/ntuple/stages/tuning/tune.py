@@ -63,7 +63,7 @@ class TuneResult(StageResult):
 
 def tune(config: TuneConfig, session: Session) -> TuneResult:
     store, out, seeds = session.store, _out_path(config), parse_seeds(config.seeds)
-    start, pairs = config.find_player(store), config.games // 2
+    start, pairs = config.find_player(store, config.rules), config.games // 2
     ranges = Ranges(start, config.settings)
     start.player.check_rules(config.rules)
     rate = config.spsa.rate or _USUAL_RATE / math.sqrt(pairs)
