@@ -19,7 +19,7 @@ from ntuple.leaves.evaluator import UNIT, prepare, score_hand
 from ntuple.leaves.features.catalogue import FEATURES
 from ntuple.leaves.features.feature import FunctionFeature
 from ntuple.leaves.file import load_leaf, save_leaf, shipped_leaf
-from ntuple.leaves.net.inputs import GROUPS, inputs_in
+from ntuple.leaves.net.inputs import inputs_in
 from ntuple.leaves.net.leaf import NetLeaf
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.reader import IndexReader
@@ -146,8 +146,9 @@ def test_a_table_whose_feature_was_edited_starts_blank():
         assert Trainer(new, RULES, init).leaf().weights.sum() == kept
 
 
-def test_a_shipped_function_joins_no_group_of_inputs(positions):
-    assert inputs_in([*GROUPS, "own"]) == shipped_leaf("v1_neural").net.inputs
+def test_a_shipped_function_joins_no_released_group_of_inputs(positions):
+    released = ["measures", "hand", "board", "rivals", "own"]
+    assert inputs_in(released) == shipped_leaf("v1_neural").net.inputs
     points = np.sort(positions.states["points"][:, 1:])
     lead = positions.states["points"][:, 0] - points[:, -1]
     assert np.array_equal(AmountReader(["lead"])(positions)[:, 0, 0], lead)
