@@ -64,9 +64,7 @@ class KernelCache(caching.NullCache):
             # Numba's own cache would first import all of its compiler, and SciPy's linear algebra.
             rtsys.initialize(context)
             return compiler.CompileResult._rebuild(context, *pickle.loads(data))
-        if self._source.is_file():
-            for listener in _listeners.copy():
-                listener()
+        self._announce()
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -75,6 +73,22 @@ class KernelCache(caching.NullCache):
         if path and not compiled.library.has_dynamic_globals:
             # The annotated listing is larger than the code, and only a debugger reads it.
             save(path, serialize.dumps(compiled._replace(type_annotation=None)._reduce()))
+
+    def kept(self, signature: Any, context: Any, make: Callable[[], Any]) -> Any:
+        """What `make` gives for the function as a part of others, made only once."""
+        path = self._path(("part", signature), context.codegen())
+        if path and (data := load(path)):
+            return pickle.loads(data)
+        self._announce()
+        part = make()
+        if path:
+            save(path, serialize.dumps(part))
+        return part
+
+    def _announce(self) -> None:
+        if self._source.is_file():
+            for listener in _listeners.copy():
+                listener()
 
     def _path(self, signature: Any, codegen: Any) -> Path | None:
         if self._folder is None:

@@ -13,6 +13,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.rewrites import Rewrite, register_rewrite
 
 from ntuple.compiler.cache import KernelCache
+from ntuple.compiler.linking import link_as_parts
 
 Record: TypeAlias = Any
 """One element of a structured array. Kernels take it by reference and read fields by name."""
@@ -57,11 +58,18 @@ def inlined(function: _Function) -> _Function:
     return _kernel(function, inline=True)
 
 
-def _kernel(function: _Function, inline: bool) -> _Function:
+def jit_alone(function: _Function) -> _Function:
+    """As `jit`, with machine code of its own, so that it may recurse."""
+    return _kernel(function, inline=False, alone=True)
+
+
+def _kernel(function: _Function, inline: bool, alone: bool = False) -> _Function:
     private: dict[str, Any] = {"no_cfunc_wrapper": True, "_nrt": False}
     kernel: Any = numba.njit(nogil=True, error_model="numpy", forceinline=inline, **private)(
         function
     )
+    if not alone:
+        link_as_parts(kernel)
     _compile_once_for_all_integers(kernel)
     kernel._cache = KernelCache(function)
     # Loops here are short, and vectorised lookups in a table are slower than plain ones.

@@ -14,7 +14,7 @@ from typing import Any
 from numba.core import cgutils, types
 
 from ntuple.compiler.intrinsics import intrinsic
-from ntuple.compiler.jit import jit
+from ntuple.compiler.jit import jit_alone
 from ntuple.compiler.pointers import Slot
 from ntuple.compiler.user_function import UserFunction
 from ntuple.errors import UserError
@@ -75,7 +75,7 @@ class Role:
         name = re.sub(r"\W", "_", f"{self.adapter.__name__}_{user.module}_{user.digest[:32]}")
         adapter = FunctionType(self.adapter.__code__.replace(co_qualname=name), names, name)
         try:
-            return self.slot.address(jit(adapter))
+            return self.slot.address(jit_alone(adapter))
         except Exception as error:  # Numba's own classes cover only some of its refusals
             raise UserError(self._explain(user, file, str([*refusals, error][0]))) from error
 
@@ -95,7 +95,7 @@ class Role:
         for name, value in names.items():
             if inspect.isfunction(value):
                 value.__qualname__ = f"{name}_{user.digest[:32]}"  # its symbol in machine code
-                names[name] = jit(value)
+                names[name] = jit_alone(value)
                 names[name].targetoptions |= {"error_model": "python", "boundscheck": True}
         return names[user.function]
 
