@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from numba.core.errors import NumbaError
 
+from ntuple.compiler import cache, linking
 from ntuple.compiler.jit import Code, jit, new_record, record_type
 
 
@@ -20,7 +21,13 @@ def test_codes_index_arrays_and_records_are_passed_by_reference():
     assert record.cards.tolist() == [0, 3]
 
 
-def test_a_callee_is_compiled_once_for_integers_of_any_width():
+def test_a_callee_is_compiled_once_for_integers_of_any_width(monkeypatch):
+    compiled, compile_part = [], linking._compile_part
+    monkeypatch.setattr(cache, "cache_folder", lambda source: None)
+    monkeypatch.setattr(
+        linking, "_compile_part", lambda *given: compiled.append(given) or compile_part(*given)
+    )
+
     @jit
     def double(value):
         return 2 * value
@@ -30,7 +37,9 @@ def test_a_callee_is_compiled_once_for_integers_of_any_width():
         return double(small[0]) + double(1) + double(2)
 
     assert caller(np.array([100], np.int8)) == 206
-    assert len(double.signatures) == 1
+    assert [kernel for kernel, _ in compiled] == [double]
+    assert not double.signatures, "it needed no machine code of its own"
+    assert double(4) == 8
 
 
 def test_a_kernel_cannot_allocate():

@@ -58,18 +58,28 @@ def inlined(function: _Function) -> _Function:
     return _kernel(function, inline=True)
 
 
+def hot(function: _Function) -> _Function:
+    """As `jit`, for a kernel that is called by address and takes much of the time of a game.
+
+    It is optimised twice, which gains a few percent.
+    """
+    return _kernel(function, inline=False, is_hot=True)
+
+
 def jit_alone(function: _Function) -> _Function:
     """As `jit`, with machine code of its own, so that it may recurse."""
     return _kernel(function, inline=False, alone=True)
 
 
-def _kernel(function: _Function, inline: bool, alone: bool = False) -> _Function:
+def _kernel(
+    function: _Function, inline: bool, alone: bool = False, is_hot: bool = False
+) -> _Function:
     private: dict[str, Any] = {"no_cfunc_wrapper": True, "_nrt": False}
     kernel: Any = numba.njit(nogil=True, error_model="numpy", forceinline=inline, **private)(
         function
     )
     if not alone:
-        link_as_parts(kernel)
+        link_as_parts(kernel, is_hot)
     _compile_once_for_all_integers(kernel)
     kernel._cache = KernelCache(function)
     # Loops here are short, and vectorised lookups in a table are slower than plain ones.

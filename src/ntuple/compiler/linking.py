@@ -2,8 +2,7 @@
 
 Numba makes machine code and a Python wrapper of every function, and then optimises a copy of it
 again inside each caller. Here a callee stays LLVM code, until the kernel that Python asked for
-links all its parts as private functions. That takes about half the time, and lets LLVM see across
-calls.
+links all its parts as private functions. That is faster, and lets LLVM see across calls.
 """
 
 from collections.abc import Callable
@@ -21,7 +20,7 @@ class Part(NamedTuple):
     bitcode: bytes
 
 
-def link_as_parts(kernel: Any) -> None:
+def link_as_parts(kernel: Any, hot: bool) -> None:
     """From now on compiled callers get a part of this kernel, and Python gets a whole."""
     signatures: dict[tuple[Any, ...], Any] = {}
 
@@ -35,7 +34,7 @@ def link_as_parts(kernel: Any) -> None:
 
     kernel.get_call_template = template_for
     kernel.get_overload = lambda arguments: (kernel, arguments)  # the key of `_register`
-    kernel._compiler.pipeline_class = _pipeline(_WholeLibrary)
+    kernel._compiler.pipeline_class = _pipeline(_HotLibrary if hot else _WholeLibrary)
 
 
 @global_compiler_lock
@@ -97,3 +96,9 @@ class _WholeLibrary(_Library):
                 function.linkage = llvm.Linkage.internal
         passes, builder = self._codegen._module_pass_manager()
         passes.run(self._final_module, builder)
+
+
+class _HotLibrary(_WholeLibrary):
+    def _optimize_final_module(self) -> None:
+        super()._optimize_final_module()
+        super()._optimize_final_module()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ntuple.compiler.intrinsics import row_adder
-from ntuple.compiler.jit import Record, jit, record_type
+from ntuple.compiler.jit import Record, hot, jit, record_type
 from ntuple.compiler.pointers import array_reader, record_reader
 from ntuple.game.board import Board
 from ntuple.game.cards import Cards
@@ -56,7 +56,7 @@ def _sum_base(memory: Record, seat: int) -> None:
     memory.base[seat] = base
 
 
-@jit
+@hot
 def prepare_tables(leaf: Evaluator, board: Board, state: State, seat: int, view: View) -> None:
     memory = _memory_at(leaf.memory)
     indexer, cursor = _indexer_at(memory.indexer), memory.cursors[seat]
@@ -68,7 +68,7 @@ def prepare_tables(leaf: Evaluator, board: Board, state: State, seat: int, view:
         keep_position(view, board, state, seat)
 
 
-@jit
+@hot
 def score_tables(leaf: Evaluator, view: View, hand: Cards) -> int:
     memory = _memory_at(leaf.memory)
     indexer, weights = _indexer_at(memory.indexer), _weights_at(memory.weights)

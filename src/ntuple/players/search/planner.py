@@ -14,7 +14,7 @@ from ntuple.compiler.intrinsics import (
     wrapping_add,
     wrapping_mul,
 )
-from ntuple.compiler.jit import Record, inlined, jit
+from ntuple.compiler.jit import Record, hot, inlined, jit
 from ntuple.compiler.pointers import Slot
 from ntuple.game.actions import Action, Kind, bank_trade
 from ntuple.game.board import BOARD, Board
@@ -99,7 +99,7 @@ def finish_plan(agent: Agent, decision: Decision, board: Board) -> float:
     return _run_planner(agent.planner, (agent, decision, board))
 
 
-@jit
+@hot
 def run_planner(agent: Agent, decision: Decision, board: Board) -> float:
     for index in range(decision.step_count):
         step = decision.steps[index]
