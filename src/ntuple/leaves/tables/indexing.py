@@ -58,6 +58,7 @@ INDEXER = record_type(
     hand_shift=(np.uint32, (_COUNT_ROWS + math.prod(_NEEDED_SHAPE), MAX_HAND_TUPLES)),
     shift=(np.uint32, MEASURE_SLOTS * LEVELS * MAX_TUPLES),  # by measure, its value, row and slot
     rows=np.int64,  # that the tuples fill
+    rows_reading=(np.uint16, MEASURE_SLOTS),  # by measure, a mask of the rows that it shifts
     tuples=np.int64,
     hand_tuples=np.int64,
     window_start=np.int64,  # -1 without hex windows
@@ -102,7 +103,10 @@ def move_cursor(
         old = (measure * LEVELS + cursor.indexed[measure]) * rows
         new = (measure * LEVELS + cursor.gauge.values[measure]) * rows
         cursor.indexed[measure] = cursor.gauge.values[measure]
-        for row in range(rows):
+        reading = np.int64(indexer.rows_reading[measure])
+        while reading:
+            row = lowest_bit(reading)
+            reading &= reading - 1
             _swap_row(cursor.index, row, indexer.shift, old + row, new + row)
     if indexer.window_start >= 0:
         moved |= _move_windows(indexer, cursor, board, state, seat)

@@ -128,6 +128,7 @@ class Layout:
                 else:
                     shift = stride * feature.buckets(LEVELS)
                     shifts[feature.measure, :, slot] += shift.astype(np.uint32)
+                    indexer.rows_reading[feature.measure] |= 1 << slot // ROW_SLOTS
         indexer.hand_shift[:] = hand_rows(hand_shifts)
         return indexer
 

@@ -21,6 +21,7 @@ from ntuple.players.shortlists import SHORTLIST, start_list
 Decision: TypeAlias = Record
 
 MAX_NODES = 384
+KEY_WORDS = 8
 MAX_DRAWS = 96
 MAX_STEPS = 1024
 MET_SLOTS = 512
@@ -102,6 +103,7 @@ DECISION = record_type(
     plain_value=np.float64,  # of the turn without a development card
     reached=(np.int16, MAX_NODES + 1),  # the nodes where this planning may end
     node_keys=(np.int64, MAX_NODES),
+    keys_met=(np.int64, KEY_WORDS),  # a bit for each built node's key, which spares most searches
     scratch_handle=VIEW_HANDLE,
     scratch_view=VIEW,
     scratch_state=STATE,
@@ -116,6 +118,7 @@ DECISION = record_type(
 def clear_decision(decision: Decision, seat: int, choice_limit: int) -> None:
     decision.seat, decision.choice_limit = seat, choice_limit
     decision.choice_count = decision.node_count = decision.draw_count = 0
+    decision.keys_met.fill(0)
     start_list(decision.weighed, MAX_CHOICES)
     decision.level.fill(1.0)
     decision.scale.fill(1.0)

@@ -14,7 +14,7 @@ from ntuple.game.streams import draw
 from ntuple.leaves.evaluator import odds_of
 from ntuple.players.agent import Agent
 from ntuple.players.search.cache import aim, best_roads, position_key, score_of
-from ntuple.players.search.decision import MAX_DRAWS, MAX_NODES, NONE, Decision
+from ntuple.players.search.decision import KEY_WORDS, MAX_DRAWS, MAX_NODES, NONE, Decision
 from ntuple.players.settings import MAX_ROBBER_MOVES, MAX_SHORTLISTED_ROADS
 
 _ROOM_FOR_ROOTS = MAX_ROBBER_MOVES + KINDS + 3
@@ -121,7 +121,9 @@ def _add_child(
     parent, option = decision.nodes[index], action(Kind.ROAD + build, place, 0)
     # A sum is the same in any order, so the same builds in another order find the same node.
     key = wrapping_add(decision.node_keys[index], draw(1, option))
-    found = decision.node_count - 1
+    word, bit = key >> 6 & KEY_WORDS - 1, 1 << (key & 63)
+    found = decision.node_count - 1 if decision.keys_met[word] & bit else NONE
+    decision.keys_met[word] |= bit
     while found >= 0 and decision.node_keys[found] != key:
         found -= 1
     if found < 0:
