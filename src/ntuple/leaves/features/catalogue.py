@@ -117,6 +117,12 @@ _FUNCTIONS = [
     ("way_cards", "20 x the root of the cards that the shortest way to win takes", _CARDS),
     ("time_to_win", "way_time, with the cards in hand", _TIMES),
     ("cards_to_win", "way_cards, with the cards in hand", _CARDS),
+    (
+        "best_prospect",
+        "the worth of the best site within three roads",
+        (1, *range(3, 9), 10, 12, 14),
+    ),
+    ("prospects", "that of up to three sites that fit together", (1, 4, 7, 10, 13, 16, 20, 25)),
 ]
 _SOURCE = Path(__file__).with_name("shipped.py").read_text(encoding="utf-8")
 

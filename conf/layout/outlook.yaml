@@ -1,4 +1,4 @@
-# The layout of the shipped tables: standard, and how far each seat is from winning.
+# The layout of the shipped tables: standard, how far each seat is from winning, and its best sites.
 extends: standard
 tuples:
   - [way_time]
@@ -17,3 +17,7 @@ tuples:
   - [time_to_win, wait]
   - [cards_to_win, rival_points_coarse]
   - [cards_to_win, cards_coarse]
+  - [best_prospect, stage_coarse]
+  - [best_prospect, points_coarse]
+  - [prospects, stage_coarse]
+  - [prospects, settlements_coarse, road_pips_coarse]
