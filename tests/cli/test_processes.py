@@ -1,8 +1,11 @@
 """What only real processes show: signals, and sharing a store."""
 
 import json
+import os
 import shlex
 import signal
+import subprocess
+import sys
 import time
 
 from ntuple.store.store import Store
@@ -46,3 +49,27 @@ def test_four_processes_share_a_store_from_its_creation(cli, tmp_path):
     assert len({json.loads(out)["sha256"] for out, _ in outputs}) == 4
     assert [row["status"] for row in cli.json("runs")["runs"]] == ["finished"] * 4
     assert [path.name for path in tmp_path.iterdir()] == ["mlruns"]
+
+
+def test_a_terminal_without_accents_gets_them_escaped(tmp_path):
+    (tmp_path / "ideas" / "arm").mkdir(parents=True)
+    (tmp_path / "ideas" / "arm" / "mine.yaml").write_text("name: Zoë", encoding="utf-8")
+    ended = subprocess.run(
+        [
+            sys.executable,
+            "-m",
+            "ntuple",
+            "evaluate",
+            "--config-dir",
+            "ideas",
+            "arm=mine",
+            "--cfg",
+            "job",
+        ],
+        env=os.environ | {"PYTHONIOENCODING": "ascii"},
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert r"Zo\xeb" in ended.stdout
