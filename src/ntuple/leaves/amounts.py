@@ -14,6 +14,7 @@ from ntuple.leaves.features.calls import clear_notes, measure_by
 from ntuple.leaves.features.catalogue import FEATURES
 from ntuple.leaves.features.feature import FunctionFeature, MeasuredFeature
 from ntuple.leaves.features.measures import GAUGE, MEASURE_SLOTS, measure_seat
+from ntuple.leaves.features.memo import MEMO
 from ntuple.leaves.net.inputs import INPUTS, Input
 from ntuple.leaves.net.readings import HAND_READINGS, READINGS, SEAT_READINGS, read_hand, read_seat
 from ntuple.leaves.positions import Positions
@@ -23,6 +24,7 @@ AMOUNTS = record_type(
     gauges=(GAUGE, MAX_SEATS),
     readings=(READINGS, MAX_SEATS),
     notes=NOTES,
+    memo=MEMO,
 )
 _COLUMN = record_type(
     function=np.int64,  # an address, or 0 for a reading
@@ -81,7 +83,7 @@ def read_amounts(
         column = columns[place]
         if column.function:
             hand = state.hand[seat] * column.of_hand
-            amount = measure_by(column.function, board, state, seat, hand, work.notes)
+            amount = measure_by(column.function, board, state, seat, hand, work.notes, work.memo)
             amounts[place] = min(max(amount, -limit), limit)
         else:
             amounts[place] = min(max(values[column.reading], column.low), column.high) - column.low

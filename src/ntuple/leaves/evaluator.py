@@ -30,7 +30,13 @@ EVALUATOR = record_type(
     viewer=np.int64,  # the seat of the player that owns this evaluator
     evaluations=np.int64,  # hands scored so far: a measure of cost that repeats exactly
 )
-NOTES = record_type(hand=np.int64, quickest=np.int64, shortest=np.int64, ways_known=np.bool_)
+NOTES = record_type(
+    hand=np.int64,
+    memo=np.int64,  # an address, which holds only during a call
+    quickest=np.int64,
+    shortest=np.int64,
+    ways_known=np.bool_,
+)
 """What the features that are functions share about one seat in one position."""
 VIEW = record_type(
     base=np.int64,  # the part of the score that no resource card changes

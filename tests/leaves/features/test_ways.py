@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 from positions import Position, cards, random_game
 
+from ntuple.compiler.jit import new_record
 from ntuple.game.cards import pack, total, unpack
 from ntuple.game.state import all_points
 from ntuple.leaves.amounts import AmountReader
+from ntuple.leaves.features.memo import MEMO
 from ntuple.leaves.features.ways import MOST_ROLLS, find_ways, rolls_until
 from ntuple.leaves.positions import Positions
 
@@ -30,6 +32,11 @@ def test_the_rolls_until_a_city(pips, held, rolls):
     assert found == pytest.approx(rolls)
 
 
+def ways(board, state, seat):
+    """With nothing remembered."""
+    return find_ways(board, state, seat, new_record(MEMO))
+
+
 def two_points_short():
     position = Position(points_to_win=5)
     for _ in range(3):
@@ -40,29 +47,29 @@ def two_points_short():
 
 def test_the_shortest_way_takes_an_award_that_is_near():
     position = two_points_short()
-    assert unpack(find_ways(position.board, position.state, 0)[1]) == [0, 0, 0, 4, 6]
+    assert unpack(ways(position.board, position.state, 0)[1]) == [0, 0, 0, 4, 6]
     position.army(0, 2)
-    assert find_ways(position.board, position.state, 0)[1] == cards(sheep=2, wheat=2, ore=2)
+    assert ways(position.board, position.state, 0)[1] == cards(sheep=2, wheat=2, ore=2)
     position.army(1, 5)
-    assert find_ways(position.board, position.state, 0)[1] == cards(wheat=4, ore=6)
+    assert ways(position.board, position.state, 0)[1] == cards(wheat=4, ore=6)
 
 
 def test_the_quickest_way_suits_the_income():
     position = two_points_short()
     position.state.pips[0] = cards(wood=9, brick=9)
-    assert find_ways(position.board, position.state, 0)[0] == cards(wood=5, brick=5)
+    assert ways(position.board, position.state, 0)[0] == cards(wood=5, brick=5)
     position.state.pips[0] = cards(wheat=7, ore=11)
-    assert find_ways(position.board, position.state, 0)[0] == cards(wheat=4, ore=6)
+    assert ways(position.board, position.state, 0)[0] == cards(wheat=4, ore=6)
 
 
 def test_the_features_follow_the_ways_of_each_position_and_seat():
     board, _, states = random_game(3)
-    states = np.ascontiguousarray(states[::40])
+    states = np.ascontiguousarray(states[::10])
     positions = Positions(np.array([board]), np.zeros(len(states), np.int64), states)
     amounts = AmountReader(["way_cards", "cards_to_win", "way_time", "time_to_win"])(positions)
     for state, by_seat in zip(states.view(np.recarray), amounts, strict=True):
         for seat, found in enumerate(by_seat):
-            quickest, shortest = find_ways(board, state, seat)
+            quickest, shortest = ways(board, state, seat)
             hand = state.hand[seat]
             lacking = pack(np.maximum(np.subtract(unpack(shortest), unpack(hand)), 0))
             times = [rolls_until(state, seat, quickest, held) for held in (0, hand)]

@@ -3,7 +3,7 @@
 from ntuple.compiler.intrinsics import assign
 from ntuple.compiler.jit import Record, jit
 from ntuple.compiler.opaque import address_in_kernel
-from ntuple.compiler.pointers import Slot, record_reader
+from ntuple.compiler.pointers import Slot, record_address, record_reader
 from ntuple.game.board import BOARD, Board
 from ntuple.game.cards import Cards
 from ntuple.game.state import STATE, State
@@ -23,10 +23,10 @@ def clear_notes(notes: Record) -> None:
 
 @jit
 def measure_by(
-    function: int, board: Board, state: State, seat: int, hand: Cards, notes: Record
+    function: int, board: Board, state: State, seat: int, hand: Cards, notes: Record, memo: Record
 ) -> int:
     """`function` is an address. One that does not read the hand is given 0 for it."""
-    notes.hand = hand
+    notes.hand, notes.memo = hand, record_address(memo)
     return _call(function, (board, state, seat, notes))
 
 
@@ -38,5 +38,6 @@ def keep_position(view: View, board: Board, state: State, seat: int) -> None:
 
 
 @jit
-def measure_kept(function: int, view: View, hand: Cards) -> int:
-    return measure_by(function, _board_at(view.board), view.state, view.seat, hand, view.notes)
+def measure_kept(function: int, view: View, hand: Cards, memo: Record) -> int:
+    board = _board_at(view.board)
+    return measure_by(function, board, view.state, view.seat, hand, view.notes, memo)

@@ -5,6 +5,7 @@ from collections.abc import Set
 from ntuple.compiler.bit_sets import bit_set
 from ntuple.compiler.jit import Record, jit
 from ntuple.compiler.opaque import contents
+from ntuple.compiler.pointers import record_reader
 from ntuple.errors import UserError
 from ntuple.game.board import Board
 from ntuple.game.cards import KINDS, Cards, Dev, count, total
@@ -21,12 +22,15 @@ from ntuple.game.geometry import (
 )
 from ntuple.game.roads import extend, network
 from ntuple.game.state import BANK_RATE, MAX_ROADS, NOBODY, State, buildings, in_setup
+from ntuple.leaves.features.memo import MEMO
+from ntuple.leaves.features.prospects import find_prospects
 from ntuple.leaves.features.view import View, is_seated, known_resource, known_tile, known_vertex
 from ntuple.leaves.features.ways import find_ways, rolls_until
 
 KNIGHT, POINT, ROAD_BUILDING, YEAR_OF_PLENTY, MONOPOLY = map(int, Dev)
 TILES = HEXES
 Five = tuple[int, int, int, int, int]
+_memo_at = record_reader(MEMO)
 
 
 class SeatView(View):
@@ -70,6 +74,12 @@ class SeatView(View):
         """Until the mean income of `me` and these cards pay the cost, with trades at the bank."""
         _, state, me, _ = contents(self)
         return rolls_until(state, me, _bundle(cost), _bundle(held))
+
+    @property
+    def prospects(self) -> tuple[int, int]:
+        """The worth to `me` of the best site within three roads, and of the best three."""
+        board, state, me, notes = contents(self)
+        return find_prospects(board, state, me, _memo_at(notes.memo))
 
     # The course of the game
 
@@ -205,7 +215,7 @@ class SeatView(View):
 @jit
 def _with_ways(board: Board, state: State, seat: int, notes: Record) -> Record:
     if not notes.ways_known:
-        notes.quickest, notes.shortest = find_ways(board, state, seat)
+        notes.quickest, notes.shortest = find_ways(board, state, seat, _memo_at(notes.memo))
         notes.ways_known = True
     return notes
 

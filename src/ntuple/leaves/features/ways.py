@@ -6,8 +6,8 @@ Released features read them, so they never change.
 
 import numpy as np
 
-from ntuple.compiler.intrinsics import bit_count
-from ntuple.compiler.jit import jit
+from ntuple.compiler.intrinsics import bit_count, either
+from ntuple.compiler.jit import Record, jit
 from ntuple.game.board import Board
 from ntuple.game.cards import (
     CITY_COST,
@@ -34,6 +34,8 @@ from ntuple.game.state import (
     all_points,
     buildings,
 )
+from ntuple.game.streams import draw
+from ntuple.leaves.features.memo import entry_for
 
 MOST_ROLLS = 150.0
 _NONE = -1
@@ -42,6 +44,7 @@ _ROADS_BETWEEN_SITES = 2
 _DEVS_FOR_A_POINT, _MOST_DEVS = 5, 50  # the limit keeps a cost within a bundle
 _ROLLS = 36
 _NEWTON_STEPS = 3
+_SALE = np.array([0, 1, 1 / 2, 1 / 3, 1 / 4])  # what a card fetches, by the bank rate
 
 
 @jit
@@ -53,7 +56,7 @@ def rolls_until(state: State, seat: int, cost: Cards, held: Cards) -> float:
         for resource in range(KINDS):
             income = count(pips, resource) * (1 / _ROLLS)
             spare = count(held, resource) - count(cost, resource) + rolls * income
-            worth = 1.0 if spare < 0 else 1 / count(rates, resource)
+            worth = either(spare < 0, 1.0, _SALE[count(rates, resource)])
             balance += worth * spare
             slope += worth * income
         if balance > -0.01:
@@ -65,7 +68,7 @@ def rolls_until(state: State, seat: int, cost: Cards, held: Cards) -> float:
 
 
 @jit
-def find_ways(board: Board, state: State, seat: int) -> tuple[Cards, Cards]:
+def find_ways(board: Board, state: State, seat: int, memo: Record) -> tuple[Cards, Cards]:
     """The cost of the one that takes the fewest rolls, and of the one of the fewest cards."""
     quickest = shortest = 0
     missing = board.points_to_win - all_points(state, seat)
@@ -73,6 +76,14 @@ def find_ways(board: Board, state: State, seat: int) -> tuple[Cards, Cards]:
     sites, first_roads, space = _room(state, seat)
     award_roads, award_devs = _roads_to_award(state, seat, space), _devs_to_award(state, seat)
     free_roads = 2 * count(state.dev[seat], Dev.ROAD_BUILDING)
+    key = state.road_count[seat]
+    for byte in (missing, standing, cities, sites, first_roads, award_roads, award_devs):
+        key = key << 8 | byte & 0xFF
+    key = draw(draw(draw(free_roads, key), state.pips[seat]), state.rates[seat])
+    entry = entry_for(memo, key)
+    if entry.key == key:
+        return entry.first, entry.second
+
     pips, least_rolls, least_cards = total(state.pips[seat]), np.inf, np.inf
     for by_road in range(1 + (award_roads != _NONE)):
         for by_army in range(1 + (award_devs != _NONE)):
@@ -95,6 +106,7 @@ def find_ways(board: Board, state: State, seat: int) -> tuple[Cards, Cards]:
                     rolls = rolls_until(state, seat, cost, 0)
                     if rolls < least_rolls:
                         least_rolls, quickest = rolls, cost
+    entry.key, entry.first, entry.second = key, quickest, shortest
     return quickest, shortest
 
 

@@ -73,7 +73,8 @@ def prepare_net(leaf: Evaluator, board: Board, state: State, seat: int, view: Vi
     memory = _memory_at(leaf.memory)
     readings = memory.readings[seat]
     prepare_tables(memory.tables, board, state, seat, view)
-    measures = _tables_at(memory.tables.memory).cursors[seat].gauge.values
+    cursor = _tables_at(memory.tables.memory).cursors[seat]
+    measures, memo = cursor.gauge.values, cursor.memo
     _copy_measures(readings.words, measures, measures, ())
     read_seat(board, state, seat, readings)
 
@@ -92,7 +93,7 @@ def prepare_net(leaf: Evaluator, board: Board, state: State, seat: int, view: Vi
     for place in range(SEAT_WORDS):
         summed[place] = words[place]
     for number in range(memory.seat_functions):
-        amount = _cut(measure_by(memory.functions[number], board, state, seat, 0, view.notes))
+        amount = _cut(measure_by(memory.functions[number], board, state, seat, 0, view.notes, memo))
         change = memory.changes[changes]
         change.row = (SEAT_READINGS + number) * width
         change.factor = amount - memory.amounts[seat, number]
@@ -109,7 +110,8 @@ def score_net(leaf: Evaluator, view: View, hand: Cards) -> int:
     memory = _memory_at(leaf.memory)
     width, sums = memory.width, view.partial[_SUMS:]
     for number in range(memory.seat_functions, memory.function_count):
-        amount = _cut(measure_kept(memory.functions[number], view, hand))
+        memo = _tables_at(memory.tables.memory).cursors[0].memo
+        amount = _cut(measure_kept(memory.functions[number], view, hand, memo))
         _add_row(memory.with_hand, sums, memory.unit_rows, width, SEAT_READINGS + number, amount)
         sums = memory.with_hand[:]
 

@@ -26,6 +26,7 @@ from ntuple.leaves.features.measures import (
     HandMeasure,
     measure_seat,
 )
+from ntuple.leaves.features.memo import MEMO
 from ntuple.leaves.tables.windows import window_index
 
 MAX_TUPLES = 256
@@ -80,6 +81,7 @@ CURSOR = line_record_type(
     # By function
     address=(np.int64, MAX_FUNCTIONS),
     bucket=(np.int8, MAX_FUNCTIONS),  # that `index` stands for
+    memo=MEMO,
 )
 
 
@@ -112,7 +114,7 @@ def move_cursor(
         moved |= _move_windows(indexer, cursor, board, state, seat)
     for number in range(indexer.seat_functions):
         function = indexer.functions[number]
-        amount = measure_by(cursor.address[number], board, state, seat, 0, notes)
+        amount = measure_by(cursor.address[number], board, state, seat, 0, notes, cursor.memo)
         bucket = bucket_of(function, amount)
         if bucket != cursor.bucket[number]:
             shift_indexes(function, bucket - cursor.bucket[number], cursor.index)

@@ -89,5 +89,5 @@ def _index_functions(memory: Record, view: View, hand: Cards) -> None:
     indexer = _indexer_at(memory.indexer)
     for number in range(indexer.seat_functions, indexer.function_count):
         function, address = indexer.functions[number], memory.cursors[0].address[number]
-        bucket = bucket_of(function, measure_kept(address, view, hand))
+        bucket = bucket_of(function, measure_kept(address, view, hand, memory.cursors[0].memo))
         shift_indexes(function, bucket, memory.hand_index)

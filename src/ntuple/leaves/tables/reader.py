@@ -53,7 +53,9 @@ def _fill(work: Record, indexer: Record, positions: Positions, indexes: Array) -
             for slot in range(MAX_HAND_TUPLES, tables, MAX_HAND_TUPLES):
                 _copy_row(row[slot:], cursor.index[slot:], cursor.index, ())
             for number in range(indexer.seat_functions, indexer.function_count):
-                amount = measure_by(cursor.address[number], board, state, seat, hand, work.notes)
+                amount = measure_by(
+                    cursor.address[number], board, state, seat, hand, work.notes, cursor.memo
+                )
                 function = indexer.functions[number]
                 shift_indexes(function, bucket_of(function, amount), row)
             start += tables
