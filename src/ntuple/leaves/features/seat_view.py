@@ -25,7 +25,7 @@ from ntuple.game.state import BANK_RATE, MAX_ROADS, NOBODY, State, buildings, in
 from ntuple.leaves.features.memo import MEMO
 from ntuple.leaves.features.prospects import find_prospects
 from ntuple.leaves.features.view import View, is_seated, known_resource, known_tile, known_vertex
-from ntuple.leaves.features.ways import find_ways, rolls_until
+from ntuple.leaves.features.ways import find_ways, recall_rolls_until
 
 KNIGHT, POINT, ROAD_BUILDING, YEAR_OF_PLENTY, MONOPOLY = map(int, Dev)
 TILES = HEXES
@@ -72,8 +72,8 @@ class SeatView(View):
 
     def rolls_until(self, cost: Five, held: Five) -> float:
         """Until the mean income of `me` and these cards pay the cost, with trades at the bank."""
-        _, state, me, _ = contents(self)
-        return rolls_until(state, me, _bundle(cost), _bundle(held))
+        _, state, me, notes = contents(self)
+        return recall_rolls_until(state, me, _bundle(cost), _bundle(held), _memo_at(notes.memo))
 
     @property
     def prospects(self) -> tuple[int, int]:

@@ -35,7 +35,7 @@ from ntuple.game.state import (
     buildings,
 )
 from ntuple.game.streams import draw
-from ntuple.leaves.features.memo import entry_for
+from ntuple.leaves.features.memo import entry_for, time_for
 
 MOST_ROLLS = 150.0
 _NONE = -1
@@ -65,6 +65,15 @@ def rolls_until(state: State, seat: int, cost: Cards, held: Cards) -> float:
             return MOST_ROLLS
         rolls -= balance / slope
     return min(rolls, MOST_ROLLS)
+
+
+@jit
+def recall_rolls_until(state: State, seat: int, cost: Cards, held: Cards, memo: Record) -> float:
+    key = draw(draw(state.pips[seat], cost) ^ draw(state.rates[seat], 0), held)
+    entry = time_for(memo, key)
+    if entry.key != key:
+        entry.key, entry.rolls = key, rolls_until(state, seat, cost, held)
+    return entry.rolls
 
 
 @jit
