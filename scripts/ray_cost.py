@@ -20,7 +20,7 @@ from ntuple.executors.ray_executor import RayExecutor
 from ntuple.executors.threads import ThreadExecutor
 from ntuple.game.records import Games
 from ntuple.game.rules import Rules
-from ntuple.leaves.file import default_leaf
+from ntuple.leaves.file import shipped_leaf
 from ntuple.players.search.player import Search
 from ntuple.players.settings import SearchSettings
 
@@ -37,7 +37,7 @@ def cpu_seconds(process: int) -> float:
 
 def play(executor: Executor, batches: int, size: int) -> tuple[list[Games], float, float]:
     """The games, and the CPU milliseconds for a batch: in all, and in this process."""
-    players = [Search(default_leaf(), SearchSettings(depth=1))] * 4
+    players = [Search(shipped_leaf("v1"), SearchSettings(depth=1))] * 4
     seeds = split(range(batches * size), size) if size else [range(0)] * batches
     everywhere, here = cpu_seconds(os.getpid()), time.process_time()
     games = list(executor.map(partial(play_games, Rules()), players, seeds))

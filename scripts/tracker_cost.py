@@ -25,7 +25,7 @@ from ntuple.compiler.pointers import record_reader
 from ntuple.game.board import Board
 from ntuple.game.rules import Rules
 from ntuple.game.state import State
-from ntuple.leaves.file import default_leaf
+from ntuple.leaves.file import shipped_leaf
 from ntuple.players.builders import Builder
 from ntuple.players.interface import Player
 from ntuple.players.search.player import BELIEFS, Search
@@ -76,7 +76,7 @@ def timed(players: list[Player]) -> tuple[float, np.ndarray]:
 
 def main() -> None:
     players: list[Player] = [
-        Search(default_leaf()),
+        Search(shipped_leaf("v1")),
         Builder("eta"),
         Builder("fast"),
         Builder("eta"),

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
+from yardstick import v1_tables
 
 from ntuple.game.rules import Rules
-from ntuple.leaves.file import default_leaf
 from ntuple.leaves.model.leaf import ModelLeaf
 
 onnx = pytest.importorskip("onnx")
@@ -32,6 +32,6 @@ def linear(weights, rows="rows", then="Identity"):
 def linear_leaf(weights, fast=None, adds=True, own=(), then="Identity"):
     """`weights` are by input."""
     data = linear(list(weights.values()), then=then).SerializeToString()
-    fast = fast or default_leaf()
+    fast = fast or v1_tables()
     rules = getattr(fast, "rules", Rules())
     return ModelLeaf("linear.onnx", data, tuple(weights), tuple(own), fast, adds, 6, rules)

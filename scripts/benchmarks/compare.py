@@ -20,7 +20,7 @@ from ntuple.errors import UserError
 from ntuple.executors.cores import usable_cores
 from ntuple.executors.threads import ThreadExecutor
 from ntuple.game.rules import Rules, check_range
-from ntuple.leaves.file import default_leaf, load_leaf
+from ntuple.leaves.file import load_leaf, shipped_leaf
 from ntuple.leaves.interface import Leaf
 from ntuple.players.builders import Builder
 from ntuple.players.interface import Player
@@ -47,14 +47,14 @@ A game runs from the empty board to 10 points or the engine's turn cap:
 
 def main() -> None:
     parser = argparse.ArgumentParser("scripts/benchmark", description=__doc__)
-    parser.add_argument("--leaf", type=Path, help="a leaf file (default: the shipped leaf)")
+    parser.add_argument("--leaf", type=Path, help="a leaf file (default: the tables v1)")
     parser.add_argument("--python", help="a Python 3.12+ for fastcatan; needed the first time only")
     parser.add_argument("--seconds", type=float, default=5, help="for each figure (default: 5)")
     options = parser.parse_args()
     try:
         check_range("--seconds", options.seconds, 0.01, 3600)
         catanatron_peer.check_version()
-        leaf = load_leaf(options.leaf) if options.leaf else default_leaf()
+        leaf = load_leaf(options.leaf) if options.leaf else shipped_leaf("v1")
         leaf.check_rules(Rules())
         report(leaf, fastcatan_python(options.python), options.seconds)
     except UserError as error:

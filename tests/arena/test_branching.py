@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
+from yardstick import v1_tables
 
 from ntuple.arena.branching import branch_games
 from ntuple.arena.lineups import Lineup
 from ntuple.arena.play import play_games
 from ntuple.game.rules import Rules
-from ntuple.leaves.file import default_leaf
 from ntuple.leaves.hand import HandLeaf
 from ntuple.players.builders import Builder
 from ntuple.players.interface import Scope
@@ -34,7 +34,7 @@ def changed_games(arm, control, others, seeds, seat=1, rules=RULES):
 
 @pytest.mark.parametrize("switch", sorted(set(SWITCHES_BY_NAME) - {"heed"}))
 def test_each_switch_among_rivals_who_react(switch):
-    control = Search(default_leaf(), SearchSettings(depth=1, usual_turns=40))
+    control = Search(v1_tables(), SearchSettings(depth=1, usual_turns=40))
     arm = Search(control.leaf, control.settings, (switch,))
     others = Lineup("retaliators", ("retaliator",) * 2).fill(control, 4)
     assert changed_games(arm, control, others, range(24)) > 0
@@ -42,7 +42,7 @@ def test_each_switch_among_rivals_who_react(switch):
 
 @pytest.mark.parametrize("switches", [("leader",), ("need", "threat"), ("block_leader",)])
 def test_the_published_switches_at_depth_2(switches):
-    control, arm = Search(default_leaf()), Search(default_leaf(), switches=switches)
+    control, arm = Search(v1_tables()), Search(v1_tables(), switches=switches)
     assert changed_games(arm, control, [Builder("eta"), Builder("fast")], range(24), seat=0) > 0
 
 
@@ -63,7 +63,7 @@ def test_other_leaves_settings_and_players(arm):
 @pytest.mark.parametrize("variant", ["friendly_robber", "face_down_discards"])
 @pytest.mark.parametrize(("switch", "depth"), [("leader", 2), ("block_leader", 1), ("wary", 1)])
 def test_the_variants_of_the_rules(variant, switch, depth):
-    control = Search(default_leaf(), SearchSettings(depth=depth))
+    control = Search(v1_tables(), SearchSettings(depth=depth))
     arm, others = Search(control.leaf, control.settings, (switch,)), [Builder("eta"), Builder()]
     assert changed_games(arm, control, others, range(10), rules=Rules(**{variant: True})) > 0
 

@@ -1,11 +1,11 @@
 import itertools
 
 import pytest
+from yardstick import v1_tables
 
 from ntuple.arena.pairs import Batch, Pairing, costs, play_batch
 from ntuple.arena.play import play_games
 from ntuple.game.rules import Rules
-from ntuple.leaves.file import default_leaf
 from ntuple.leaves.hand import HandLeaf
 from ntuple.players.builders import Builder, RandomPlayer
 from ntuple.players.search.player import Search
@@ -47,7 +47,7 @@ def test_exchanging_arm_and_control_negates_each_seed():
 
 
 def test_a_mirror_plays_each_seating_once_and_gives_the_same_table(monkeypatch):
-    arm, control = Search(default_leaf(), SearchSettings(depth=1)), search()
+    arm, control = Search(v1_tables(), SearchSettings(depth=1)), search()
     pairing = Pairing(Rules(trading=False), arm, control, (control,) * 2, HandLeaf(), branch=False)
     seatings = []
     monkeypatch.setattr(
@@ -68,7 +68,7 @@ def test_a_weaker_player_scores_below_zero():
 
 
 def test_robbing_at_random_is_found_harmful_and_its_luck_is_only_noise():
-    leaf, settings = default_leaf(), SearchSettings(depth=1)
+    leaf, settings = v1_tables(), SearchSettings(depth=1)
     arm, control = Search(leaf, settings, ("random_robber",)), Search(leaf, settings)
     games = block(arm, control, range(64), Rules(trading=False), luck_leaf=leaf)
     found, spread = estimate(games), per_seed(games).std()

@@ -9,7 +9,7 @@ from safetensors.numpy import save_file
 import ntuple
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
-from ntuple.leaves.file import default_leaf, load_leaf, save_leaf
+from ntuple.leaves.file import SHIPPED, load_leaf, save_leaf, shipped_leaf
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.leaf import TablesLeaf
 
@@ -70,11 +70,14 @@ def test_a_newer_file_is_refused(path, change):
         load_leaf(path)
 
 
-def test_the_shipped_leaf_says_how_it_was_made():
-    leaf = default_leaf()
-    leaf.check_rules(Rules())
-    assert leaf.origin["run"]
-    assert leaf.weights.nbytes < 10_000_000
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_shipped_leaf_says_how_it_was_made(name):
+    leaf, card = shipped_leaf(name), SHIPPED[name].with_suffix(".md").read_text("utf-8")
+    assert leaf.sha256 in card and leaf.origin["run"] in card
+
+
+def test_the_shipped_leaves_are_small():
+    assert sum(path.stat().st_size for path in SHIPPED.values()) < 20_000_000
 
 
 def test_a_file_of_format_2_keeps_its_values():

@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 import pytest
 from positions import fields_of
+from yardstick import v1_tables
 
 from ntuple.arena.play import play_games
 from ntuple.belief.interface import BeliefMethod
@@ -24,7 +25,6 @@ from ntuple.game.legal import MAX_ACTIONS
 from ntuple.game.replay import board_of, replay, replay_move
 from ntuple.game.rules import Rules
 from ntuple.game.state import Phase, observe
-from ntuple.leaves.file import default_leaf
 from ntuple.leaves.hand import HandLeaf
 from ntuple.players.builders import Builder
 from ntuple.players.search.player import BELIEFS, Search
@@ -103,7 +103,7 @@ def partner_model(seated):
 
 @pytest.mark.parametrize("belief", ["tracker", "counts"])
 @pytest.mark.parametrize("depth", [1, 2])
-@pytest.mark.parametrize("leaf", [HandLeaf, default_leaf])
+@pytest.mark.parametrize("leaf", [HandLeaf, v1_tables])
 def test_the_search_ignores_what_it_cannot_see(twins, leaf, depth, belief):
     player = Search(leaf(), SearchSettings(depth=depth, belief=belief), ALL_SWITCHES)
     differences, decisions = changed_moves(player, twins)

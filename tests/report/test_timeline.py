@@ -2,6 +2,7 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
+from yardstick import v1_tables
 
 from ntuple.arena.play import play_games
 from ntuple.arena.review import review
@@ -9,7 +10,6 @@ from ntuple.game.actions import Kind, kind_of
 from ntuple.game.cards import FACE_DOWN, one, total
 from ntuple.game.replay import replay
 from ntuple.game.rules import Rules
-from ntuple.leaves.file import default_leaf
 from ntuple.players.builders import Builder
 from ntuple.report.game_figure import game_figure
 from ntuple.report.timeline import AWARDS, Happening, timeline
@@ -72,7 +72,7 @@ def test_no_event_depends_on_a_hidden_card(games, monkeypatch):
 
 
 def test_win_chances_are_those_that_inspect_finds(games):
-    leaf = default_leaf()
+    leaf = v1_tables()
     chances = timeline(games, 0, leaf).chances
     # The survey also judges the 7 positions before the opening's last.
     surveyed = survey(leaf, leaf.layout, games.take([0])).chances[7:]

@@ -49,7 +49,7 @@ def _register(kernel: Any, arguments: tuple[Any, ...]) -> Any:
 
 
 def _compile_part(kernel: Any, arguments: tuple[Any, ...]) -> Part:
-    flags = compiler.Flags()
+    flags: Any = compiler.Flags()
     kernel.targetdescr.options.parse_as_flags(flags, kernel.targetoptions)
     flags.no_compile = flags.no_cpython_wrapper = True
     contexts, pipeline = (kernel.typingctx, kernel.targetctx), _pipeline(_PartLibrary)

@@ -12,7 +12,6 @@ from ntuple.errors import UserError
 from ntuple.game.rules import RULES_VERSION, Rules
 from ntuple.leaves.interface import Header, LearnedLeaf, Unknown
 from ntuple.leaves.kinds import leaf_class
-from ntuple.leaves.tables.leaf import TablesLeaf
 
 LEAF_FORMAT = 2
 _SHIPPED_FOLDER = Path(__file__).parent / "shipped"
@@ -76,10 +75,6 @@ def shipped_with_checksum(start: str) -> LearnedLeaf | None:
             if json.loads(file.metadata()[_HEADER_KEY])["sha256"].startswith(start):
                 return _load_shipped(path)
     return None
-
-
-def default_leaf() -> TablesLeaf:
-    return shipped_leaf("default").part("tables")
 
 
 _load_shipped = cache(load_leaf)

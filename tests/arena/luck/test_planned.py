@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from yardstick import v1_tables
 
 from ntuple.arena.luck.planned import PlannedLuck
 from ntuple.arena.play import play_games
@@ -10,14 +11,13 @@ from ntuple.game.board import PIPS
 from ntuple.game.cards import unpack
 from ntuple.game.replay import replay
 from ntuple.game.rules import Rules
-from ntuple.leaves.file import default_leaf
 from ntuple.players.builders import Builder
 from ntuple.players.search.player import Search
 from ntuple.players.settings import SearchSettings
 
 
 def table():
-    return [Search(default_leaf(), SearchSettings(depth=1))] * 2 + [Builder("eta"), Builder("fast")]
+    return [Search(v1_tables(), SearchSettings(depth=1))] * 2 + [Builder("eta"), Builder("fast")]
 
 
 def ways(before, move):
@@ -28,7 +28,7 @@ def ways(before, move):
 
 @pytest.mark.parametrize("rules", [Rules(), Rules(friendly_robber=True, face_down_discards=True)])
 def test_luck_has_mean_zero_before_every_event_of_a_game(rules):
-    games, planned = play_games(rules, table(), [0]), PlannedLuck(default_leaf())
+    games, planned = play_games(rules, table(), [0]), PlannedLuck(v1_tables())
     kinds = set()
     for index, (before, move, _) in enumerate(replay(games, 0)):
         if (counts := ways(before, move)) is None:
@@ -44,7 +44,7 @@ def test_luck_has_mean_zero_before_every_event_of_a_game(rules):
 
 
 def test_on_real_games_luck_averages_zero_and_explains_much_of_the_result():
-    games, planned = play_games(Rules(), table(), range(200)), PlannedLuck(default_leaf())
+    games, planned = play_games(Rules(), table(), range(200)), PlannedLuck(v1_tables())
     luck = np.array([planned.luck(games, game).sum(axis=0)[0] for game in range(len(games))])
     won = games.winner == 0
     assert abs(luck.mean()) < 3 * luck.std() / np.sqrt(len(luck))

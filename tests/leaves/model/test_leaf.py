@@ -4,12 +4,13 @@ import pickle
 import numpy as np
 import pytest
 from onnx_models import linear_leaf
+from yardstick import v1_tables
 
 import ntuple
 from ntuple.arena.play import play_games
 from ntuple.game.rules import Rules
 from ntuple.leaves.evaluator import UNIT
-from ntuple.leaves.file import default_leaf, load_leaf, save_leaf, shipped_leaf
+from ntuple.leaves.file import load_leaf, save_leaf, shipped_leaf
 from ntuple.leaves.hand import HandLeaf
 from ntuple.leaves.interface import Leaf
 from ntuple.leaves.model.inputs import InputReader, input_names
@@ -29,7 +30,7 @@ def test_the_score_is_the_models_and_with_init_that_leafs_too(positions):
     expected = UNIT * (0.5 * positions.states["knights"] - 0.25 * np.arange(4))
     assert (linear_leaf(weights, adds=False).scores(positions) == expected).all()
     leaf = linear_leaf(weights)
-    assert (leaf.scores(positions) == expected + default_leaf().scores(positions)).all()
+    assert (leaf.scores(positions) == expected + v1_tables().scores(positions)).all()
     one_by_one = Leaf.scores(leaf, positions)
     assert (one_by_one == leaf.scores(positions)).all()
 
@@ -54,7 +55,7 @@ def test_no_input_tells_a_rivals_hidden_cards(positions):
         cards[:] = sum(cards >> shift & 255 for shift in range(0, 40, 8))
     read = InputReader(input_names(), ())
     true, other = (
-        read(each, default_leaf().scores(each)).reshape(len(states), 4, -1)
+        read(each, v1_tables().scores(each)).reshape(len(states), 4, -1)
         for each in (positions, positions._replace(states=states))
     )
     assert (true[:, 0] == other[:, 0]).all()

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from onnx_models import linear_leaf
+from yardstick import v1_tables
 
 from ntuple.arena.play import play_games
 from ntuple.errors import UserError
@@ -8,7 +9,6 @@ from ntuple.executors.threads import ThreadExecutor
 from ntuple.game.actions import Kind, kind_of
 from ntuple.game.rules import Rules
 from ntuple.leaves.amounts import AmountReader
-from ntuple.leaves.file import default_leaf
 from ntuple.leaves.hand import HandLeaf
 from ntuple.players.search.player import Search
 from ntuple.players.settings import SearchSettings
@@ -25,9 +25,9 @@ def play(leaf, seeds, rules=NO_TRADES, depth=1, **settings):
 @pytest.mark.parametrize(
     ("fast", "rules", "settings"),
     [
-        (default_leaf, NO_TRADES, {}),
-        (default_leaf, Rules(), {"explore": 0.2}),
-        (default_leaf, Rules(), {"depth": 2}),
+        (v1_tables, NO_TRADES, {}),
+        (v1_tables, Rules(), {"explore": 0.2}),
+        (v1_tables, Rules(), {"depth": 2}),
         (HandLeaf, Rules(), {}),
     ],
 )
@@ -42,7 +42,7 @@ def actions(games, kind):
 
 
 def test_the_model_has_its_say_on_draws_robber_moves_and_the_opening():
-    plain = play(default_leaf(), range(8))
+    plain = play(v1_tables(), range(8))
     shy = play(linear_leaf({"devs": -3, "point_cards": -3, "knights": -3}), range(8))
     assert len(actions(shy, Kind.BUY_DEV)) < len(actions(plain, Kind.BUY_DEV)) / 5
 
@@ -63,7 +63,7 @@ def test_the_model_has_its_say_on_draws_robber_moves_and_the_opening():
 
 
 def test_a_bad_model_loses():
-    bad, usual = linear_leaf({"points": -2}), default_leaf()
+    bad, usual = linear_leaf({"points": -2}), v1_tables()
     players = [Search(leaf, SearchSettings(depth=1)) for leaf in (bad, usual, usual, usual)]
     assert (play_games(NO_TRADES, players, range(40)).winner == 0).sum() <= 1
 

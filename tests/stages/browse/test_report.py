@@ -9,9 +9,10 @@ import pandas as pd
 import pytest
 import yaml
 from markdown_it import MarkdownIt
+from yardstick import v1_tables
 
 import ntuple
-from ntuple.leaves.file import default_leaf, save_leaf
+from ntuple.leaves.file import save_leaf
 from ntuple.report.page_figure import BLUE, INK, MUTED, VERMILION
 from ntuple.stages.browse.leaf_history import card_of
 from ntuple.stages.browse.report_page import gather_page
@@ -43,7 +44,7 @@ def study(new_store, tmp_path_factory):
     """A study full of hostile names, and its report, made after the store was moved."""
     folder = tmp_path_factory.mktemp("private")
     origin = {"run": ARM, "name": LINEUP, "stage": "train", "cross_entropy": 1.25}
-    save_leaf(default_leaf(), folder / LEAF, origin)
+    save_leaf(v1_tables(), folder / LEAF, origin)
     protocol = {
         "name": NAME,
         "arms": {ARM: {"switches": ["leader"]}},

@@ -3,14 +3,14 @@ import pytest
 
 from ntuple.game.rules import Rules
 from ntuple.leaves.evaluator import UNIT
-from ntuple.leaves.file import default_leaf, save_leaf
+from ntuple.leaves.file import save_leaf, shipped_leaf
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.leaf import TablesLeaf
 
 
 def test_the_shipped_leaf_is_calibrated_and_its_tables_are_trained(cli, tmp_path):
     result = cli.json("inspect", "games=200", "out=leaf.png")
-    assert len(result["tables"]) == len(default_leaf().layout.spans())
+    assert len(result["tables"]) == len(shipped_leaf("default").layout.spans())
     assert max(table["blank_reads"] for table in result["tables"]) < 0.2
     assert len(result["calibration"]) == 10
     for each in result["calibration"]:
