@@ -1,5 +1,5 @@
 # @package _global_
-# The recipe of the shipped tables.
+# The recipe of the tables v1.
 name: full
 builders: {games: 20000, steps: [0.002, 0.001]}
 generations:
