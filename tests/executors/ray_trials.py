@@ -26,6 +26,7 @@ node = Node(RayParams(gcs_address="{HEAD}", num_cpus=1, object_store_memory=10**
 signal.pause()
 """
 PATIENCE_SECONDS = 300
+SHARDS = 5  # of one selfplay
 
 
 def wait_for(condition):
@@ -83,23 +84,22 @@ def two_nodes(store, keys):
     on_ray = {"store": store, "executor": "ray", "ray_address": HEAD, "reuse": False}
 
     def kill_the_second_node():
-        wait_for(lambda: shards(store) > stored and busy_workers(second))
+        before = wait_for(lambda: busy_workers(second) and (shards(store) - stored) % SHARDS)
         for process in (second, *descendants(second)):
             with contextlib.suppress(ProcessLookupError):
                 os.kill(process, signal.SIGKILL)
-        return shards(store) - stored
+        return before
 
     def kill_a_worker():
         os.kill(wait_for(lambda: busy_workers(head))[0], signal.SIGKILL)
 
     with ThreadPoolExecutor(1) as saboteur:
-        # On a busy machine, the head could play all the games before the second node has a worker.
-        second_works = saboteur.submit(wait_for, lambda: busy_workers(second))
-        while not second_works.done():
-            ntuple.selfplay(**keys["selfplay"], **on_ray)
         report, stored = {}, shards(store)
         killing = saboteur.submit(kill_the_second_node)
-        played = ntuple.selfplay(**keys["selfplay"], **on_ray)
+        # On a busy machine, the head can play all the games before the second node has a worker.
+        while not killing.done():
+            played = ntuple.selfplay(**keys["selfplay"], **on_ray)
+            stored = shards(store)
         report.update(games=played.sha256, shards_before_the_kill=killing.result())
         killing = saboteur.submit(kill_a_worker)
         report["games_file"] = str(ntuple.evaluate(**keys["evaluate"], **on_ray).games_file)
