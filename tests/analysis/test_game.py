@@ -45,7 +45,7 @@ def test_a_copy_made_at_any_move_plays_on_as_its_original_and_leaves_it_alone():
     assert {"offer", "counter", "confirm", "discard"} <= {action.kind for action in whole}
     game, ways = ntuple.new_game(3, **HAGGLER), [ntuple.Game.copy, copy.copy, copy.deepcopy]
     for number, action in enumerate(whole):
-        if number % 19 == 0:
+        if number % 7 == 0:
             if number % 2:
                 game.suggest()
             twin, stray = ways[number % 3](game), game.copy()

@@ -26,7 +26,6 @@ node = Node(RayParams(gcs_address="{HEAD}", num_cpus=1, object_store_memory=10**
 signal.pause()
 """
 PATIENCE_SECONDS = 300
-SHARDS = 5  # of one selfplay
 
 
 def wait_for(condition):
@@ -84,11 +83,11 @@ def two_nodes(store, keys):
     on_ray = {"store": store, "executor": "ray", "ray_address": HEAD, "reuse": False}
 
     def kill_the_second_node():
-        before = wait_for(lambda: busy_workers(second) and (shards(store) - stored) % SHARDS)
+        wait_for(lambda: shards(store) > stored and busy_workers(second))
         for process in (second, *descendants(second)):
             with contextlib.suppress(ProcessLookupError):
                 os.kill(process, signal.SIGKILL)
-        return before
+        return shards(store) - stored
 
     def kill_a_worker():
         os.kill(wait_for(lambda: busy_workers(head))[0], signal.SIGKILL)

@@ -73,6 +73,8 @@ def test_a_newer_file_is_refused(path, change):
 @pytest.mark.parametrize("name", SHIPPED)
 def test_a_shipped_leaf_says_how_it_was_made(name):
     leaf, card = shipped_leaf(name), SHIPPED[name].with_suffix(".md").read_text("utf-8")
+    leaf.check_rules(Rules())
+    assert leaf.origin["run"]
     assert leaf.sha256 in card and leaf.origin["run"] in card
 
 

@@ -13,6 +13,8 @@ def test_the_shipped_leaf_is_calibrated_and_its_tables_are_trained(cli, tmp_path
     assert len(result["tables"]) == len(shipped_leaf("default").layout.spans())
     # A small table can have a common weight that rounds to 0.
     assert np.mean([table["blank_reads"] for table in result["tables"]]) < 0.05
+    first = cli.json("inspect", "leaf=v1", "games=200")
+    assert max(table["blank_reads"] for table in first["tables"]) < 0.2
     assert len(result["calibration"]) == 10
     for each in result["calibration"]:
         assert each["won"] == pytest.approx(each["predicted"], abs=2 * each["margin"] + 0.02)
