@@ -88,7 +88,9 @@ def test_copies_play_the_games_of_the_originals_and_train_the_same_tables(positi
 
     net = shipped_leaf("v1_neural")
     net_copied = NetLeaf(copied, net.net, [copy_of(name) for name in ("points", "site_1")])
-    for pair in ((tables, copied), (net, net_copied)):
+    of_hand_alone = with_copies(tables, ["city_need"])
+    assert of_hand_alone.hand_words == tables.hand_words and not copied.hand_words
+    for pair in ((tables, copied), (tables, of_hand_alone), (net, net_copied)):
         first, second = (
             play_games(Rules(), [Search(leaf, SearchSettings(depth=1))] * 4, range(2))
             for leaf in (pair[0], pickle.loads(pickle.dumps(pair[1])))

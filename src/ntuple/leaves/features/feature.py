@@ -62,6 +62,11 @@ class FunctionFeature:
     def of_hand(self) -> bool:
         return not _READ_THE_HAND.isdisjoint(self.function.attributes)
 
+    @property
+    def of_hand_alone(self) -> bool:
+        """Whether a hand has the same amount in every position."""
+        return self.function.attributes == {"hand"}
+
     def labels(self) -> list[str]:
         return [f"<{self.edges[0]}", *_labels(self.edges)]
 

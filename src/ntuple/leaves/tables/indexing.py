@@ -65,6 +65,7 @@ INDEXER = record_type(
     window_start=np.int64,  # -1 without hex windows
     function_count=np.int64,
     seat_functions=np.int64,  # the first so many; the others read the hand
+    keeps_position=np.int64,  # whether a function reads both the hand and the position
     start=(np.uint32, MAX_TUPLES),
     functions=(FUNCTION, MAX_FUNCTIONS),
 )

@@ -6,22 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
-from ntuple.compiler.jit import Array, Record, new_record
 from ntuple.errors import UserError
 from ntuple.leaves.features.calls import MAX_FUNCTIONS
 from ntuple.leaves.features.catalogue import FEATURES
 from ntuple.leaves.features.feature import Feature, FunctionFeature
-from ntuple.leaves.features.measures import HAND_LEVELS, HAND_MEASURES, LEVELS, MEASURE_SLOTS
-from ntuple.leaves.tables.indexing import (
-    INDEXER,
-    MAX_HAND_TUPLES,
-    MAX_TUPLE_FEATURES,
-    MAX_TUPLES,
-    ROW_SLOTS,
-    hand_rows,
-)
+from ntuple.leaves.tables.indexing import MAX_HAND_TUPLES, MAX_TUPLE_FEATURES, MAX_TUPLES
 from ntuple.leaves.tables.windows import WINDOW_ENTRIES
 
 WINDOWS = ("hex_windows",)
@@ -47,7 +36,7 @@ class Layout:
         read = sorted({name for names in self.tuples for name in names})
         own = tuple(known[name] for name in read if known[name] in self.own)
         object.__setattr__(self, "own", own)
-        reading_cards = sum(map(self._reads_hand, self.tuples))
+        reading_cards = sum(map(self.reads_hand, self.tuples))
         if not 1 <= len(self.tuples) <= MAX_TUPLES:
             raise UserError(f"A layout has 1 to {MAX_TUPLES} tuples, not {len(self.tuples)}.")
         if len(set(self.tuples)) < len(self.tuples):
@@ -57,7 +46,7 @@ class Layout:
             raise UserError(
                 f"At most {MAX_HAND_TUPLES} tuples may read resource cards, not {reading_cards}."
             )
-        if len(self._functions) > MAX_FUNCTIONS:
+        if len(self.functions) > MAX_FUNCTIONS:
             raise UserError(f"A layout reads at most {MAX_FUNCTIONS} features that are functions.")
         if self.size > MAX_WEIGHTS:
             largest = ", ".join(self.tuples[self.shapes.index(max(self.shapes, key=math.prod))])
@@ -96,55 +85,12 @@ class Layout:
         return spans | ({WINDOWS: slice(self.starts[-1], self.size)} if self.hex_windows else {})
 
     @cached_property
-    def indexer(self) -> Record:
-        """The layout as compiled code reads it."""
-        indexer = new_record(INDEXER)
-        order = sorted(range(len(self.tuples)), key=lambda i: not self._reads_hand(self.tuples[i]))
-        indexer.tuples = len(order)
-        indexer.hand_tuples = sum(map(self._reads_hand, self.tuples))
-        indexer.window_start = self.starts[-1] if self.hex_windows else -1
-        indexer.function_count = len(self._functions)
-        indexer.seat_functions = sum(not feature.of_hand for feature in self._functions)
-        functions = dict(zip(self._functions, indexer["functions"], strict=False))
-        for each, function in functions.items():
-            function["edge_count"] = len(each.edges)
-            function["edges"][: len(each.edges)] = each.edges
-        indexer.rows = math.ceil(len(order) / ROW_SLOTS)
-        shape = (MEASURE_SLOTS, LEVELS, indexer.rows * ROW_SLOTS)
-        shifts = indexer.shift[: math.prod(shape)].reshape(shape)
-        hand_shifts = np.zeros((HAND_MEASURES, HAND_LEVELS, MAX_HAND_TUPLES), np.uint32)
-        for slot, table in enumerate(order):
-            indexer.start[slot] = self.starts[table]
-            for place, name in enumerate(self.tuples[table]):
-                feature, stride = self.features[name], math.prod(self.shapes[table][place + 1 :])
-                if isinstance(feature, FunctionFeature):
-                    function = functions[feature]
-                    term = function["terms"]
-                    function["slot"][term], function["stride"][term] = slot, stride
-                    function["terms"] += 1
-                elif feature.of_hand:
-                    shift = stride * feature.buckets(HAND_LEVELS)
-                    hand_shifts[feature.measure, :, slot] += shift.astype(np.uint32)
-                else:
-                    shift = stride * feature.buckets(LEVELS)
-                    shifts[feature.measure, :, slot] += shift.astype(np.uint32)
-                    indexer.rows_reading[feature.measure] |= 1 << slot // ROW_SLOTS
-        indexer.hand_shift[:] = hand_rows(hand_shifts)
-        return indexer
-
-    def start_cursors(self, cursors: Array) -> None:
-        """Ready zeroed CURSOR records."""
-        cursors["index"][:, :MAX_TUPLES] = self.indexer["start"]
-        for number, feature in enumerate(self._functions):
-            cursors["address"][:, number] = feature.address()
-
-    @cached_property
-    def _functions(self) -> list[FunctionFeature]:
-        """Those that read the hand come last."""
+    def functions(self) -> list[FunctionFeature]:
+        """The features that are functions. Those that read the hand come last."""
         functions = (each for each in self.features.values() if isinstance(each, FunctionFeature))
         return sorted(functions, key=lambda feature: feature.of_hand)
 
-    def _reads_hand(self, names: Sequence[str]) -> bool:
+    def reads_hand(self, names: Sequence[str]) -> bool:
         return any(self.features[name].of_hand for name in names)
 
 

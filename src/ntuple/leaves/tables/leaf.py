@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from ntuple.compiler.jit import new_record
+from ntuple.compiler.jit import Record, new_record
 from ntuple.compiler.pointers import address_of
 from ntuple.game.rules import Rules
 from ntuple.leaves.evaluator import PREPARE, SCORE_HAND, Evaluator
@@ -24,6 +24,7 @@ from ntuple.leaves.features.feature import (
 from ntuple.leaves.interface import Arrays, Header, LearnedLeaf, Unknown
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.lookup import TABLES_MEMORY, prepare_tables, score_tables, start_tables
+from ntuple.leaves.tables.slots import new_indexer, packed_order, start_cursors
 
 _FEATURE_VERSION = 1  # of every shipped feature, since none has changed its meaning
 
@@ -62,13 +63,16 @@ class TablesLeaf(LearnedLeaf):
 
     @property
     def hand_words(self) -> int:
-        indexer = self.layout.indexer
-        return int(indexer.hand_tuples) if indexer.function_count == indexer.seat_functions else 0
+        return 0 if self._indexer.keeps_position else int(self._indexer.hand_tuples)
+
+    @cached_property
+    def _indexer(self) -> Record:
+        return new_indexer(self.layout, packed_order(self.layout))
 
     def install(self, evaluator: Evaluator) -> object:
-        memory, indexer = new_record(TABLES_MEMORY), self.layout.indexer
+        memory, indexer = new_record(TABLES_MEMORY), self._indexer
         memory.indexer, memory.weights = address_of(indexer), address_of(self.weights)
-        self.layout.start_cursors(memory["cursors"])
+        start_cursors(self.layout, indexer, memory["cursors"])
         start_tables(memory)
         evaluator["memory"] = address_of(memory)
         evaluator["prepare"] = PREPARE.address(prepare_tables)

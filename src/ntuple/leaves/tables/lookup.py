@@ -64,7 +64,7 @@ def prepare_tables(leaf: Evaluator, board: Board, state: State, seat: int, view:
         _sum_base(memory, seat)
     view.base = memory.base[seat]
     _add_rows(view.partial, cursor.index, cursor.index, ())
-    if indexer.function_count > indexer.seat_functions:
+    if indexer.keeps_position:
         keep_position(view, board, state, seat)
 
 

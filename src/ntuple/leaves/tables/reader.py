@@ -20,6 +20,7 @@ from ntuple.leaves.tables.indexing import (
     shift_indexes,
 )
 from ntuple.leaves.tables.layout import Layout
+from ntuple.leaves.tables.slots import listed_order, new_indexer, start_cursors
 
 _WORK = record_type(cursors=(CURSOR, MAX_SEATS), notes=NOTES)
 _copy_row = row_adder(MAX_HAND_TUPLES)
@@ -29,8 +30,8 @@ class IndexReader:
     """For one thread."""
 
     def __init__(self, layout: Layout) -> None:
-        self._indexer, self._work = layout.indexer, new_record(_WORK)
-        layout.start_cursors(self._work["cursors"])
+        self._indexer, self._work = new_indexer(layout, listed_order(layout)), new_record(_WORK)
+        start_cursors(layout, self._indexer, self._work["cursors"])
 
     def __call__(self, positions: Positions) -> np.ndarray:
         """Indexes into the layout's weights, by position and seat, with one for each table."""
