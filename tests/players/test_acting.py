@@ -1,7 +1,8 @@
 import pytest
 from positions import Position, act
 
-from ntuple.arena.play import play_games
+from ntuple.arena.loop import make_move, next_move
+from ntuple.arena.play import play_games, seat_players
 from ntuple.game.actions import Kind, first_of, kind_of
 from ntuple.game.cards import Resource
 from ntuple.game.replay import replay
@@ -38,3 +39,18 @@ def test_a_plan_is_dropped_when_a_pile_that_looked_full_runs_out():
         position.play(played[-1])
     assert played[:2] == [act(Kind.BANK_TRADE, 4, 1 << 5 * Resource.ORE)] * 2
     assert seated.fallbacks == 0
+
+
+def test_a_knight_spares_the_rival_that_it_leaves_with_too_few_points():
+    position = Position(players=2, friendly_robber=True, trading=False)
+    position.settle(0, 27).settle(1, 24, 38).army(1, 3).army(0, 3)
+    position.give_dev(0, knight=1).give(1, ore=3)
+    search = Search(HandLeaf(), SearchSettings(belief="counts"))
+    table, _kept_alive = seat_players(Rules(2, friendly_robber=True), [search] * 2)
+    table["state"] = position.state
+    while position.state.turn == 0:
+        move = next_move(table, position.board)  # refuses an illegal action
+        make_move(table, position.board, move)
+        position.play(move)
+    assert position.state.army_holder == 0
+    assert not position.state.stake[position.state.robber, 1]

@@ -1,5 +1,6 @@
 """Depth 1: the choices in a turn, each valued by the position in which the turn ends."""
 
+from ntuple.compiler.intrinsics import assign
 from ntuple.compiler.jit import jit
 from ntuple.game.actions import NO_VICTIM, Action, Kind, action, bundle, first_of, second_of
 from ntuple.game.board import Board
@@ -131,7 +132,13 @@ def _guess_monopoly(
 def choose_robber(agent: Agent, decision: Decision, board: Board, by_knight: bool) -> None:
     """Value each shortlisted move as the exact mean over the card that it may steal."""
     state, shortlist = decision.worlds[0], decision.shortlist
-    list_robber_moves(board, state, decision.seat, agent.settings.robber_moves, shortlist)
+    listed = state
+    if by_knight and board.friendly_to:
+        # A rival who loses Largest Army to this knight may be left with too few points to rob.
+        listed = decision.scratch_state
+        assign(listed, state)
+        add_knight(listed, decision.seat)
+    list_robber_moves(board, listed, decision.seat, agent.settings.robber_moves, shortlist)
     moves, nodes, draws = take_options(decision), decision.node_count, decision.draw_count
     for place in range(moves):
         move = decision.options[place]
