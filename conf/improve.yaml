@@ -37,6 +37,7 @@ pool_past: 0  # and so many of the leaves that the best has replaced, the latest
 pool_share: 0.5
 
 # A candidate starts from the best leaf, and learns from the games of the last few rounds.
+data: []  # and from the games of these selfplay or improve runs
 window: 1
 max_window: 6  # each rejection adds a round to the window, and shrinks the steps, up to this
 average: 0.0   # such as 0.5: its weights are the mean over this last share of its training

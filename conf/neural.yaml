@@ -8,7 +8,7 @@ defaults:
   - layout: null  # one whose `features` the net reads; its tuples do not count
   - _self_
 
-data: ???   # a selfplay run, or a list of them
+data: ???   # a selfplay or improve run, or a list of them
 init: null  # tables to build on, or a net to go on training; null trains a net alone
 teacher: null  # a leaf, such as a model, whose win chances are the labels in place of the results
 seed: 0     # of the first weights, and of the order of the data

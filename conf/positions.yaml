@@ -6,7 +6,7 @@ defaults:
   - layout: null  # a layout whose own features become columns too
   - _self_
 
-data: ???  # a selfplay run, or a list of them
+data: ???  # a selfplay or improve run, or a list of them
 keep: 1.0  # the share of the positions to write; neighbours in a game are much alike
 
 # The column `target` is a TD(lambda) return by this leaf, and `leaf_score` is its score.

@@ -5,7 +5,7 @@ defaults:
   - _store
   - _self_
 
-data: ???     # a selfplay run, or a list of them
+data: ???     # a selfplay or improve run, or a list of them
 games: 20000  # at most so many are read; one in five is held out, to test the proposal on
 tuples: 8     # at most so many are proposed
 out: null     # a file to copy the new layout to, such as ideas/layout/more.yaml

@@ -8,7 +8,7 @@ defaults:
   - td: default
   - _self_
 
-data: ???   # a selfplay run, or a list of them
+data: ???   # a selfplay or improve run, or a list of them
 init: null  # the tables to start from: default, a run or a leaf file; null starts from zero
 teacher: null  # a leaf, such as a model, whose win chances are the labels in place of the results
 seed: 0     # orders the shards, and the games within each

@@ -276,3 +276,14 @@ def test_the_report_lists_the_rounds_and_quotes_the_last_test(gained, tmp_path):
     )
     assert f"own gain is {result.against_init.own_gain.mean:+.3f}" in report.replace("\\", "")
     assert all(f"| {each.candidate[:8]} | {each.seeds} |" in report for each in result.rounds)
+
+
+def test_a_candidate_also_learns_from_the_games_of_an_earlier_run(gained, weak_file):
+    folder, earlier = gained
+    played = [run for each in earlier.rounds for run in each.data]
+    result = ntuple.improve(weak_file, store=folder, rounds=1, data=[earlier.run], **HOPELESS)
+    (only,) = result.rounds
+    assert config_of(folder, only.candidate)["data"] == [*played, *only.data]
+    other_table = ntuple.selfplay(games=1, store=folder).run
+    with pytest.raises(UserError, match="trained for 2 players"):
+        ntuple.improve(weak_file, store=folder, rounds=1, data=[other_table], **HOPELESS)

@@ -65,6 +65,7 @@ def improve(config: ImproveConfig, session: Session) -> ImproveResult:
     if config.neural:
         contents["device"] = require_torch(config.device)
     inputs = {each.run: role for role, each in recipe.leaves.items() if each.run}
+    inputs |= dict.fromkeys(recipe.given, "data")
     learning = Version.NET_LEARNING if config.neural else Version.LEARNING
     plan = Plan(
         "improve",

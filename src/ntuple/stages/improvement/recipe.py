@@ -25,6 +25,7 @@ from ntuple.stages.learning.neural import NetRecipe, NeuralConfig, check_start, 
 from ntuple.stages.learning.selfplay import BUILDERS, GameCount
 from ntuple.stages.learning.strength import CurveConfig
 from ntuple.stages.learning.train import TrainConfig, pass_settings, train
+from ntuple.stages.learning.training_data import TrainingData
 from ntuple.store.aliases import check_alias
 from ntuple.training.net.settings import Shape
 
@@ -73,6 +74,7 @@ class ImproveConfig(NetRecipe):
     pool: list[Reference]
     pool_past: Annotated[int, Field(ge=0)]
     pool_share: Share
+    data: list[Reference]
     window: _Rounds
     max_window: _Rounds
     average: Share
@@ -125,12 +127,14 @@ class Recipe:
         self.leaves["init"] = init
         for source in self.leaves.values():
             source.leaf.check_rules(self.rules)
+        self.given = self._given_games(config.data)
         # As a run stores it: it means the same from any folder, and after an alias has moved.
         self.config = config.model_copy(
             update={
                 "init": init.reference,
                 "neural": config.neural or init.kind == "net",
                 "rules": asdict(self.rules),
+                "data": list(self.given),
                 **references,
                 "pool": [pool[name].reference if name in pool else name for name in config.pool],
             }
@@ -143,7 +147,9 @@ class Recipe:
     def digest(self) -> str:
         """Of all that decides the result, and the same in any store."""
         checksums = {each.reference: each.leaf.sha256 for each in self.leaves.values()}
-        values = self.config.model_dump(mode="json", exclude={"alias"})
+        values = self.config.model_dump(mode="json", exclude={"alias", "data"})
+        if self.given:
+            values["data"] = [result["sha256"] for result in self.given.values()]
         values |= {key: checksums.get(values[key]) for key in ("init", *_LEAF_KEYS)}
         values["pool"] = [checksums.get(name, name) for name in values["pool"]]
         return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
@@ -197,11 +203,20 @@ class Recipe:
             self._store, player, player.changed(control), _MIRROR, rules, method=method
         )
 
+    def _given_games(self, references: list[str]) -> dict[str, dict[str, Any]]:
+        """The results of the selfplay runs that every candidate learns from, by UUID."""
+        if not references:
+            return {}
+        data = TrainingData(self._store, references)
+        self.init.leaf.check_rules(data.rules)
+        return {run.id: self._store.result(run) for run in data.runs}
+
     def _rules(self, trading: bool) -> Rules:
         return replace(self.rules, trading=self.rules.trading and trading)
 
     def _fit(self, data: list[str], best: LeafSource, seed: int) -> dict[str, Any]:
         config = self.config
+        data = [*config.data, *data]
         own = {"data": data, "init": best.reference, "seed": seed, "curve": _NO_CURVE}
         return own | {"average": config.average, "layout": config.layout, "teacher": config.teacher}
 

@@ -118,7 +118,7 @@ class Rounds:
         seed = self._seeds.streams(this.number)[0]
         trained = recipe.train(data, self.best(), seed, scale, self._timed, _candidate_name(this))
         this.candidate = trained.run
-        self._measure("training", started, sum(each.games for each in window), trained.reused)
+        self._measure("training", started, self._learned_from(window), trained.reused)
         return find_leaf(self._session.store, trained.run)
 
     def _test(self, this: Round, candidate: LeafSource) -> None:
@@ -137,10 +137,14 @@ class Rounds:
         window = self._recipe.window(sum(not each.accepted for each in self.done))
         return self.done[::-1][: window - 1][::-1]
 
+    def _learned_from(self, window: list[Round]) -> int:
+        given = sum(result["games"] for result in self._recipe.given.values())
+        return given + sum(each.games for each in window)
+
     def _games(self) -> int:
         if self.done and self.done[-1].verdict == "out of time":
             return 0
-        config, in_window = self._recipe.config, sum(e.games for e in self._earlier_window())
+        config, in_window = self._recipe.config, self._learned_from(self._earlier_window())
         previous = self.done[-1].games if self.done else 0
         return self._budget.round_games(config.games, in_window, config.gate.seeds, previous)
 

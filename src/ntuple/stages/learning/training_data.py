@@ -9,6 +9,7 @@ from ntuple.errors import UserError
 from ntuple.game.records import Games
 from ntuple.game.rules import Rules
 from ntuple.stages.learning.selfplay import SHARD_FOLDER
+from ntuple.store.record import Run
 from ntuple.store.store import Store
 
 # Games that differ in these are won differently. They may differ in the rest, such as trading.
@@ -17,10 +18,13 @@ _SHARED_RULES = ("players", "points_to_win")
 
 class TrainingData(Sequence[Games]):
     def __init__(self, store: Store, references: Sequence[str]) -> None:
-        self.runs = [store.finished(reference) for reference in references]
+        self.runs = [run for reference in references for run in _games_of(store, reference)]
         for index, run in enumerate(self.runs):
             if run.stage != "selfplay":
-                raise UserError(f"Run {run.id} is a `{run.stage}` run. data= takes selfplay runs.")
+                raise UserError(
+                    f"Run {run.id} is a `{run.stage}` run. data= takes selfplay runs, "
+                    "and improve runs for the games of their rounds."
+                )
             if run.id in (earlier.id for earlier in self.runs[:index]):
                 raise UserError(f"data= names run {run.id} twice. For more passes, add steps.")
         rules = [parse(Rules, store.config(run)["rules"], "rules") for run in self.runs]
@@ -46,3 +50,12 @@ class TrainingData(Sequence[Games]):
     def __getitem__(self, index: int) -> Games:  # type: ignore[override]
         artifacts, name = self._shards[index]
         return Games.read(artifacts.path(name))
+
+
+def _games_of(store: Store, reference: str) -> list[Run]:
+    run = store.finished(reference)
+    if run.stage != "improve":
+        return [run]
+    if not (played := [each for done in store.result(run)["rounds"] for each in done["data"]]):
+        raise UserError(f"Run {run.id} finished no round, so it has no games for data=.")
+    return [store.finished(each) for each in played]
