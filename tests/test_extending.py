@@ -73,8 +73,9 @@ def test_the_catanatron_example_runs():
     exec(dict(blocks("catanatron.md"))["python"], names)
     assert names["winner"] == names["ours"].color
     rival = names["RandomPlayer"](names["Color"].BLUE)
+    assert names["Game"]([names["ours"], rival], seed=1).play() == names["ours"].color
     with pytest.raises(ntuple.UserError, match="trained for 4 players"):
-        names["Game"]([names["ours"], rival]).play()
+        names["Game"]([names["ours"], rival], vps_to_win=12).play()
 
 
 def test_a_scores_text_makes_its_run_and_outlives_its_file(ideas, monkeypatch):

@@ -6,6 +6,7 @@ choices: 3
 margin: 0.1
 blend: 0.5
 sureness: 0.0
+opening_choices: 0
 robber_moves: 4
 roads: 4
 opening_sites: 14

@@ -16,6 +16,7 @@ from ntuple.arena.bench import games_per_s, random_actions_per_s
 from ntuple.arena.play import play_games
 from ntuple.arena.play_version import play_version
 from ntuple.arena.seeds import split
+from ntuple.defaults import shipped_config
 from ntuple.errors import UserError
 from ntuple.executors.cores import usable_cores
 from ntuple.executors.threads import ThreadExecutor
@@ -68,7 +69,8 @@ def report(leaf: Leaf, peer_python: Path | None, seconds: float) -> None:
     games, trading_games = (
         games_per_s(Search(leaf, SearchSettings(depth=1)), on, seconds) for on in (False, True)
     )
-    seat_ms = 1000 * deep_seat_seconds(leaf, seconds)
+    seat_ms = 1000 * deep_seat_seconds(Search(leaf, SearchSettings(depth=2)), seconds)
+    champion_ms = 1000 * deep_seat_seconds(champion(), seconds)
     speedup = two_worker_speedup(leaf, seconds, trading_games)
     print("Measuring the peers", file=sys.stderr)
     their_steps, their_games = catanatron_peer.random_play(seconds)
@@ -100,15 +102,20 @@ def report(leaf: Leaf, peer_python: Path | None, seconds: float) -> None:
     console.print(table(headings, cells, numeric={"ntuple", "theirs", "ratio"}))
     console.print(f"\nDepth-1 self-play with trades on: {trading_games:,.1f} games/s")
     console.print(f"One depth-2 seat among builders, trades on: {seat_ms:,.1f} ms a game")
+    console.print(f"The same for player=champion: {champion_ms:,.1f} ms a game")
     console.print(f"Two workers against one, by the wall clock: {speedup:.2f}x")
     if not peer_python:
         console.print("fastcatan was not measured: pass --python with a Python 3.12 or later.")
     console.print(f"\n{NOTES}")
 
 
-def deep_seat_seconds(leaf: Leaf, seconds: float) -> float:
+def champion() -> Search:
+    file = shipped_config("player", "champion")
+    return Search(shipped_leaf(file["leaf"]), SearchSettings(file["depth"], **file["search"]))
+
+
+def deep_seat_seconds(search: Search, seconds: float) -> float:
     """CPU time for a whole game, builders included, with the search in each seat in turn."""
-    search = Search(leaf, SearchSettings(depth=2))
     players: list[Player] = [search, Builder("eta"), Builder("fast"), Builder("eta")]
     play_games(Rules(), players, [0])  # compiles
     started, games = time.process_time(), 0

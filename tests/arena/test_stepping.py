@@ -93,7 +93,7 @@ def test_mistakes_are_refused_and_change_nothing(file):
         (lambda: ntuple.load_game(file, turn=999, **KEYS), "turn is 999"),
         (lambda: ntuple.load_game(file, game=-1, **KEYS), "games 0 to 1"),
         (lambda: ntuple.new_game(seed=-1, **KEYS), "seed"),
-        (lambda: ntuple.new_game(rules={"players": 3}), "trained for 4"),
+        (lambda: ntuple.new_game(rules={"players": 3, "points_to_win": 12}), "trained for 4"),
         (lambda: ntuple.new_game(dept=1), "dept"),
     ]:
         with pytest.raises(ntuple.UserError, match=cause):

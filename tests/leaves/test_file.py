@@ -7,11 +7,13 @@ from safetensors import safe_open
 from safetensors.numpy import save_file
 
 import ntuple
+from ntuple.arena.play import play_games
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
-from ntuple.leaves.file import SHIPPED, load_leaf, save_leaf, shipped_leaf
+from ntuple.leaves.file import OTHER_TABLES, SHIPPED, load_leaf, save_leaf, shipped_leaf
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.leaf import TablesLeaf
+from ntuple.players.builders import Builder
 
 
 @pytest.fixture
@@ -73,9 +75,26 @@ def test_a_newer_file_is_refused(path, change):
 @pytest.mark.parametrize("name", SHIPPED)
 def test_a_shipped_leaf_says_how_it_was_made(name):
     leaf, card = shipped_leaf(name), SHIPPED[name].with_suffix(".md").read_text("utf-8")
-    leaf.check_rules(Rules())
+    tables = {suffix: table for table, suffix in OTHER_TABLES.items()}
+    leaf.check_rules(Rules(*tables.get(name.partition(".")[2], ())))
     assert leaf.origin["run"]
     assert leaf.sha256 in card and leaf.origin["run"] in card
+
+
+@pytest.mark.parametrize(("table", "suffix"), OTHER_TABLES.items())
+@pytest.mark.parametrize(
+    ("keys", "name"),
+    [({}, "default"), ({"leaf": "neural"}, "neural"), ({"player": "champion"}, "neural")],
+)
+def test_a_shipped_leaf_follows_the_table_also_of_a_stored_game(
+    table, suffix, keys, name, tmp_path
+):
+    rules, path = Rules(*table), tmp_path / "game.parquet"
+    play_games(rules, [Builder()] * rules.players, [0]).write(path)
+    chosen, named = (
+        ntuple.load_game(path, turn=9, **each) for each in (keys, {"leaf": f"{name}.{suffix}"})
+    )
+    assert chosen.win_chances() == named.win_chances()
 
 
 def test_the_shipped_leaves_are_small():

@@ -70,7 +70,8 @@ def fixed_tables() -> Iterator[tuple[Rules, list[Player]]]:
         yield Rules(), proposed
         yield Rules(trading=False), [Search(net, deep), Search(tables, shallow), explorer, fast]
         yield Rules(players=3, tokens="random"), [Search(hand, deep), fast, RandomPlayer()]
-    racing = Search(tables, SearchSettings(scenarios=6, sureness=1.5))
+    wide = SearchSettings(scenarios=6, sureness=1.5, opening_choices=6, robber_moves=10, roads=8)
+    racing = Search(tables, wide)
     yield Rules(trading=False), [racing, eta, fast, eta]
 
 

@@ -28,6 +28,7 @@ SETTINGS = record_type(
     margin=np.float64,
     blend=np.float64,
     sureness=np.float64,
+    opening_choices=np.int64,
     robber_moves=np.int64,
     roads=np.int64,
     opening_sites=np.int64,

@@ -30,6 +30,7 @@ class SearchSettings:
     margin: float = _DEFAULTS["margin"]
     blend: float = _DEFAULTS["blend"]
     sureness: float = _DEFAULTS["sureness"]
+    opening_choices: int = _DEFAULTS["opening_choices"]
     robber_moves: int = _DEFAULTS["robber_moves"]
     roads: int = _DEFAULTS["roads"]
     opening_sites: int = _DEFAULTS["opening_sites"]
@@ -58,6 +59,7 @@ class SearchSettings:
             "margin": (0, 1),
             "blend": (0, 1),
             "sureness": (0, 10),
+            "opening_choices": (0, MAX_CHOICES),
             "robber_moves": (1, MAX_ROBBER_MOVES),
             "roads": (1, MAX_SHORTLISTED_ROADS),
             "opening_sites": (1, 54),

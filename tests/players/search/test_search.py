@@ -109,6 +109,20 @@ def test_the_longest_shortlists_and_largest_hands_fit():
     assert len(play_games(rules, [widest, *[RandomPlayer()] * 3], range(2))) == 2
 
 
+def test_opening_choices_widens_the_opening_and_nothing_else():
+    def games(**settings):
+        table = [search(2, **settings), *[Builder()] * 3]
+        played = play_games(Rules(trading=False), table, range(12))
+        return [played.moves_of(game).tolist() for game in range(12)]
+
+    narrow, wide = games(choices=1), games(choices=1, opening_choices=12)
+    setup = 16  # moves
+    assert [each[:setup] for each in wide] == [each[:setup] for each in games(choices=12, margin=1)]
+    alike = [first[:setup] == second[:setup] for first, second in zip(narrow, wide, strict=True)]
+    assert alike == [first == second for first, second in zip(narrow, wide, strict=True)]
+    assert any(alike) and not all(alike)
+
+
 @pytest.mark.parametrize(
     ("make", "cause"),
     [

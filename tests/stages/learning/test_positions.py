@@ -68,8 +68,8 @@ def test_keep_takes_whole_positions_from_the_same_rows(store, games):
     assert none.empty and list(none) == list(whole)
 
 
-def test_three_players_have_the_hand_leaf_and_bad_data_is_refused(cli, store):
-    games = ntuple.selfplay(games=2, players=3, store=store).run
+def test_a_table_without_a_leaf_has_the_hand_leaf_and_bad_data_is_refused(cli, store):
+    games = ntuple.selfplay(games=2, rules={"players": 3, "points_to_win": 8}, store=store).run
     made = ntuple.positions(games, store=store)
     assert pd.read_parquet(made.path)["seat"].max() == 2
     keys = ("positions", f"store={store}")

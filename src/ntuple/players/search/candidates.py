@@ -17,6 +17,7 @@ from ntuple.players.search.decision import CHOICE, NONE
 from ntuple.players.settings import MAX_CHOICES
 from ntuple.players.shortlists import SHORTLIST
 
+_LISTING = {"depth": 2, "choices": MAX_CHOICES, "margin": -1.0, "opening_choices": 0}
 _NOTES = record_type(count=np.int64, choices=(CHOICE, MAX_CHOICES), weighed=SHORTLIST)
 _workspace_at = record_reader(SEARCH_WORKSPACE)
 
@@ -43,7 +44,7 @@ def weighed_options(agent: Agent, phase: int, think: Callable[[], Action]) -> li
         # In play it keeps only the few best plans, so ask again for a full list at depth 1.
         agent["memory"] = kept["memory"]
         agent["memory"]["priced_hand"], agent["rejudged_choices"] = NONE, MAX_CHOICES
-        for name, setting in (("depth", 2), ("choices", MAX_CHOICES), ("margin", -1.0)):
+        for name, setting in _LISTING.items():
             agent["settings"][name] = setting
         plans += _notes_of(agent, think)[1]
     finally:

@@ -107,6 +107,8 @@ def _begin_decision(
     explores = fraction(draw(agent.key, -3)) < settings.explore
     deep = settings.depth > 1 and not explores and phase != Phase.DISCARD
     kept = settings.choices if deep else 1
+    if deep and settings.opening_choices and in_setup(seen):
+        kept = settings.opening_choices
     clear_decision(
         decision,
         seen.mover if phase == Phase.ANSWER else agent.seat,

@@ -93,6 +93,7 @@ DECISION = record_type(
     # Read only by `candidates`: answers, partners, discarded cards, or choices' indexes at depth 2
     weighed=SHORTLIST,
     # The tree
+    longest_list=np.int64,  # of roads or robber moves, whatever the settings allow
     node_count=np.int64,
     draw_count=np.int64,
     step_count=np.int64,
@@ -118,6 +119,7 @@ DECISION = record_type(
 def clear_decision(decision: Decision, seat: int, choice_limit: int) -> None:
     decision.seat, decision.choice_limit = seat, choice_limit
     decision.choice_count = decision.node_count = decision.draw_count = 0
+    decision.longest_list = MAX_ROBBER_MOVES
     decision.keys_met.fill(0)
     start_list(decision.weighed, MAX_CHOICES)
     decision.level.fill(1.0)

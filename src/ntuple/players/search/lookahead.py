@@ -38,20 +38,22 @@ LOOKAHEAD = record_type(
     decision=DECISION,  # has no switches: they act only in the turn being played
 )
 _SORTED_ROLLS = np.repeat(np.arange(len(PIPS)), PIPS)
+_SHORT_LIST = 4
+"""A turn in a sample is only an estimate, so the time of longer lists goes to more samples."""
 
 
 @jit
 def look_ahead(agent: Agent, decision: Decision, ahead: Record, board: Board) -> int:
     """The index of the best of the decision's choices."""
     settings, top = agent.settings, decision.choices[0].value
-    least = within(top, settings.margin)
-    close = 1
+    least, world = within(top, settings.margin), decision.worlds[0]
+    close = decision.choice_count if in_setup(world) and settings.opening_choices else 1
     while close < decision.choice_count and decision.choices[close].value >= least:
         close += 1
     if close == 1 or top >= 1:
         return 0
 
-    values, world = ahead.race.values, decision.worlds[0]
+    values = ahead.race.values
     if in_setup(world):
         for index in range(close):
             values[index] = _finish_setup(agent, ahead, board, world, decision.choices[index])
@@ -117,7 +119,7 @@ def _open_decision(ahead: Record) -> Decision:
     """A decision whose only world is the sampled position."""
     decision = ahead.decision
     clear_decision(decision, ahead.state.mover, 1)
-    decision.world_count = 1
+    decision.world_count, decision.longest_list = 1, _SHORT_LIST
     assign(decision.worlds[0], ahead.state)
     return decision
 

@@ -99,7 +99,7 @@ def expand(agent: Agent, decision: Decision, board: Board, index: int, build: in
     node.children[build] = 0
     if build == Build.ROAD:
         # Each road of a turn has half as long a shortlist as the one before.
-        limit = max(agent.settings.roads >> node.roads_built, 1)
+        limit = max(min(agent.settings.roads, decision.longest_list) >> node.roads_built, 1)
         roads = best_roads(agent, board, node.state, seat, limit, decision.shortlist)
         for place in range(roads.size):
             _add_child(agent, decision, board, index, build, roads.edges[place])

@@ -138,7 +138,8 @@ def choose_robber(agent: Agent, decision: Decision, board: Board, by_knight: boo
         listed = decision.scratch_state
         assign(listed, state)
         add_knight(listed, decision.seat)
-    list_robber_moves(board, listed, decision.seat, agent.settings.robber_moves, shortlist)
+    limit = min(agent.settings.robber_moves, decision.longest_list)
+    list_robber_moves(board, listed, decision.seat, limit, shortlist)
     moves, nodes, draws = take_options(decision), decision.node_count, decision.draw_count
     for place in range(moves):
         move = decision.options[place]

@@ -1,0 +1,15 @@
+# The strongest player that we have: the shipped net, with longer lists and a longer look ahead.
+kind: search
+leaf: neural
+depth: 2
+search:
+  worlds: 8
+  scenarios: 3
+  choices: 5
+  margin: 0.15
+  blend: 0.7
+  sureness: 1.5
+  opening_choices: 12
+  opening_sites: 24
+  robber_moves: 10
+  roads: 8
