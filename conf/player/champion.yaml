@@ -4,7 +4,7 @@ leaf: neural
 depth: 2
 search:
   worlds: 8
-  scenarios: 3
+  scenarios: 6
   choices: 5
   margin: 0.15
   blend: 0.7

@@ -1,14 +1,16 @@
 # @package _global_
-# leaf=neural: the net of recipe=second_net, as `init`, makes one pass over two million games.
-# `data` is the runs of the recipes first_net, second_net and tables. The rest are the quick games of v1.
+# leaf=neural: the net of recipe=first_net, as `init`, gains two inputs and learns from its own games.
+defaults:
+  - override /net: default
+
 rounds: 1
-games: 1200000
-selfplay:
-  trading: false
-  search: {explore: 0.1}
-selfplay_leaf: v1
-passes: 1
-optimiser: {rate: 0.003, weight_decay: 0.03}
+games: 240000
+selfplay: {trading: 0.2}
+passes: 2
+net:
+  inputs: [measures, hand, board, rivals, race, best_prospect, prospects]
+  layers: [128, 32]
+optimiser: {rate: 0.003, weight_decay: 0.08}
 target: {lam: 0.4}
-gate: {trading: false, gain: 0.008, seeds: 8000}
+gate: {trading: false, gain: 0.01, seeds: 6000}
 final_seeds: 256
