@@ -6,7 +6,7 @@ from itertools import islice
 
 import pandas as pd
 
-from ntuple.arena.pairs import Batch, Pairing, play_batch
+from ntuple.arena.pairs import Batch, play_batch
 from ntuple.arena.seeds import evaluation_seeds, parse_seeds, split
 from ntuple.errors import UserError
 from ntuple.game.records import Games
@@ -19,6 +19,7 @@ from ntuple.store.store import Store
 
 BLOCK_SEEDS = 32  # stored together, so a stop loses no more than these
 BLOCK_FOLDER = "cohorts"
+_BATCHES_A_WORKER = 8
 
 
 def baseline_file(index: int) -> str:
@@ -66,7 +67,7 @@ class Blocks:
     def tables(self, session: Session) -> Generator[pd.DataFrame, None, None]:
         """Every block in order: read if the run already has it, else played and stored."""
         artifacts, pairing = self._artifacts, self._comparison.pairing
-        seeds, size = self._seeds, _batch_seeds(pairing)
+        seeds, size = self._seeds, _batch_seeds(len(self._seeds), session.executor.workers)
         blocks = split(seeds, BLOCK_SEEDS)
         missing = {
             index: block
@@ -109,8 +110,9 @@ def _table_file(index: int) -> str:
     return f"{BLOCK_FOLDER}/{index:05d}.parquet"
 
 
-def _batch_seeds(pairing: Pairing) -> int:
-    return 2 if max(pairing.arm.depth, pairing.control.depth) > 1 else 4
+def _batch_seeds(seeds: int, workers: int) -> int:
+    """Each batch seats its players anew, so it is long unless that would leave workers idle."""
+    return next((size for size in (8, 4) if seeds >= size * _BATCHES_A_WORKER * workers), 2)
 
 
 def _of_seeds(games: Games, seeds: range) -> Games:
