@@ -1,6 +1,6 @@
 """Train Catan leaf evaluators by self-play, and measure whether a change to a bot wins more games.
 
-The names here and in `ntuple.scores` are the public API; every other module is internal.
+The names here, in `ntuple.features` and in `ntuple.scores` are public; all else is internal.
 """
 
 import importlib

@@ -85,12 +85,15 @@ def _improvement(result: Row, against_init: Row) -> Outcome:
     return Outcome("Rounds", sentences, [Table("rounds", "Rounds", columns, rows, note)])
 
 
+def gain_in_words(gain: Row) -> str:
+    return "a gain" if gain["low"] > 0 else "a loss" if gain["high"] < 0 else "no clear gain"
+
+
 def _confirmed(subject: str, evaluation: Row) -> str:
     gain = evaluation["own_gain"]
-    verdict = "a gain" if gain["low"] > 0 else "a loss" if gain["high"] < 0 else "no clear gain"
     return (
         f"On the seeds {evaluation['seeds']}, which had no part in choosing it, {subject} shows "
-        f"{verdict}: its own gain is {gain['mean']:+.3f} wins a game "
+        f"{gain_in_words(gain)}: its own gain is {gain['mean']:+.3f} wins a game "
         f"(95% interval {gain['low']:+.3f} to {gain['high']:+.3f})."
     )
 

@@ -23,3 +23,11 @@ def test_mistakes_are_refused(cli):
     assert "action=show" in cli.refused("boards", "out=board.png")
     assert "spiral" in cli.refused("boards", "rules.tokens=random")
     assert "action" in cli.refused("boards", "action=draw")
+
+
+def test_a_place_that_takes_no_file_is_named(cli):
+    Path("folder.png").mkdir()
+    Path("file").touch()
+    show = ("boards", "action=show", "overwrite=true")
+    assert "folder.png is a folder" in cli.refused(*show, "out=folder.png")
+    assert "Cannot write file/board.png" in cli.refused(*show, "out=file/board.png")

@@ -16,9 +16,8 @@ from ntuple.game.symmetry import canonical_id, count_boards
 from ntuple.report.board_style import TERRAIN_NAMES, harbours
 from ntuple.report.board_text import board_text
 from ntuple.stages.framework.command import Command
-from ntuple.stages.framework.pictures import picture_path
+from ntuple.stages.framework.outputs import picture_path, writing
 from ntuple.stages.framework.session import Session
-from ntuple.store.atomic import replacing
 
 
 class BoardsConfig(Config):
@@ -70,7 +69,7 @@ def _show(config: BoardsConfig) -> ShownBoard:
     if path := shown.path:
         from ntuple.report.board_figure import save_board  # Matplotlib is slow to import
 
-        with replacing(path) as draft:
+        with writing(path) as draft:
             save_board(board, shown.title(), draft)
     return shown
 

@@ -13,9 +13,9 @@ from ntuple.configs.schema import Config, Reference
 from ntuple.errors import UserError
 from ntuple.game.records import Games
 from ntuple.stages.framework.command import Command
+from ntuple.stages.framework.outputs import free_path, write_file
 from ntuple.stages.framework.session import Session
 from ntuple.stages.learning.selfplay import stored_game
-from ntuple.store.atomic import replacing
 from ntuple.store.store import Store
 
 Index = Annotated[int, Field(ge=0)]
@@ -38,17 +38,16 @@ class GameLog:
 
 
 def game_log(config: GameLogConfig, session: Session) -> GameLog:
-    path = Path(config.out).expanduser() if config.out not in (None, "-") else None
-    if path and path.exists() and not (config.overwrite and path.is_file()):
-        raise UserError(f"{path} exists. Name another file, or add overwrite=true.")
+    path = None
+    if config.out not in (None, "-"):
+        path = free_path(Path(config.out).expanduser(), config.overwrite)
     games, index = find_game(session.store, config.data, config.game)
     players = games.rules.players
     if config.seat is not None and config.seat >= players:
         raise UserError(f"seat is {config.seat}; this game has seats 0 to {players - 1}.")
     lines = [format_event(event) for event in game_events(games, index, config.seat)]
     if path:
-        with replacing(path) as draft:
-            draft.write_text("\n".join([*lines, ""]), encoding="utf-8")
+        write_file(path, "\n".join([*lines, ""]).encode())
     return GameLog(int(games.seed[index]), len(lines), path, [] if path else lines)
 
 

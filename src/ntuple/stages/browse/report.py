@@ -15,9 +15,9 @@ from ntuple.stages.browse.report_page import gather_page
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.compiling import announcing_compiles
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
+from ntuple.stages.framework.outputs import free_path, write_file
 from ntuple.stages.framework.session import Session
 from ntuple.store.active import ActiveRun
-from ntuple.store.atomic import replacing
 
 _BY_SUFFIX = {
     ".html": PAGE_FILE,
@@ -56,11 +56,7 @@ def report(config: ReportConfig, session: Session) -> ReportResult:
         return {"reported": reported.id}
 
     for path, name in [] if session.dry_run else copies.items():
-        try:
-            with replacing(path) as draft:
-                draft.write_bytes(files[name])
-        except OSError as error:
-            raise UserError(f"Cannot write {path}: {error.strerror}. Choose another.") from error
+        write_file(path, files[name])
     # Where copies go is no part of the run, so one that has these very files is reused.
     plan = Plan(
         "report",
@@ -103,10 +99,7 @@ def _copies(out: Path | None, config: ReportConfig, files: dict[str, bytes]) -> 
         copies[out] = _BY_SUFFIX[out.suffix.lower()]
         if copies[out] not in files:
             raise UserError("This run made no comparison for out= to hold as CSV. Use tables=DIR.")
-    for path in copies:
-        if path.exists() and not (config.overwrite and path.is_file()):
-            raise UserError(f"{path} exists. Name another, or add overwrite=true.")
-    return copies
+    return {free_path(path, config.overwrite): name for path, name in copies.items()}
 
 
 def _show(result: ReportResult, console: Console) -> None:

@@ -16,7 +16,7 @@ from ntuple.stages.browse.stored_games import StoredGames, find_games
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.compiling import announcing_compiles
 from ntuple.stages.framework.leaf_source import LeafSource, find_leaf, usual_leaf
-from ntuple.stages.framework.pages import page_path, write_page
+from ntuple.stages.framework.outputs import page_path, write_file
 from ntuple.stages.framework.session import Session
 from ntuple.store.store import Store
 
@@ -58,7 +58,7 @@ def view(config: ViewConfig, session: Session) -> ViewResult:
         )
     viewer = Viewer(entries, "game", judge.label)
     page = {"title": f"Games of {source.name}", "run": source.run, "note": note, "viewer": viewer}
-    write_page(out, encode(render("view.html", page=page)))
+    write_file(out, encode(render("view.html", page=page)))
     return ViewResult(source.count, len(entries), out)
 
 

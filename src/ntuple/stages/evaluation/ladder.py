@@ -20,13 +20,12 @@ from ntuple.stages.evaluation.round_robin import Pair, RoundRobin
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.leaf_source import find_leaf
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
-from ntuple.stages.framework.pictures import picture_path
+from ntuple.stages.framework.outputs import picture_path, writing
 from ntuple.stages.framework.player_source import PlayerFile, PlayerKeys, PlayerSource, leaf_of
 from ntuple.stages.framework.session import Session
 from ntuple.statistics.intervals import Interval
 from ntuple.statistics.ratings import counted_wins, rate, ratings_digest
 from ntuple.store.active import ActiveRun, flatten
-from ntuple.store.atomic import replacing
 from ntuple.store.record import Run, Tag
 from ntuple.store.store import Store
 
@@ -122,7 +121,7 @@ def ladder(config: LadderConfig, session: Session) -> LadderResult:
     run, reused = run_stage(session, plan, work)
     result = stored_ladder(store, run)
     if out:
-        with replacing(out) as draft:
+        with writing(out) as draft:
             save_ladder(result, draft)
     plot = out or store.artifacts(run).path(PLOT_FILE)
     located = {"run": run.id, "stage": run.stage, "reused": reused, "plot": plot}

@@ -26,7 +26,7 @@ from ntuple.stages.explanation.inquiry import find_evaluation, inquiry_of
 from ntuple.stages.explanation.parts import PART_FOLDER, found_in_parts
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
-from ntuple.stages.framework.pages import page_path, write_page
+from ntuple.stages.framework.outputs import page_path, write_file
 from ntuple.stages.framework.session import Session
 from ntuple.statistics.pair_table import UNCHANGED
 from ntuple.statistics.splits import Split
@@ -115,7 +115,7 @@ def explain(config: ExplainConfig, session: Session) -> ExplainResult:
         ) from error
     artifacts = store.artifacts(run)
     if out:
-        write_page(out, artifacts.path(PAGE_FILE).read_bytes())
+        write_file(out, artifacts.path(PAGE_FILE).read_bytes())
     located = {"path": artifacts.path(DEPARTURES_FILE), "page": out or artifacts.path(PAGE_FILE)}
     head = {"run": run.id, "stage": run.stage, "reused": reused}
     return parse(ExplainResult, {**store.result(run), **head, **located})

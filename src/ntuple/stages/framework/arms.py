@@ -13,15 +13,15 @@ from ntuple.players.interface import Player
 from ntuple.players.own_scores import SHORTLISTS, OwnScore
 from ntuple.players.search.player import Search
 from ntuple.players.switches.catalogue import SWITCHES_BY_NAME, find_switch
-from ntuple.stages.framework.score_source import Score
+from ntuple.stages.framework.function_source import Function
 
 
 class Changes(Config):
     switches: tuple[str, ...] = ()
     search: dict[str, Any] = Field(default_factory=dict)  # changes to the search settings
     hand: dict[str, Any] = Field(default_factory=dict)  # changes to the hand leaf
-    robber_score: Score | None = None
-    road_score: Score | None = None
+    robber_score: Function | None = None
+    road_score: Function | None = None
 
     @model_serializer(mode="wrap")
     def _without_absent_scores(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:

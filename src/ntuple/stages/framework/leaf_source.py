@@ -13,7 +13,7 @@ from ntuple.leaves.features.feature import FunctionFeature
 from ntuple.leaves.file import SHIPPED, load_leaf, shipped_leaf, shipped_with_checksum
 from ntuple.leaves.hand import HandLeaf
 from ntuple.leaves.interface import Leaf
-from ntuple.stages.framework.score_source import require_own
+from ntuple.stages.framework.function_source import require_own
 from ntuple.store.model import LEAF_FILE as LEAF_FILE
 from ntuple.store.record import Run
 from ntuple.store.store import Store, UnknownRun

@@ -1,6 +1,5 @@
 """Write a run's leaf to a file, with a card beside it."""
 
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,8 +11,8 @@ from ntuple.leaves.file import load_leaf
 from ntuple.stages.browse.leaf_history import card_of
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.leaf_source import LEAF_FILE, leaf_run
+from ntuple.stages.framework.outputs import free_path, write_file
 from ntuple.stages.framework.session import Session
-from ntuple.store.atomic import replacing
 
 
 class ExportConfig(Config):
@@ -43,17 +42,11 @@ def export(config: ExportConfig, session: Session) -> ExportResult:
     if card == path:
         raise UserError(f"out={config.out} is the name of the card. End it in .safetensors.")
     for target in (path, card):
-        if target.exists() and not config.overwrite:
-            raise UserError(f"{target} exists. Choose another out=, or set overwrite=true.")
+        free_path(target, config.overwrite)
 
     text = card_of(store, run, leaf, path.name)
-    try:
-        with replacing(path) as draft:
-            shutil.copyfile(stored, draft)
-        with replacing(card) as draft:
-            draft.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror}. Choose another out=.") from error
+    write_file(path, stored.read_bytes())
+    write_file(card, text.encode())
     return ExportResult(run.id, leaf.sha256, path, card)
 
 

@@ -24,11 +24,10 @@ from ntuple.report.terminal import show_notes, table
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.compiling import announcing_compiles
 from ntuple.stages.framework.leaf_source import find_leaf
-from ntuple.stages.framework.pictures import picture_path
+from ntuple.stages.framework.outputs import picture_path, writing
 from ntuple.stages.framework.session import Session
 from ntuple.statistics.clusters import clustered_mean
 from ntuple.statistics.intervals import Interval
-from ntuple.store.atomic import replacing
 from ntuple.training.contributions import Contribution, of_inputs, of_tables
 from ntuple.training.tables.survey import Survey, survey
 
@@ -96,7 +95,7 @@ def inspect_leaf(config: InspectConfig, session: Session) -> Inspection:
             maps = [_heat_map(tables, seen, tuple(key)) for key in config.tuples or _telling(uses)]
     bins = calibration(seen)
     if path:
-        with replacing(path) as draft:
+        with writing(path) as draft:
             save_leaf_figure(bins, maps, draft)
     out = str(path) if path else None
     return Inspection(leaf.sha256, len(games), uses, _ranked(features), inputs, bins, maps, out)

@@ -5,8 +5,8 @@ from pydantic import Field
 from ntuple.configs.schema import Config
 from ntuple.leaves.features.feature import FunctionFeature
 from ntuple.leaves.tables.layout import Layout
+from ntuple.stages.framework.function_source import Function
 from ntuple.stages.framework.leaf_source import check_trust
-from ntuple.stages.framework.score_source import Function
 from ntuple.store.store import Store
 
 

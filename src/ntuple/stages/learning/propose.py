@@ -23,13 +23,13 @@ from ntuple.report.terminal import show_notes, table
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.compiling import announcing_compiles
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
+from ntuple.stages.framework.outputs import free_path, write_file
 from ntuple.stages.framework.session import Session
 from ntuple.stages.framework.versions import Version
 from ntuple.stages.learning.layouts import LayoutConfig
 from ntuple.stages.learning.training_data import TrainingData
 from ntuple.statistics.intervals import Interval
 from ntuple.store.active import ActiveRun
-from ntuple.store.atomic import replacing
 from ntuple.training.contributions import loss_saved
 from ntuple.training.tables.proposal import Proposal, propose_tuples
 from ntuple.training.tables.settings import TDSettings
@@ -80,8 +80,7 @@ def propose(config: ProposeConfig, session: Session) -> ProposeResult:
     run, reused = run_stage(session, plan, partial(_work, config, data, layout, own, session))
     path, result = store.artifacts(run).path(LAYOUT_FILE), store.result(run)
     if out:
-        with replacing(out) as draft:
-            draft.write_bytes(path.read_bytes())
+        write_file(out, path.read_bytes())
     proposals = [Proposal(**each) for each in result["tuples"]]
     saved = result["loss_saved"] and Interval(**result["loss_saved"])
     return ProposeResult(run.id, run.stage, reused, result["games"], proposals, saved, out or path)
@@ -95,9 +94,7 @@ def _out_path(config: ProposeConfig) -> Path | None:
         raise UserError(f"out={config.out} must end in .yaml, as in ideas/layout/more.yaml.")
     if path.stem == config.extends:
         raise UserError(f"out={config.out} would extend itself. Give it another name.")
-    if path.exists() and not (config.overwrite and path.is_file()):
-        raise UserError(f"{path} exists. Name another file, or add overwrite=true.")
-    return path
+    return free_path(path, config.overwrite)
 
 
 def _work(

@@ -16,10 +16,10 @@ from ntuple.leaves.interface import Leaf
 from ntuple.report.progress import duration
 from ntuple.report.terminal import show_long_table, show_notes
 from ntuple.stages.framework.command import Command
+from ntuple.stages.framework.function_source import StoredFunction, require_own
 from ntuple.stages.framework.leaf_source import find_leaf
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
 from ntuple.stages.framework.references import renamed
-from ntuple.stages.framework.score_source import StoredFunction, require_own
 from ntuple.stages.framework.session import Session
 from ntuple.stages.framework.stored import in_todays_words
 from ntuple.stages.reproduction.differences import Difference, bad_record, other_result, refused

@@ -9,6 +9,7 @@ from ntuple.configs.schema import parse
 from ntuple.defaults import shipped_config
 from ntuple.game.rules import Rules
 from ntuple.report.comparisons import show_comparisons
+from ntuple.report.outcomes import gain_in_words
 from ntuple.stages.evaluation.comparison import Comparison
 from ntuple.stages.evaluation.evaluate import EvaluateResult
 from ntuple.stages.framework.player_source import PlayerSource
@@ -26,6 +27,5 @@ def among_copies(
 
 def show_confirmation(confirmation: EvaluateResult, console: Console) -> None:
     show_comparisons([asdict(confirmation)], console)
-    gain = confirmation.own_gain
-    verdict = "a gain" if gain.low > 0 else "a loss" if gain.high < 0 else "no clear gain"
+    verdict = gain_in_words(asdict(confirmation.own_gain))
     console.print(f"\nThe fresh seeds {confirmation.seeds} show {verdict} over the control.")

@@ -17,6 +17,7 @@ from ntuple.report.terminal import table
 from ntuple.stages.evaluation.evaluate import EvaluateResult, load_evaluation, run_evaluation
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
+from ntuple.stages.framework.outputs import free_path, write_file
 from ntuple.stages.framework.player_source import PlayerKeys
 from ntuple.stages.framework.session import Session
 from ntuple.stages.learning.checkpoints import CHECKPOINT_FOLDER
@@ -25,7 +26,6 @@ from ntuple.stages.tuning.ranges import Ranges
 from ntuple.stages.tuning.tuner import Tuner
 from ntuple.statistics.spsa import Spsa, spsa_digest
 from ntuple.store.active import ActiveRun
-from ntuple.store.atomic import replacing
 
 _PLAYER_FILE = "player/tuned.yaml"
 _STREAM = 2**24  # validation seeds for each value of `seed`; strength curves take the first ones
@@ -99,8 +99,7 @@ def tune(config: TuneConfig, session: Session) -> TuneResult:
     run, reused = run_stage(session, plan, work)
     result, player = store.result(run), store.artifacts(run).path(_PLAYER_FILE)
     if out:
-        with replacing(out) as draft:
-            draft.write_bytes(player.read_bytes())
+        write_file(out, player.read_bytes())
     result["confirmation"] = load_evaluation(store, store.finished(result["confirmation"]), reused)
     return TuneResult(run.id, run.stage, reused, player=out or player, **result)
 
@@ -114,9 +113,7 @@ def _out_path(config: TuneConfig) -> Path | None:
             f"out={config.out} must have the form DIR/player/NAME.yaml, "
             "so that `--config-dir DIR player=NAME` finds it."
         )
-    if path.exists() and not (config.overwrite and path.is_file()):
-        raise UserError(f"{path} exists. Name another file, or add overwrite=true.")
-    return path
+    return free_path(path, config.overwrite)
 
 
 def _show(result: TuneResult, console: Console) -> None:

@@ -57,7 +57,6 @@ def _read(reference: object) -> object:
 
 
 Function = Annotated[StoredFunction, BeforeValidator(_read)]
-Score = Function
 
 
 def require_own(functions: Iterable[UserFunction], holder: str, came_from: Iterable[Path]) -> None:
