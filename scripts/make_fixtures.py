@@ -46,8 +46,13 @@ def make(out: Path, scratch: Path) -> None:
     study = ntuple.study("tiny", leaf=pipeline.leaf, **keys)
     ntuple.promote(pipeline.leaf, "best", store=store)
 
+    played = ntuple.runs(stage="selfplay", store=store).runs[0].run
+    gate = {"games": 8, "gate": {"seeds": 2}, "steps": [0.0001]}
+    ntuple.improve(pipeline.leaf, rounds=1, store=store, **gate)
+    ntuple.ladder([pipeline.leaf, "hand"], seeds="0-1", **keys)
+    ntuple.positions(played, keep=0.01, store=store)
+
     runs = ntuple.runs(store=store).runs
-    played = next(row.run for row in runs if row.stage == "selfplay")
     games, leaf = out / "games.parquet", out / "leaf.safetensors"
     shutil.copyfile(store / "artifacts" / played / "artifacts" / "games" / "00000.parquet", games)
     ntuple.export(pipeline.leaf, leaf, store=store).card.unlink()
@@ -75,7 +80,7 @@ def make(out: Path, scratch: Path) -> None:
 
 def keep_net(out: Path) -> None:
     """The shipped net, and its chances in a position of a game with the usual rules."""
-    shipped = Path(ntuple.__file__).parent / "leaves" / "shipped" / "v1_neural.safetensors"
+    shipped = Path(ntuple.__file__).parent / "leaves" / "shipped" / "neural.safetensors"
     net = ntuple.load_leaf(shutil.copyfile(shipped, out / "net.safetensors"))
     games = play_games(Rules(), [Builder()] * Rules().players, [0])
     games.write(out / "net_game.parquet")

@@ -78,7 +78,7 @@ def test_the_promised_commands_names_and_versions_are_todays():
     }
 
 
-@pytest.fixture(params=["0.1.0"])
+@pytest.fixture(params=["0.1.0", "0.2.0"])
 def old(request):
     return TESTS / "fixtures" / request.param
 
@@ -116,7 +116,8 @@ def test_an_old_net_gives_an_old_game_the_same_values(old):
 
 
 def test_an_old_store_opens_and_takes_new_runs(cli, old_store, facts):
-    store, by_stage = f"store={old_store}", {stage: run for run, stage in facts["runs"].items()}
+    store = f"store={old_store}"
+    by_stage = {stage: run for run, stage in reversed(facts["runs"].items())}  # the first of each
     assert {row["run"]: row["stage"] for row in cli.json("runs", store)["runs"]} == facts["runs"]
     assert all(map(old_store.is_whole, old_store.runs()))
     for run, effect in facts["effects"].items():
@@ -132,6 +133,7 @@ def test_an_old_store_opens_and_takes_new_runs(cli, old_store, facts):
     assert {row["run"] for row in ancestry[1:]} == {by_stage["selfplay"], by_stage["train"]}
 
 
+@pytest.mark.parametrize("old", ["0.1.0"], indirect=True)
 def test_the_first_releases_default_and_search_are_v1(old_store, facts, monkeypatch):
     run = old_store.find(min(facts["effects"]))
     written = old_store.config(run) | {"leaf": "neural", "control_leaf": "default"}
@@ -147,9 +149,9 @@ def test_the_first_releases_default_and_search_are_v1(old_store, facts, monkeypa
     assert comparison.control.search == shipped_config("search", "v1")
 
 
-def test_an_old_finished_run_resumes_to_its_result(cli, old_store, facts):
+def test_an_old_finished_run_resumes_to_its_result(cli, old, old_store, facts):
     for run, stage in facts["runs"].items():
-        if stage != "run":  # this pipeline is older than the nets' keys
+        if (old.name, stage) != ("0.1.0", "run"):  # this pipeline is older than the nets' keys
             assert cli.json("resume", f"run={run}", f"store={old_store}")["stage"] == stage
 
 
