@@ -106,6 +106,8 @@ def two_nodes(store, keys):
     trained = ntuple.train(**keys["train"], **on_ray)
     report["win_rate"] = trained.win_rate_vs_hand
     report["rounds"] = ntuple.improve(**keys["improve"], **on_ray).rounds
+    report["duels"] = ntuple.ladder(**keys["ladder"], **on_ray).duels
+    report["tuned"] = ntuple.tune(**keys["tune"], **on_ray).settings
     wait_for(lambda: sorted(node["Alive"] for node in ray.nodes()) == [False, True])
 
     ray_executor._source_digest = lambda: "of another version"

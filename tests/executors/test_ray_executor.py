@@ -77,6 +77,9 @@ def test_two_nodes_give_the_results_of_threads_although_a_node_and_a_worker_die(
         },
     }
     keys["improve"] = {"init": "v1", "budget": "1h", "rounds": 1, "games": 20, "gate": {"seeds": 2}}
+    quick = {"player": "v1", "depth": 1, "seeds": "0-3"}
+    keys["ladder"] = quick | {"leaves": ["hand", "v1"]}
+    keys["tune"] = quick | {"settings": {"trade_margin": [0, 1]}, "games": 8}
     keys["train"]["data"] = ntuple.selfplay(games=200, store=store).run
     if importlib.util.find_spec("onnxruntime"):
         from onnx_models import linear
@@ -98,6 +101,8 @@ def test_two_nodes_give_the_results_of_threads_although_a_node_and_a_worker_die(
     assert threads["evaluate"].changed_games
     assert report["win_rate"] == asdict(threads["train"].win_rate_vs_hand)
     assert report["rounds"][0]["own_gain"] == asdict(threads["improve"].rounds[0].own_gain)
+    assert report["duels"] == [asdict(duel) for duel in threads["ladder"].duels]
+    assert report["tuned"] == threads["tune"].settings
     assert "another version of ntuple" in report["refusal"]
 
 
