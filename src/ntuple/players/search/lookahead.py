@@ -18,9 +18,10 @@ from ntuple.game.moves import apply_move
 from ntuple.game.rules import MAX_SEATS
 from ntuple.game.state import STATE, Phase, State, in_setup
 from ntuple.game.streams import below, draw
-from ntuple.leaves.evaluator import win_chances
+from ntuple.leaves.evaluator import odds_of
 from ntuple.players.agent import Agent
 from ntuple.players.policies import builder_action
+from ntuple.players.search.cache import aim, position_key, score_of
 from ntuple.players.search.decision import DECISION, Decision, clear_decision
 from ntuple.players.search.opening import choose_opening
 from ntuple.players.search.planner import within
@@ -32,7 +33,6 @@ from ntuple.players.shortlists import consider
 
 LOOKAHEAD = record_type(
     state=STATE,
-    chances=(np.float64, MAX_SEATS),
     rolls=(np.int8, (MAX_SEATS + 1, MAX_SAMPLES)),  # by turn from now, and sample
     race=RACE,
     decision=DECISION,  # has no switches: they act only in the turn being played
@@ -110,8 +110,17 @@ def _play(board: Board, state: State, choice: Record, key: int) -> None:
 
 @jit
 def _own_chance(agent: Agent, ahead: Record, board: Board) -> float:
-    win_chances(agent.leaf, board, ahead.state, ahead.decision.scratch_view, ahead.chances)
-    return ahead.chances[agent.seat]
+    """By way of the cache, since the samples of one choice mostly end this turn alike."""
+    state, handle = ahead.state, ahead.decision.scratch_handle
+    if state.winner >= 0:
+        return 1.0 * (state.winner == agent.seat)
+    position, own, together = position_key(agent, board, state), 0.0, 0.0
+    for seat in range(board.players):
+        aim(agent, board, state, position, seat, state.dev[seat], handle)
+        odds = odds_of(score_of(agent, board, state, handle, state.hand[seat]))
+        together += odds
+        own = odds if seat == agent.seat else own
+    return own / together
 
 
 @jit
