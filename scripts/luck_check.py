@@ -51,7 +51,11 @@ def main(evaluation: str, location: str = "mlruns") -> None:
         print(f"{name}, in {len(values):,} games: {Mean.of(values).interval()}")
 
     games = load_evaluation(store, run).games_frame()
-    pooled = per_seed(games)["raw_effect"].mean()
+    seeds = per_seed(games)
+    for name in ("effect", "own_gain"):
+        subtracted = Mean.of(seeds[f"raw_{name}"] - seeds[name]).interval()
+        print(f"all that is taken from {name}, second courses too: {subtracted}")
+    pooled = seeds["raw_effect"].mean()
     blocks = games.groupby((games["seed"] - games["seed"].min()) // BLOCK_SEEDS)
     effects = [estimate(block).effect for _, block in blocks]
     covered = sum(effect.low <= pooled <= effect.high for effect in effects)

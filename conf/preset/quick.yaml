@@ -6,4 +6,4 @@ generations:
   - {repeat: 3, games: 6000, trading: false, steps: [0.002]}
 
 hand_seeds: 0-31  # the tables against the hand leaf; null skips this
-seeds: 0-95       # each arm against the same tables without it
+seeds: 0-63       # each arm against the same tables without it

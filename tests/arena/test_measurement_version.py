@@ -3,4 +3,4 @@ from ntuple.arena.measurement_version import measurement_version
 
 def test_measurement_has_not_changed_unannounced():
     """A commit that changes this says which figures move, and why."""
-    assert measurement_version() == "e349e3f2e4cf"
+    assert measurement_version() == "a40b3358af05"

@@ -3,6 +3,7 @@ import itertools
 import pytest
 from yardstick import v1_tables
 
+from ntuple.arena import pairs
 from ntuple.arena.pairs import Batch, Pairing, costs, play_batch
 from ntuple.arena.play import play_games
 from ntuple.game.rules import Rules
@@ -77,6 +78,20 @@ def test_robbing_at_random_is_found_harmful_and_its_luck_is_only_noise():
     assert spread["effect"] < spread["raw_effect"]
     blocks = found.diagnostics["on_leaders_best_hex"]
     assert blocks.arm < 0.15 < blocks.baseline
+
+
+def test_second_courses_cut_the_noise_and_leave_a_large_effect_where_it_was(monkeypatch):
+    leaf, settings, rules = v1_tables(), SearchSettings(depth=1), Rules(trading=False)
+    arm, control = Search(leaf, settings, ("random_robber",)), Search(leaf, settings)
+    games = block(arm, control, range(200), rules, luck_leaf=leaf)
+    luck = pairs._luck
+    monkeypatch.setattr(pairs, "_luck", lambda *args: luck(*args[:-1], False))
+    both, first = per_seed(games), per_seed(block(arm, control, range(200), rules, luck_leaf=leaf))
+    assert both["effect"].var() < 0.75 * first["effect"].var()
+    for name in ("effect", "own_gain"):
+        change = both[name] - first[name]
+        assert abs(change.mean()) < 3 * change.sem() < -first[name].mean() / 4
+    assert not games.query("changed_turn == -1")[["luck_0", "luck_1"]].any(axis=None)
 
 
 def test_a_row_names_the_slot_of_the_seat_that_won():

@@ -15,6 +15,7 @@ import pandas as pd
 from ntuple.arena.branching import branch_games
 from ntuple.arena.cost import Cost, decision_cost
 from ntuple.arena.lineups import rotated
+from ntuple.arena.luck.other_dice import wins
 from ntuple.arena.luck.planned import PlannedLuck
 from ntuple.arena.play import play_games
 from ntuple.arena.review import TALLY, Review
@@ -61,12 +62,14 @@ def play_batch(pairing: Pairing, batch: Batch) -> Played:
     started, rotations = time.thread_time(), range(pairing.rules.players)
     baselines, halves = _play_seatings(pairing, batch)
     planned = PlannedLuck(pairing.luck_leaf) if pairing.luck_leaf else None
-    rows = [
-        row
-        for rotation, *pair in zip(rotations, *halves, strict=True)
-        for game in range(len(batch.seeds))
-        for row in _rows(pair, baselines[rotation], game, rotation, planned)
-    ]
+    # Where all rotations share one baseline game, as in a mirror, a second course saves nothing.
+    second_course, rows = baselines[0] is not baselines[1], list[dict[str, object]]()
+    for rotation, *pair in zip(rotations, *halves, strict=True):
+        for game in range(len(batch.seeds)):
+            luck = np.zeros((len(pair), len(rotations)))
+            if planned:
+                luck = _luck(pair, baselines[rotation], game, planned, second_course)
+            rows += _rows(pair, baselines[rotation], game, rotation, luck)
     games = pd.DataFrame(rows).sort_values(["seed", "half", "rotation"], ignore_index=True)
     baseline = Games.concat([seating.games for seating in baselines])
     baseline = baseline.take(np.argsort(baseline.seed, kind="stable"))
@@ -115,29 +118,48 @@ def _in_rotation(baseline: Games, rotation: int) -> Games:
     return baseline.take(range(rotation, len(baseline), baseline.rules.players))
 
 
+def _luck(
+    halves: list[Seating], baseline: Seating, game: int, planned: PlannedLuck, second_course: bool
+) -> np.ndarray:
+    """By half and seat. The luck before two games part is the same in both, and cancels."""
+    moves, partings = baseline.games.moves_of(game), [half.shared[game] for half in halves]
+    luck = np.zeros((len(halves), baseline.games.rules.players))
+    # An ending of the baseline's that counts for both halves would cancel in the effect.
+    cancels = len({baseline.ending_start(game, parting) for parting in partings}) == 1
+    for slot, parting in enumerate(partings):
+        if parting < len(moves):
+            luck[slot] = halves[slot].luck(planned, game, parting)
+            luck[slot] -= baseline.luck(planned, game, parting, with_ending=not cancels)
+
+    # A pair that parts as early as the first turn is better repeated on another seed.
+    parting = min(partings)
+    if second_course and parting < len(moves) and Kind.END_TURN in moves[:parting]:
+        surplus = [
+            wins(half.games, game) - own - half.second_course(planned, game, parting)
+            for half, own in zip(halves, luck, strict=True)
+        ]
+        # All of it goes to the half that left first: whether the other ever leaves is luck too.
+        first = partings.index(parting)
+        luck[first] += (surplus[first] - surplus[1 - first]) / 2
+    return luck
+
+
 def _rows(
-    halves: list[Seating], baseline: Seating, game: int, rotation: int, planned: PlannedLuck | None
+    halves: list[Seating], baseline: Seating, game: int, rotation: int, luck: np.ndarray
 ) -> Iterator[dict[str, object]]:
     players, moves = baseline.games.rules.players, baseline.games.moves_of(game)
     seats = [(each + rotation) % players for each in range(len(HALVES))]
-    # An ending of the baseline's that counts for both halves would cancel in the effect.
-    cancels = len({baseline.ending_start(game, half.shared[game]) for half in halves}) == 1
     for slot, half in enumerate(halves):
         shared = half.shared[game]
-        changed, luck = shared < len(moves), np.zeros(players)
-        if planned and changed:
-            # The luck before two games part is the same in both, and cancels.
-            luck = half.luck(planned, game, shared)
-            luck -= baseline.luck(planned, game, shared, with_ending=not cancels)
         turn = np.count_nonzero(moves[:shared] == Kind.END_TURN)
         control = _outcome(baseline.reviews[game], rotation, seats[slot], shared)
         yield {
             "seed": baseline.games.seed[game],
             "half": HALVES[slot],
             "rotation": rotation,
-            "changed_turn": turn if changed else UNCHANGED,
-            "luck_0": luck[seats[0]],
-            "luck_1": luck[seats[1]],
+            "changed_turn": turn if shared < len(moves) else UNCHANGED,
+            "luck_0": luck[slot, seats[0]],
+            "luck_1": luck[slot, seats[1]],
             **_outcome(half.reviews[game], rotation, seats[slot], shared),
             **{f"baseline_{name}": value for name, value in control.items()},
         }

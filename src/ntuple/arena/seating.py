@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from ntuple.arena.luck.endings import Endings, ending_start
+from ntuple.arena.luck.other_dice import OtherDice, ending_start
 from ntuple.arena.luck.planned import PlannedLuck
 from ntuple.arena.review import Review, review
 from ntuple.game.records import Games
@@ -16,7 +16,7 @@ class Seating:
     def __init__(self, games: Games, players: Sequence[Player], baseline: Self | None) -> None:
         self.games, self._players = games, players
         self._planned_luck, self._ending_luck = dict[int, np.ndarray](), dict[object, np.ndarray]()
-        self._endings: Endings | None = None
+        self._other_dice: OtherDice | None = None
         # By game, the moves that it shares with its baseline; for a baseline, with every branch.
         self.shared = games.length.tolist()
         self.reviews: list[Review] = []
@@ -45,10 +45,16 @@ class Seating:
         if start is None or not with_ending:
             return by_move[parting:].sum(axis=0)
         if (game, start) not in self._ending_luck:
-            self._endings = self._endings or Endings(self.games.rules, self._players, planned)
-            own = by_move[start:].sum(axis=0)
-            self._ending_luck[game, start] = self._endings.luck(self.games.take([game]), start, own)
+            alone, own = self.games.take([game]), by_move[start:].sum(axis=0)
+            self._ending_luck[game, start] = self._seated(planned).ending_luck(alone, start, own)
         return by_move[parting:].sum(axis=0) + self._ending_luck[game, start]
+
+    def second_course(self, planned: PlannedLuck, game: int, parting: int) -> np.ndarray:
+        return self._seated(planned).second_course(self.games.take([game]), parting)
+
+    def _seated(self, planned: PlannedLuck) -> OtherDice:
+        self._other_dice = self._other_dice or OtherDice(self.games.rules, self._players, planned)
+        return self._other_dice
 
 
 def _shared_moves(first: np.ndarray, second: np.ndarray) -> int:

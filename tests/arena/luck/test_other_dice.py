@@ -1,6 +1,6 @@
 import numpy as np
 
-from ntuple.arena.luck.endings import POINTS_SHORT, Endings, ending_start
+from ntuple.arena.luck.other_dice import POINTS_SHORT, OtherDice, ending_start
 from ntuple.arena.luck.planned import PlannedLuck
 from ntuple.arena.play import play_games
 from ntuple.arena.review import review
@@ -35,15 +35,15 @@ def test_an_ending_starts_with_the_first_close_turn_after_the_parting():
             assert ending_start(RULES, moves, review(games, game), parting) == expected
 
 
-def test_its_luck_averages_zero_and_removes_noise_that_planned_luck_leaves():
+def test_an_endings_luck_averages_zero_and_removes_noise_that_planned_luck_leaves():
     games, planned = play_games(RULES, table(), range(500)), PlannedLuck(shipped_leaf("v1"))
-    endings, left, luck = Endings(RULES, table(), planned), [], []
+    other, left, luck = OtherDice(RULES, table(), planned), [], []
     for game in range(len(games)):
         by_move = planned.luck(games, game)
         start = ending_start(RULES, games.moves_of(game), review(games, game), 0)
         left.append((games.winner[game] == 0) - by_move[:, 0].sum())
         own = by_move[start:].sum(axis=0)
-        luck.append(endings.luck(games.take([game]), start, own)[0] if start else 0.0)
+        luck.append(other.ending_luck(games.take([game]), start, own)[0] if start else 0.0)
     left, luck = np.array(left), np.array(luck)
     assert abs(luck.mean()) < 3 * luck.std() / np.sqrt(len(luck))
     assert (left - luck).var() < 0.92 * left.var()
