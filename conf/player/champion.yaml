@@ -1,4 +1,4 @@
-# The strongest player that we have: the shipped net, with longer lists and a longer look ahead.
+# The strongest player that we have: the shipped net, longer lists, a longer look ahead and more offers.
 kind: search
 leaf: neural
 depth: 2
@@ -13,3 +13,5 @@ search:
   opening_sites: 24
   robber_moves: 10
   roads: 8
+  offers: 16
+  collectors: 0.25

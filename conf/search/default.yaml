@@ -32,6 +32,7 @@ outbids: true       # count on the trade that an earlier rival has agreed to
 # Both
 card_worth: 0.04     # the share of one's odds that a card is worth, beyond what the leaf says
 partner_model: true  # learn how each rival trades; false takes all for searches
+collectors: 0.0      # the prior chance that a rival trades as JSettlers' robots do
 
 usual_turns: 72     # the usual length of a game, in turns of all; block_leader starts at two thirds
 explore: 0.0        # the chance that a decision explores,

@@ -20,6 +20,7 @@ outbids: false
 accepts: true
 counters: false
 partner_model: false
+collectors: 0.0
 trade_pairs: false
 late_offers: false
 usual_turns: 72

@@ -60,7 +60,7 @@ def with_another_secret(board, history, start, secret):
 @pytest.fixture(scope="module")
 def twins():
     """Pairs of legal histories that the seat cannot tell apart, each with where they part."""
-    trader = Search(HandLeaf(), SearchSettings(depth=1, offers=3))
+    trader = Search(HandLeaf(), SearchSettings(depth=1, offers=3, collectors=0.25))
     games = play_games(Rules(), [trader, trader, Builder("eta"), trader], range(4))
     pairs = {Kind.BUY_DEV: [], Kind.ROBBER: []}
     for game in range(len(games)):

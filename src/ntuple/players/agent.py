@@ -16,7 +16,7 @@ from ntuple.players.settings import MAX_TURN_OFFERS
 Agent: TypeAlias = Record
 
 MAX_PLAN = 40
-MAX_DEALS = 48
+MAX_DEALS = 160
 MAX_SWITCHES = 8
 MAX_FORBIDDEN = 32
 
@@ -42,6 +42,7 @@ SETTINGS = record_type(
     accepts=np.bool_,
     counters=np.bool_,
     partner_model=np.bool_,
+    collectors=np.float64,
     trade_pairs=np.bool_,
     late_offers=np.bool_,
     usual_turns=np.int64,
@@ -67,6 +68,7 @@ DEAL = record_type(
 """One trade, as it would be with each partner."""
 HAGGLE = record_type(
     deal_count=np.int64,
+    room=np.int64,  # for so many
     sequel=np.float64,  # of the open offer
     # By partner: how many of the guesses are judges, and a mask of those that refusals ruled out
     judges=(np.int64, MAX_SEATS),
@@ -95,6 +97,7 @@ class Manner(Code):
     JUDGE = 0  # by its chance to win, as a search does
     SPENDER = 1  # by the build that it is fewest cards short of
     SAVER = 2  # by the build that it expects to afford soonest
+    COLLECTOR = 3  # by a piece of its own choice, for which it gives any cards that it can spare
 
 
 MANNERS = len(Manner)

@@ -11,7 +11,17 @@ from ntuple.compiler.jit import Record, jit, record_type
 from ntuple.compiler.pointers import record_reader
 from ntuple.game.actions import Action, Kind, cards_in, first_of, kind_of, second_of
 from ntuple.game.board import Board
-from ntuple.game.cards import Cards, covers, excess, total
+from ntuple.game.cards import (
+    CITY_COST,
+    DEV_COST,
+    ROAD_COST,
+    SETTLEMENT_COST,
+    Cards,
+    covers,
+    excess,
+    total,
+)
+from ntuple.game.legal import city_places, settlement_places
 from ntuple.game.state import STATE, State, observe
 from ntuple.game.trades import is_proposal
 from ntuple.leaves.evaluator import UNIT, VIEW, prepare, score_hand
@@ -21,17 +31,49 @@ from ntuple.players.policies import goal_of, is_dangerous, suits_builder
 PARTNER_WORKSPACE = record_type(world=STATE, scratch_view=VIEW)
 _workspace_at = record_reader(PARTNER_WORKSPACE)
 
-_PRIOR = np.array([0.6, 0.2, 0.2])
+PIECES = 4  # that a collector may be after
+_PRIOR = np.array([0.6, 0.2, 0.2, 0.0])  # if there are no collectors
 _SLIP = 0.05
 """The chance of a move that a manner does not explain, so that a bluff rules none out."""
 _FORGETTING = 0.004  # the share of the weights that each move returns to the prior
 _MOST_WILLING, _TEMPTING = 0.6, 0.2 * UNIT  # a judge's chance to accept, and the gain that gives it
+_COLLECTS = 0.25  # a collector's chance to accept a trade that brings its piece nearer
 
 
 @jit
 def weight_of(agent: Agent, seat: int, manner: int) -> float:
     partner = agent.relations.partners[seat]
-    return partner.weights[manner] if partner.studied else _PRIOR[manner]
+    return partner.weights[manner] if partner.studied else _prior(agent, manner)
+
+
+@jit
+def _prior(agent: Agent, manner: int) -> float:
+    share = agent.settings.collectors
+    return share if manner == Manner.COLLECTOR else (1 - share) * _PRIOR[manner]
+
+
+@jit
+def piece_cost(state: State, seat: int, piece: int) -> Cards:
+    """Of one of the PIECES. One that has no place stands for the next best."""
+    if piece == 0 and settlement_places(state, seat):
+        return SETTLEMENT_COST
+    if piece == 2 and city_places(state, seat):
+        return CITY_COST
+    return ROAD_COST if piece < 2 else DEV_COST
+
+
+@jit
+def brings_nearer(hand: Cards, goal: Cards, given: Cards, taken: Cards) -> int:
+    """By how many cards."""
+    return total(excess(goal, hand)) - total(excess(goal, hand - given + taken))
+
+
+@jit
+def _pieces_served(world: State, seat: int, given: Cards, taken: Cards) -> int:
+    served = 0
+    for piece in range(PIECES):
+        served += brings_nearer(world.hand[seat], piece_cost(world, seat, piece), given, taken) > 0
+    return served
 
 
 @jit
@@ -63,7 +105,7 @@ def study_partner(agent: Agent, board: Board, before: State, move: Action, after
         together += partner.weights[manner]
     for manner in range(MANNERS):
         partner.weights[manner] *= (1 - _FORGETTING) / together
-        partner.weights[manner] += _FORGETTING * _PRIOR[manner]
+        partner.weights[manner] += _FORGETTING * _prior(agent, manner)
     partner.studied += 1
 
 
@@ -79,6 +121,8 @@ def _accepts(
 ) -> float:
     world, seat = workspace.world, before.actor
     hand = world.hand[seat]
+    if manner == Manner.COLLECTOR:
+        return max(_COLLECTS * _pieces_served(world, seat, given, taken) / PIECES, _SLIP)
     if manner != Manner.JUDGE:
         suits = suits_builder(hand, goal_of(world, seat, manner == Manner.SAVER), given, taken)
         return 1 - _SLIP if suits and not is_dangerous(board, world, before.mover) else _SLIP
@@ -93,6 +137,7 @@ def _proposes(world: State, seat: int, manner: int, given: Cards, taken: Cards) 
     """Up to a factor that the manners share. A builder asks only for what its goal lacks."""
     if manner == Manner.JUDGE:
         return 0.5
+    if manner == Manner.COLLECTOR:
+        return 0.5 if _pieces_served(world, seat, given, taken) else _SLIP
     hand, goal = world.hand[seat], goal_of(world, seat, manner == Manner.SAVER)
-    nearer = total(excess(goal, hand)) - total(excess(goal, hand - given + taken))
-    return 1 - _SLIP if nearer == total(taken) else _SLIP
+    return 1 - _SLIP if brings_nearer(hand, goal, given, taken) == total(taken) else _SLIP

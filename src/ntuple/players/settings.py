@@ -44,6 +44,7 @@ class SearchSettings:
     accepts: bool = _DEFAULTS["accepts"]
     counters: bool = _DEFAULTS["counters"]
     partner_model: bool = _DEFAULTS["partner_model"]
+    collectors: float = _DEFAULTS["collectors"]
     trade_pairs: bool = _DEFAULTS["trade_pairs"]
     late_offers: bool = _DEFAULTS["late_offers"]
     usual_turns: int = _DEFAULTS["usual_turns"]
@@ -58,6 +59,7 @@ class SearchSettings:
             "choices": (1, MAX_CHOICES),
             "margin": (0, 1),
             "blend": (0, 1),
+            "collectors": (0, 1),
             "sureness": (0, 10),
             "opening_choices": (0, MAX_CHOICES),
             "robber_moves": (1, MAX_ROBBER_MOVES),

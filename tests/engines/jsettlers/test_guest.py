@@ -63,6 +63,23 @@ def test_a_state_that_differs_from_the_hosts_is_counted(v1):
     assert outcome(guest, 0).mismatches == 1
 
 
+def test_a_robot_that_loses_its_opening_placement_is_no_mismatch_of_ours(v1):
+    messages = RECORDED[0]["messages"]
+    placed = next(n for n, line in enumerate(messages) if f"{Type.PUT_PIECE}|" in line)
+    guest, _ = follow(v1, 0, messages[:placed])
+    with pytest.raises(TimeoutError, match="stalled in the opening"):
+        guest.hear(Message.parse(f"{Type.CANCEL_BUILD}|game0,1"))
+    assert outcome(guest, 0, "stalled").mismatches == 0
+
+
+def test_a_late_acceptance_that_is_refused_does_not_bar_our_roll(v1):
+    messages = RECORDED[0]["messages"]
+    rolled = next(n for n, line in enumerate(messages) if line.startswith(f"{SENT}{Type.ROLL}|"))
+    refusal = f"{HEARD}{Type.REJECT}|game0,{RECORDED[0]['seat']},1"
+    guest, _ = follow(v1, 0, [*messages[: rolled + 1], refusal, *messages[rolled + 1 :]])
+    assert guest.over and guest.restricted == follow(v1, 0, messages)[0].restricted
+
+
 class Line:
     """A connection on which a game's messages have come, and no more will."""
 

@@ -23,7 +23,7 @@ from ntuple.game.actions import Action, Kind, cards_in, first_of, kind_of, secon
 from ntuple.game.cards import KINDS, Cards, Dev, one
 from ntuple.game.roads import road_places
 from ntuple.game.rules import Rules
-from ntuple.game.state import Phase, State
+from ntuple.game.state import NOBODY, Phase, State
 from ntuple.game.trades import MAX_OFFERS, is_talk
 from ntuple.players.interface import Player
 from ntuple.players.seat import SeatedPlayer
@@ -164,7 +164,9 @@ class Guest:
 
     def _follow_own_turn(self, message: Message) -> None:
         kind, sent = message.type, self._sent
-        if sent is not None and _is_refusal(message):
+        # The refusal of a late acceptance can come after the first move of our own turn has gone.
+        of_trade = kind == Type.REJECT and message.fields[0] != str(NOBODY)
+        if sent is not None and _is_refusal(message) and not of_trade:
             self._sent, self.restricted = None, self.restricted + 1
             self._refused.append(sent)
         elif sent is not None and kind == Type.PLEASE_CHOOSE_VICTIM:

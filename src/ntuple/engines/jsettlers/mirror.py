@@ -53,6 +53,7 @@ class Mirror:
             Type.STATE: self._on_state,
             Type.TURN: self._on_turn,
             Type.PUT_PIECE: self._on_piece,
+            Type.CANCEL_BUILD: self._on_cancel,
             Type.DICE: self._on_dice,
             Type.DICE_GAINS: self._on_gains,
             Type.ELEMENT: self._on_elements,
@@ -149,6 +150,10 @@ class Mirror:
         places = protocol.EDGES if piece == Piece.ROAD else protocol.VERTICES
         self.table.play(Kind[Piece(piece).name], places[place])
         self.settled = False
+
+    def _on_cancel(self, _: int) -> None:
+        if in_setup(self._state):  # our rules have no game in which a seat lacks these pieces
+            raise TimeoutError("Timed out: a robot stalled in the opening, and lost its placement.")
 
     def _on_dice(self, rolled: int) -> None:
         if not 2 <= rolled <= 12:

@@ -8,7 +8,6 @@ from ntuple.compiler.intrinsics import assign
 from ntuple.compiler.jit import Record, jit
 from ntuple.game.actions import Action, offer
 from ntuple.game.board import Board
-from ntuple.players.agent import MAX_DEALS
 from ntuple.players.search.decision import NONE
 from ntuple.players.search.trading.guesses import chance_of, takers
 
@@ -47,7 +46,7 @@ def keep_deal(haggle: Record, board: Board, deal: Record) -> None:
         assign(haggle.deals[place], haggle.deals[place - 1])
         place -= 1
     assign(haggle.deals[place], deal)
-    haggle.deal_count = min(haggle.deal_count + 1, MAX_DEALS)
+    haggle.deal_count = min(haggle.deal_count + 1, haggle.room)
 
 
 @jit

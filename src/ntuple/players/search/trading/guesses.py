@@ -1,8 +1,8 @@
 """Who would take which trade: 64 guesses at each partner, one to a bit.
 
-A guess is a sampled hand, a manner and, for a judge, the least gain that it asks. A trade has a
-mask of the guesses that take it. A refusal strikes those out, so it tells of hands and of prices at
-once, and leaves the better terms. The guesses are made anew whenever cards have moved.
+A guess is a sampled hand and a manner, with the least gain that a judge asks, or a collector's
+piece. A trade has a mask of the guesses that take it. A refusal strikes those out, so it tells of
+hands and prices at once, and leaves the better terms. They are made anew whenever cards have moved.
 """
 
 from ntuple.compiler.intrinsics import bit_count
@@ -10,7 +10,7 @@ from ntuple.compiler.jit import Record, jit
 from ntuple.game.board import Board
 from ntuple.game.cards import Cards, covers
 from ntuple.players.agent import MANNERS, Agent, Manner
-from ntuple.players.partners import weight_of
+from ntuple.players.partners import PIECES, brings_nearer, piece_cost, weight_of
 from ntuple.players.policies import goal_of, is_dangerous, suits_builder
 from ntuple.players.search.decision import Decision
 
@@ -47,6 +47,12 @@ def make_guesses(agent: Agent, decision: Decision, board: Board, seat: int) -> N
             if decision.twin[seat, index] == index and guesses.with_manner[manner]:
                 saves = manner == Manner.SAVER
                 guesses.goals[index, manner] = goal_of(decision.worlds[index], seat, saves)
+    for piece in range(PIECES):
+        guesses.with_piece[piece] = 0
+        guesses.costs[piece] = piece_cost(decision.worlds[0], seat, piece)
+    for bit in range(_GUESSES if guesses.with_manner[Manner.COLLECTOR] else 0):
+        piece = (bit // decision.world_count + bit % decision.world_count) % PIECES
+        guesses.with_piece[piece] |= guesses.with_manner[Manner.COLLECTOR] & 1 << bit
     guesses.wary = is_dangerous(board, decision.worlds[0], agent.seat)
 
 
@@ -65,6 +71,9 @@ def note_holders(decision: Decision, seat: int, given: Cards, taken: Cards, side
                     side.builders |= builders * suits_builder(
                         hand, guesses.goals[index, manner], given, taken
                     )
+            for piece in range(PIECES if guesses.with_manner[Manner.COLLECTOR] else 0):
+                if brings_nearer(hand, guesses.costs[piece], given, taken) > 0:
+                    side.builders |= here & guesses.with_piece[piece]
 
 
 @jit

@@ -5,7 +5,7 @@ from ntuple.compiler.jit import Record, jit
 from ntuple.game.board import Board
 from ntuple.game.cards import KINDS, Cards, covers, nth_card, total
 from ntuple.game.state import all_points
-from ntuple.players.agent import Agent
+from ntuple.players.agent import MAX_DEALS, Agent
 from ntuple.players.policies import DANGER
 from ntuple.players.search.decision import Decision
 from ntuple.players.search.planner import plan_from
@@ -29,6 +29,7 @@ from ntuple.players.search.turn import PLAIN_ROOT
 
 _UNAWARE = 0.02
 """A rival may not see what the mover gains, so this share of its own gain always counts."""
+_FEW_DEALS = 48  # enough without collectors, who might take almost any trade
 _LONG_SHOT = 0.1  # a trade that wins the game is tried as if the rival gained this much
 _LIKELY = 0.5  # the least chance of each trade of a pair
 _SEQUEL_SHARE = 0.8  # of what a second trade would add, since it may cost more than it does now
@@ -40,6 +41,7 @@ def list_deals(agent: Agent, decision: Decision, board: Board) -> None:
     hand, pricing = decision.worlds[0].hand[decision.seat], decision.pricing
     without = plan_from(agent, decision, board, PLAIN_ROOT, hand)
     wanted = agent.memory.haggle.deal_count = 0
+    agent.memory.haggle.room = MAX_DEALS if agent.settings.collectors else _FEW_DEALS
     for rival in range(board.players):
         if _is_partner(decision, rival):
             make_guesses(agent, decision, board, rival)

@@ -6,12 +6,15 @@ from ntuple.compiler.jit import record_type
 from ntuple.game.cards import KINDS
 from ntuple.game.rules import MAX_SEATS
 from ntuple.players.agent import DEAL, MANNERS
+from ntuple.players.partners import PIECES
 from ntuple.players.settings import MAX_WORLDS
 
 GUESSES = record_type(
     with_manner=(np.int64, MANNERS),
     with_world=(np.int64, MAX_WORLDS),  # 0 for a world that has an earlier twin
+    with_piece=(np.int64, PIECES),  # the collectors
     goals=(np.int64, (MAX_WORLDS, MANNERS)),  # of the builders
+    costs=(np.int64, PIECES),
     wary=np.bool_,  # whether builders have stopped trading with this player
 )
 """Masks of the guesses at one partner: see `guesses.py`."""
