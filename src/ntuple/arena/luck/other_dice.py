@@ -64,8 +64,9 @@ class OtherDice:
         seed, result = int(game.seed[0]), self._result
         self._moves[:start] = game.moves[:start]
         play_on(self._table, self._board, seed, draw(seed, dice), self._moves, start, result[0])
-        ended = {name: result[name].copy() for name in ("winner", "turns", "length")}
-        return replace(game, moves=self._moves[: ended["length"][0]].copy(), **ended)
+        winner, turns, length = (result[name].copy() for name in ("winner", "turns", "length"))
+        moves = self._moves[: length[0]].copy()
+        return replace(game, winner=winner, turns=turns, length=length, moves=moves)
 
 
 def wins(games: Games, game: int) -> np.ndarray:
