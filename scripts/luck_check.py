@@ -20,11 +20,15 @@ from ntuple.stages.evaluation.comparison import EvaluateConfig
 from ntuple.stages.evaluation.evaluate import load_evaluation
 from ntuple.stages.framework.stored import stored_config
 from ntuple.statistics.estimates import estimate, per_seed
-from ntuple.statistics.intervals import Mean, wilson_interval
+from ntuple.statistics.intervals import Interval, Mean, wilson_interval
 from ntuple.store.store import Store
 
 TERMS = {"rolls": Kind.ROLL, "draws": Kind.BUY_DEV, "steals": Kind.ROBBER}
-BLOCK_SEEDS, MOST_FILES = 32, 100
+BLOCK_SEEDS, MOST_FILES = 64, 200
+
+
+def shown(found: Interval) -> str:
+    return f"{found.mean:+.4f} ({found.low:+.4f}, {found.high:+.4f})"
 
 
 def terms(seating: Seating, planned: PlannedLuck) -> pd.DataFrame:
@@ -48,21 +52,20 @@ def main(evaluation: str, location: str = "mlruns") -> None:
     first = baseline.take(range(0, len(baseline), pairing.rules.players))
     found = terms(Seating(first, pairing.seated(None, 0), None), PlannedLuck(pairing.luck_leaf))
     for name, values in found.items():
-        print(f"{name}, in {len(values):,} games: {Mean.of(values).interval()}")
+        print(f"{name}, in {len(values):,} games: {shown(Mean.of(values).interval())}")
 
     games = load_evaluation(store, run).games_frame()
     seeds = per_seed(games)
     for name in ("effect", "own_gain"):
         subtracted = Mean.of(seeds[f"raw_{name}"] - seeds[name]).interval()
-        print(f"all that is taken from {name}, second courses too: {subtracted}")
+        print(f"all that is taken from {name}, second courses too: {shown(subtracted)}")
     pooled = seeds["raw_effect"].mean()
     blocks = games.groupby((games["seed"] - games["seed"].min()) // BLOCK_SEEDS)
-    effects = [estimate(block).effect for _, block in blocks]
-    covered = sum(effect.low <= pooled <= effect.high for effect in effects)
-    print(
-        f"{covered} of {len(effects)} blocks of {BLOCK_SEEDS} seeds cover the plain {pooled:+.4f}"
-    )
-    print(wilson_interval(covered, len(effects)))
+    estimates = [estimate(block) for _, block in blocks]
+    covered = sum(each.effect.low <= pooled <= each.effect.high for each in estimates)
+    print(f"{len(estimates)} blocks of {BLOCK_SEEDS} seeds, and a plain effect of {pooled:+.4f}")
+    print(f"the share that covers it: {shown(wilson_interval(covered, len(estimates)))}")
+    print(f"widened as rare: {sum(each.rare for each in estimates)}")
 
 
 if __name__ == "__main__":
