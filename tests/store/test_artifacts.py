@@ -27,3 +27,17 @@ def test_a_write_that_fails_keeps_the_old_file(store):
             raise OSError
         assert artifacts.read_text("notes/a.txt") == "old"
         assert [path.name for path in (artifacts.folder / "notes").iterdir()] == ["a.txt"]
+
+
+def test_a_folder_is_handed_out_only_as_the_manifest_lists_it(store, make_run):
+    opened = Store(str(store))
+    artifacts = opened.artifacts(make_run(opened))
+    folder = artifacts.whole_folder("notes")
+    (folder / ".DS_Store").touch()
+    assert (artifacts.whole_folder("notes") / "a.txt").read_text() == "text"
+    (folder / "mine.txt").write_text("mine")
+    with pytest.raises(UserError, match=r"mine\.txt is no file of run"):
+        artifacts.whole_folder("notes")
+    (folder / "mine.txt").replace(folder / "a.txt")
+    with pytest.raises(UserError, match=r"a\.txt of run \w+ is damaged"):
+        artifacts.whole_folder("notes")

@@ -52,6 +52,29 @@ def test_the_stages_work_through_a_server(url, smoke, cli, tmp_path, monkeypatch
     files = {path.name for path in folder.rglob("*") if path.is_file()}
     assert files == {"MLmodel", "config.yaml", "leaf.safetensors", "manifest.json", "result.json"}
 
+    check_that_a_folder_is_whole_on_each_machine(url, tmp_path, monkeypatch)
+
+
+def check_that_a_folder_is_whole_on_each_machine(url, tmp_path, monkeypatch):
+    def on(machine):
+        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / machine))
+        return Store(url)
+
+    with pytest.raises(KeyboardInterrupt), on("first").start("note", "note", {}, {}, {}) as active:
+        for name in ("a", "b", "dropped"):
+            active.artifacts.write_text(f"rows/{name}", "first")
+        raise KeyboardInterrupt
+    second = on("second")
+    with second.reopen(second.find(active.id)) as resumed:
+        resumed.artifacts.remove(["rows/dropped"])
+        for name in ("b", "c"):
+            resumed.artifacts.write_text(f"rows/{name}", "second")
+        resumed.finish({})
+    for store in map(on, ("first", "second", "third")):
+        folder = store.artifacts(store.find(active.id)).whole_folder("rows")
+        found = {path.name: path.read_text() for path in folder.iterdir()}
+        assert found == {"a": "first", "b": "second", "c": "second"}
+
 
 def test_a_server_that_is_down_is_named_without_its_password(cli, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")

@@ -50,6 +50,20 @@ class Artifacts:
             raise DamagedArtifact(f"Run {self._run} has no {name}.")
         return self._verified(name, self._checksums[name])
 
+    def whole_folder(self, name: str) -> Path:
+        """A folder on this machine with exactly the manifest's files under that name, verified."""
+        folder = self.folder / name
+        listed = {self.path(file) for file in self.names(name)}
+        folder.mkdir(parents=True, exist_ok=True)
+        # Readers of a folder pass over hidden files, such as drafts.
+        for path in folder.rglob("[!.]*"):
+            if path in listed or path.is_dir():
+                continue
+            if not self._backend.remote:
+                raise DamagedArtifact(f"{path} is no file of run {self._run}. Move it elsewhere.")
+            path.unlink()  # the cache has kept what another machine has removed since
+        return folder.resolve()
+
     def intact(self, name: str) -> bool:
         try:
             self.path(name)
