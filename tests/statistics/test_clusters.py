@@ -11,3 +11,13 @@ def test_the_interval_covers_when_the_samples_of_a_group_are_alike():
         found = clustered_mean(values, groups)
         covered += found.low <= 0 <= found.high
     assert 930 <= covered <= 970
+
+
+def test_a_rate_on_which_all_groups_agree_leaves_room_for_one_that_they_could_miss():
+    found = clustered_mean(np.zeros(200, bool), np.arange(200) // 10)
+    assert 1 - 0.05 ** (1 / 20) < found.high < 0.25
+
+
+def test_one_group_shows_no_sign():
+    found = clustered_mean(np.array([0.2, 0.3, 0.25]), np.zeros(3))
+    assert found.low < 0 < found.high

@@ -1,10 +1,12 @@
+from dataclasses import astuple
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
 from ntuple.arena.pairs import TALLIES
-from ntuple.statistics.estimates import effect_difference, estimate, per_seed
+from ntuple.statistics.estimates import effect_difference, estimate, per_seed, seeds_needed
 
 
 def seed_of(a, b, baseline, seed=5, luck=0.0):
@@ -35,6 +37,31 @@ def test_an_arm_that_changes_no_result_gets_no_interval_of_zero_width():
     assert found.rare
     assert found.effect.mean == 0
     assert 0.015 < found.effect.high == -found.effect.low < 0.03
+
+
+@pytest.mark.parametrize("identical", [False, True])
+def test_two_seeds_that_agree_rule_out_no_seating(identical):
+    same = [0, 1, 2, 3]
+    games = pd.concat([seed_of(same, same, same, seed) for seed in (0, 1)], ignore_index=True)
+    found = estimate(games, identical)
+    assert astuple(found.seating) == (0, -1, 1)
+    assert astuple(found.luck) == (0, 0, 0)  # none was subtracted
+
+
+def test_two_seeds_with_the_same_luck_show_no_bias_in_it():
+    same = [0, 1, 2, 3]
+    seeds = [seed_of(same, same, same, seed, luck=0.4) for seed in (0, 1)]
+    assert estimate(pd.concat(seeds, ignore_index=True)).luck.low < 0
+
+
+def test_an_arm_that_wins_every_game_is_not_known_to_win_them_all():
+    seeds = [seed_of([0] * 4, [1] * 4, [0, 1, 0, 1], seed) for seed in range(40)]
+    games = pd.concat(seeds, ignore_index=True)
+    found, missed = estimate(games), 1 - 0.05 ** (1 / 40)
+    assert 0.95 < found.effect.low < 1 - 0.25 * missed
+    assert found.own_gain.low < 0.5 < found.own_gain.high
+    assert effect_difference(games, games).error > 0
+    assert seeds_needed(games, 0.01) > 40
 
 
 def study_of(effects):
@@ -71,7 +98,7 @@ def table_with(effects, first_seed):
     """Every seed is decisive, and its luck leaves this effect."""
     seeds = np.arange(len(effects)) + first_seed
     fixed = {"half": "A", "winner_slot": 0, "baseline_winner_slot": 0, "luck_1": 0.0}
-    return pd.DataFrame({"seed": seeds, "luck_0": 1 - effects, **fixed})
+    return pd.DataFrame({"seed": seeds.repeat(8), "luck_0": 1 - effects.repeat(8), **fixed})
 
 
 def test_a_difference_of_effects_is_paired_where_the_seeds_are_shared():

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from ntuple.arena.duels import seatings
-from ntuple.statistics.ratings import ELO, counted_wins, rate
+from ntuple.statistics.ratings import ELO, counted_wins, linked_groups, rate
 
 
 def simulate(random, points, seeds, seats):
@@ -40,12 +40,6 @@ def test_intervals_cover_known_ratings(points, seeds, seats):
     assert 0.925 < np.mean(centred) < 0.985
 
 
-def test_equal_entrants_are_seldom_put_in_any_order():
-    random = np.random.default_rng(1)
-    ordered = [rate(simulate(random, [0] * 5, 40, 4)[0]).established().any() for _ in range(200)]
-    assert np.mean(ordered) < 0.08
-
-
 @pytest.mark.parametrize("seats", [2, 3, 4])
 def test_ratings_agree_with_luces_model_fitted_to_whole_tables(seats):
     wins, games = simulate(np.random.default_rng(2), [0, 100, 250], 400, seats)
@@ -60,19 +54,23 @@ def test_a_seed_that_is_played_twice_narrows_nothing():
     assert twice.high - twice.low == pytest.approx(once.high - once.low, rel=0.02)
 
 
-def test_an_entrant_that_never_wins_is_last_and_leaves_the_others_sharp():
-    wins = simulate(np.random.default_rng(4), [0, 100, -5000], 200, 4)[0]
-    ratings = rate(wins)
-    first, second, loser = ratings.intervals()
-    alone = rate(wins[:, :2, :2]).intervals()[0]
-    assert -np.inf < loser.low < loser.high < first.low < second.low
-    assert first.high - first.low < 1.1 * (alone.high - alone.low)
-    assert ratings.established()[2, :2].all()
+@pytest.mark.parametrize("seeds", [2, 12, 64])
+def test_seeds_that_all_split_their_games_leave_room_for_a_lead_that_they_could_hide(seeds):
+    """A share of seeds may go wholly to one side, and still be missed 5 times in 100."""
+    share = 1 - 0.05 ** (1 / seeds)
+    lead = rate(np.tile(1 - np.eye(2), (seeds, 1, 1))).intervals(anchor=0)[1]
+    assert lead.high > 0.9 * ELO * np.log((1 + share) / (1 - share))
 
 
-def test_games_without_a_winner_establish_nothing():
-    counted = counted_wins(np.full((5, 2), -1), seatings(4))
-    assert not counted.any()
-    ratings = rate(np.zeros((5, 2, 2)))
-    assert not ratings.established().any()
-    assert ratings.intervals()[0].low < -200
+def test_seeds_without_a_winner_narrow_nothing():
+    assert not counted_wins(np.full((5, 2), -1), seatings(4)).any()
+    wins = np.zeros((64, 2, 2))
+    wins[0] = 1 - np.eye(2)
+    assert rate(wins).intervals(anchor=0)[1].high > 1000
+
+
+def test_groups_are_linked_by_chains_of_wins():
+    wins = np.zeros((6, 6))
+    for winner, loser in [(1, 2), (2, 4), (4, 1), (4, 0), (0, 5), (5, 0)]:
+        wins[winner, loser] = 1
+    assert linked_groups(wins) == [[1, 2, 4], [0, 5], [3]]

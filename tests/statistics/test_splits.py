@@ -16,3 +16,16 @@ def test_the_intervals_cover_although_a_seeds_games_go_together():
         truths = (split.gain, 0.1), (split.part, 0.1 * 2 / 8), (split.value_change, 0.01)
         covered.append([each.low <= truth <= each.high for each, truth in truths])
     assert all(0.91 < share < 0.99 for share in np.mean(covered, axis=0))
+
+
+def agreeing(seeds):
+    values = {"arm_won": True, "control_won": False, "arm_value": 0.3, "control_value": 0.2}
+    group = pd.DataFrame({"seed": range(seeds), "gain": 1.0, **values})
+    return summarise(group, seeds, 8 * seeds)
+
+
+def test_seeds_that_agree_get_no_interval_of_zero_width():
+    few, many = agreeing(2), agreeing(40)
+    assert all(each.low < 0 for each in (few.gain, few.part, few.value_change))
+    assert many.gain.low < 0.95
+    assert many.part.low < 0.95 / 8

@@ -48,3 +48,10 @@ def play_duel(rules: Rules, players: Sequence[Player], seeds: Sequence[int]) -> 
         seconds += time.thread_time() - started
         np.add.at(wins, seating[result["winner"][result["winner"] >= 0]], 1)
     return Duel(results["winner"].T.copy(), wins, evaluations, int(results["turns"].sum()), seconds)
+
+
+def seat_cost(rules: Rules, player: Player, seeds: Sequence[int]) -> tuple[float, float]:
+    """The leaf evaluations and CPU seconds of one seat in one game, among copies of itself."""
+    duel = play_duel(rules, [player], seeds)
+    seats = len(seeds) * rules.players
+    return float(duel.evaluations.sum() / seats), duel.cpu_seconds / seats

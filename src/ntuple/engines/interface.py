@@ -44,6 +44,7 @@ class Engine(ABC):
     name: ClassVar[str]
     opponents: ClassVar[tuple[str, ...]]  # its values of the key `opponent`
     free_rules: ClassVar[tuple[str, ...]] = ()  # the rules that it can play with other values
+    repeats: ClassVar[bool] = True  # whether a game follows from its seed and its players alone
     keys: ClassVar[type] = NoKeys  # a dataclass of its own keys in `conf/match.yaml`
 
     opponent: str

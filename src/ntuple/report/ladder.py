@@ -9,10 +9,12 @@ from ntuple.report.table import INTERVAL, Column, Row, Table
 from ntuple.report.terminal import inert, show_columns, show_notes
 
 _NAMES = (Column("place", "#"), Column("name", "entrant"))
-_COLUMNS = (
-    Column("rating", "rating (95%)", "{:+.0f}", INTERVAL),
-    Column("could_be", "could be #"),
-    Column("won", "won", "{:.1%}"),
+_RATING = Column("rating", "rating (95%)", "{:+.0f}", INTERVAL)
+_GROUP = Column("group", "group", "{}")
+_IN_GROUP = Column("rating_in_group", "in its group", "{:+.0f}", INTERVAL)
+_RECORD = (Column("could_be", "could be #"), Column("won", "won", "{:.1%}"))
+_CAPPED = Column("capped", "capped", "{:,}")
+_COSTS = (
     Column("cpu_ms", "CPU ms/game", "{:,.2f}"),
     Column("evaluations_per_game", "evaluations/game", "{:,.0f}"),
 )
@@ -30,11 +32,20 @@ def ladder_table(ladder: Row) -> Table:
         }
         for place, (row, best, worst) in enumerate(_with_places(ladder), 1)
     ]
-    return Table("ladder", "The ladder", [*_NAMES, *_COLUMNS], rows)
+    columns = [*_NAMES, _RATING]
+    if len(_groups(ladder)) > 1:
+        columns.append(_GROUP)
+    if any(row["rating_in_group"] != row["rating"] for row in rows):
+        columns.append(_IN_GROUP)
+    columns += _RECORD
+    if any(row["capped"] for row in rows):
+        columns.append(_CAPPED)
+    return Table("ladder", "The ladder", [*columns, *_COSTS], rows)
 
 
 def show_ladder(ladder: Row, console: Console) -> None:
-    show_columns(_NAMES, _COLUMNS, ladder_table(ladder).rows, console)
+    table = ladder_table(ladder)
+    show_columns(_NAMES, table.columns[len(_NAMES) :], table.rows, console)
     console.print()
     show_notes(ladder_notes(ladder), console)
 
@@ -52,9 +63,14 @@ def save_ladder(ladder: Row, path: Path) -> None:
     places = []
     for place, (row, best, worst) in enumerate(_with_places(ladder)):
         rating = row["rating"]
-        axes.hlines(place, rating["low"], rating["high"], BLUE, linewidth=2.5)
-        fill = BLUE if best == worst else "white"
-        axes.plot(rating["mean"], place, "o", color=BLUE, mfc=fill, markersize=8)
+        if rating["mean"] is None:
+            words = f"group {row['group']}: no bound on its rating"
+            across = axes.get_yaxis_transform()
+            axes.text(0.5, place, words, transform=across, color=MUTED, ha="center", va="center")
+        else:
+            axes.hlines(place, rating["low"], rating["high"], BLUE, linewidth=2.5)
+            fill = BLUE if best == worst else "white"
+            axes.plot(rating["mean"], place, "o", color=BLUE, mfc=fill, markersize=8)
         places.append(f"#{best}" if best == worst else f"#{best} to {worst}")
     axes.set_yticks(range(len(rows)), [_label(row["name"]) for row in rows], parse_math=False)
     axes.set_ylim(len(rows) - 0.5, -0.5)
@@ -81,19 +97,42 @@ def _with_places(ladder: Row) -> Iterator[tuple[Row, int, int]]:
 
 
 def ladder_notes(ladder: Row) -> Iterator[str]:
-    yield f"Ratings are Elo points above {_zero(ladder)}, on seeds {ladder['seeds']}."
+    rows = ladder["rows"]
+    if any(row["rating"]["mean"] is not None for row in rows):
+        yield f"Ratings are Elo points above {_zero(ladder)}, on seeds {ladder['seeds']}."
+    else:
+        yield f"The games of seeds {ladder['seeds']} give no entrant a rating."
     yield "A cost is that of one seat, among copies of itself."
-    names = [row["name"] for row in ladder["rows"]]
-    for place, row in enumerate(ladder["rows"], 1):
+    if capped := sum(duel["capped"] for duel in ladder["duels"]):
+        games = sum(row["games"] for row in rows) // 2
+        yield f"{capped:,} of {games:,} games reached the turn cap, and count for neither side."
+    if len(groups := _groups(ladder)) > 1:
+        listed = "; ".join(f"{number}: {', '.join(names)}" for number, names in groups.items())
+        yield (
+            f"The entrants fall into groups ({listed}). None won a game against an earlier group, "
+            "so the gaps between groups have no bound."
+        )
+    names = [row["name"] for row in rows]
+    for place, row in enumerate(rows, 1):
         if below := [name for name in names[place:] if name in row["not_separated_from"]]:
             yield f"Not established: that {row['name']} is above {', '.join(below)}."
-        if row["wins"] == 0:
-            yield f"{row['name']} won no game, so its true rating may be lower by any amount."
-        elif row["wins"] == row["games"]:
-            yield f"{row['name']} won every game, so its true rating may be higher by any amount."
+        if row["capped"] == row["games"]:
+            yield f"No game of {row['name']} was decided."
+        elif row["wins"] == 0:
+            yield f"{row['name']} won no game."
+
+
+def _groups(ladder: Row) -> dict[int, list[str]]:
+    groups: dict[int, list[str]] = {}
+    for row in sorted(ladder["rows"], key=lambda row: row["group"]):
+        groups.setdefault(row["group"], []).append(row["name"])
+    return groups
 
 
 def _zero(ladder: Row) -> str:
+    rated = [row["group"] for row in ladder["rows"] if row["rating"]["mean"] is not None]
+    if 0 < len(rated) < len(ladder["rows"]):
+        return ladder["anchor"] or f"the weighted mean of group {rated[0]}"
     return ladder["anchor"] or "the entrants' weighted mean"
 
 

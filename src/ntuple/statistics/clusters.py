@@ -3,14 +3,22 @@
 import numpy as np
 from scipy.special import stdtrit
 
-from ntuple.statistics.intervals import CONFIDENCE, Interval
+from ntuple.statistics.intervals import CONFIDENCE, Interval, Mean
 
 
 def clustered_mean(values: np.ndarray, groups: np.ndarray) -> Interval:
-    """Only the groups are independent, so the error is that of a ratio of two sums over them."""
+    """Only the groups are independent, so the error is that of a ratio of two sums over them.
+
+    Boolean values are a rate, and groups often agree on it by chance.
+    """
     mean = float(values.mean())
     surplus = np.bincount(np.unique(groups, return_inverse=True)[1], values - mean)
     freedom = max(len(surplus) - 1, 1)
     error = np.sqrt((surplus**2).sum() * len(surplus) / freedom) / len(values)
-    margin = float(stdtrit(freedom, (1 + CONFIDENCE) / 2) * error)
+    if len(surplus) == 1:  # which shows no spread, so the error is taken as large as its values
+        error = np.sqrt(np.mean(np.square(values, dtype=float)))
+    errors = float(stdtrit(freedom, (1 + CONFIDENCE) / 2))
+    margin = errors * float(error)
+    if values.dtype == bool:
+        margin = min(errors * Mean(mean, float(error), len(surplus)).floored(1).error, 1.0)
     return Interval(mean, mean - margin, mean + margin)

@@ -1,15 +1,16 @@
 """From the games of swapped pairs to estimates. The unit is the seed, whose games share dice."""
 
+import math
 from dataclasses import dataclass
 
 import pandas as pd
 
-from ntuple.statistics.intervals import Interval, Mean, samples_needed
+from ntuple.statistics.intervals import UNSEEN_SAMPLES, Interval, Mean, samples_needed
 from ntuple.statistics.pair_table import HALVES, NO_WINNER, UNCHANGED
 
 FEW_SEEDS = 30
 """With fewer decisive seeds, their spread cannot be trusted, and the intervals are widened."""
-_ALWAYS_SEEN = ("seating", "luck")
+_EFFECTS = ("effect", "raw_effect", "own_gain", "raw_own_gain")
 
 
 @dataclass(frozen=True)
@@ -61,31 +62,35 @@ def per_seed(games: pd.DataFrame) -> pd.DataFrame:
 def estimate(games: pd.DataFrame, identical: bool = False, open_ended: bool = False) -> Estimates:
     """`identical`: the arm is its control. `open_ended`: the results decided when play stopped."""
     seeds = per_seed(games)
-    unseen = 0.0 if identical else _unseen(games, seeds)
-    means = {name: Mean.of(seeds[name], 0.0 if name in _ALWAYS_SEEN else unseen) for name in seeds}
+    means = {name: _effect(games, seeds, name, identical) for name in _EFFECTS}
+    means["seating"] = Mean.of(seeds["seating"]).floored(_step(games, seeds))
+    # Where no luck was subtracted, it is known to be 0.
+    luck_step = _step(games, seeds) if seeds["luck"].any() else 0.0
+    means["luck"] = Mean.of(seeds["luck"]).floored(luck_step)
     interval = Mean.anytime_interval if open_ended else Mean.interval
     return Estimates(
         games=len(games),
         capped=int((games["winner_slot"] == NO_WINNER).sum()),
         changed_games=int((games["changed_turn"] != UNCHANGED).sum()),
         decisive_seeds=int((seeds["raw_effect"] != 0).sum()),
-        rare=unseen > 0,
+        rare=not identical and _unseen(games, seeds) > 0,
         p_value=None if open_ended else means["effect"].p_value(),
         diagnostics=_diagnostics(games),
-        **{str(name): interval(mean) for name, mean in means.items()},
+        **{name: interval(mean) for name, mean in means.items()},
     )
 
 
 def seeds_needed(pilot: pd.DataFrame, half_width: float) -> int:
     """For an interval of +-half_width on the effect."""
     seeds = per_seed(pilot)
-    return samples_needed(seeds["effect"], half_width, _unseen(pilot, seeds))
+    if_all_agree = 2 * math.sqrt(UNSEEN_SAMPLES) * _step(pilot, seeds) / half_width
+    needed = samples_needed(seeds["effect"], half_width, _unseen(pilot, seeds))
+    return max(needed, math.ceil(if_all_agree))
 
 
 def own_gain(games: pd.DataFrame, identical: bool = False) -> Mean:
     """With the error that its interval has."""
-    seeds = per_seed(games)
-    return Mean.of(seeds["own_gain"], 0.0 if identical else _unseen(games, seeds))
+    return _effect(games, per_seed(games), "own_gain", identical)
 
 
 def effect_difference(first: pd.DataFrame, second: pd.DataFrame) -> Mean:
@@ -94,14 +99,15 @@ def effect_difference(first: pd.DataFrame, second: pd.DataFrame) -> Mean:
     Each seed pulls each mean by its deviation over the number of seeds. Summing those pulls by seed
     allows for the dice that both tables share.
     """
-    effects, unseen = [], 0.0
+    effects, unseen, step = [], 0.0, 0.0
     for games in (first, second):
         seeds = per_seed(games)
         effects.append(seeds["effect"])
         unseen += _unseen(games, seeds) / len(seeds)
+        step = max(step, _step(games, seeds))
     one, other = ((effect - effect.mean()) / len(effect) for effect in effects)
     pulls = one.sub(other, fill_value=0)
-    spread = Mean.of(pulls * len(pulls), unseen * len(pulls))
+    spread = Mean.of(pulls * len(pulls), unseen * len(pulls)).floored(step)
     return Mean(float(effects[0].mean() - effects[1].mean()), spread.error, min(map(len, effects)))
 
 
@@ -110,10 +116,20 @@ def is_decided(effect: Interval, threshold: float) -> bool:
     return effect.low > 0 or effect.high < threshold
 
 
+def _effect(games: pd.DataFrame, seeds: pd.DataFrame, name: str, identical: bool) -> Mean:
+    if identical:
+        return Mean.of(seeds[name])
+    return Mean.of(seeds[name], _unseen(games, seeds)).floored(_step(games, seeds))
+
+
+def _step(games: pd.DataFrame, seeds: pd.DataFrame) -> float:
+    """A seed's effect if one game passed from the control to the arm."""
+    return 2 * len(seeds) / len(games)
+
+
 def _unseen(games: pd.DataFrame, seeds: pd.DataFrame) -> float:
-    """For a rare arm: a seed's effect if one game passed from the control to the arm."""
     rare = (seeds["raw_effect"] != 0).sum() < FEW_SEEDS
-    return 2 * len(seeds) / len(games) if rare else 0.0
+    return _step(games, seeds) if rare else 0.0
 
 
 def _diagnostics(games: pd.DataFrame) -> dict[str, Contrast]:

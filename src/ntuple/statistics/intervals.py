@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
 CONFIDENCE = 0.95
+UNSEEN_SAMPLES = 4  # taken to differ, where those that were seen nearly all agree
 _TIGHTEST_AT = 512  # samples, for the anytime interval
 
 
@@ -41,8 +42,16 @@ class Mean:
             raise ValueError("an interval needs at least one sample")
         if values.size == 1:
             return Mean(float(values[0]), math.inf, 1)
-        variance = values.var(ddof=1) + 4 * unseen**2 / (values.size - 1)
+        variance = values.var(ddof=1) + UNSEEN_SAMPLES * unseen**2 / (values.size - 1)
         return Mean(float(values.mean()), math.sqrt(variance / values.size), values.size)
+
+    def floored(self, step: float) -> "Mean":
+        """With no less error than samples that all agree have under `unseen=step`.
+
+        Samples that move in steps, as wins do, often agree by chance, and then show no spread.
+        """
+        least = step * math.sqrt(UNSEEN_SAMPLES / (self.samples * max(self.samples - 1, 1)))
+        return Mean(self.value, max(self.error, least), self.samples)
 
     def interval(self) -> Interval:
         """Student's t, for a number of samples that was fixed beforehand."""

@@ -7,16 +7,16 @@ win counts against each of the other entrant's seats, and tables of any size are
 
 import math
 from dataclasses import dataclass
-from itertools import combinations
 
 import choix
 import numpy as np
+from scipy.sparse.csgraph import shortest_path
 from scipy.special import expit, stdtrit
 
-from ntuple.statistics.intervals import CONFIDENCE, Interval, Mean, holm
+from ntuple.statistics.intervals import CONFIDENCE, UNSEEN_SAMPLES, Interval, Mean
 
 ELO = 400 / math.log(10)  # points for each unit of log strength
-_PRIOR_WINS = 0.5  # added to each entrant's, so that one who never wins has a finite rating
+_PRIOR_WINS = 0.5  # added to each entrant's, since few wins would else exaggerate a gap
 _MAX_ITERATIONS = 10_000
 
 
@@ -26,8 +26,9 @@ class Ratings:
 
     points: np.ndarray
     covariance: np.ndarray
+    least_covariance: np.ndarray  # for seeds that agree, whose own spread is far too small
     centre: np.ndarray  # weights that sum to 1, larger for the entrants that are better known
-    seeds: int
+    seeds: int  # that have a decided game
 
     def intervals(self, anchor: int | None = None) -> list[Interval]:
         """Each entrant's lead over the anchor, or else over the weighted mean of all.
@@ -36,25 +37,21 @@ class Ratings:
         """
         each = np.eye(len(self.points))
         zero = self.centre if anchor is None else each[anchor]
-        errors = float(stdtrit(self.seeds - 1, (1 + CONFIDENCE) / 2))
+        errors = float(stdtrit(max(self.seeds - 1, 1), (1 + CONFIDENCE) / 2))
         return [
             Interval(lead.value, lead.value - errors * lead.error, lead.value + errors * lead.error)
             for lead in map(self._contrast, each - zero)
         ]
 
-    def established(self) -> np.ndarray:
-        """Whether the order of entrants i and j is known, by Holm's rule over all pairs."""
+    def p_value(self, first: int, second: int) -> float:
+        """Against two entrants being equally strong."""
         each = np.eye(len(self.points))
-        pairs = list(combinations(range(len(each)), 2))
-        p_values = holm([self._contrast(each[i] - each[j]).p_value() for i, j in pairs])
-        known = np.zeros(each.shape, bool)
-        for (i, j), p_value in zip(pairs, p_values, strict=True):
-            known[i, j] = known[j, i] = p_value < 1 - CONFIDENCE
-        return known
+        return self._contrast(each[first] - each[second]).p_value()
 
     def _contrast(self, weights: np.ndarray) -> Mean:
-        variance = max(weights @ self.covariance @ weights, 0.0)
-        return Mean(float(weights @ self.points), math.sqrt(variance), self.seeds)
+        seen = weights @ self.covariance @ weights
+        least = weights @ self.least_covariance @ weights
+        return Mean(float(weights @ self.points), math.sqrt(max(seen, least, 0.0)), self.seeds)
 
 
 def counted_wins(winners: np.ndarray, seatings: np.ndarray) -> np.ndarray:
@@ -70,11 +67,23 @@ def counted_wins(winners: np.ndarray, seatings: np.ndarray) -> np.ndarray:
     return wins
 
 
+def linked_groups(wins: np.ndarray) -> list[list[int]]:
+    """From `wins[winner, loser]`, the entrants that chains of wins link both ways.
+
+    The likeliest gap between two entrants is finite only within such a group. No entrant has won
+    a game against one of an earlier group.
+    """
+    reaches = np.isfinite(shortest_path(wins > 0))
+    groups = {tuple(np.flatnonzero(linked).tolist()) for linked in reaches & reaches.T}
+    return sorted(map(list, groups), key=lambda group: (-reaches[group[0]].sum(), group))
+
+
 def rate(wins: np.ndarray) -> Ratings:
-    """From `wins[seed, winner, loser]`, for at least two seeds and two entrants.
+    """From `wins[seed, winner, loser]` of one linked group, with at least two of each.
 
     The games of a seed share a board and dice, so the covariance is the sandwich estimate with
-    the seed as its cluster. It holds even where Luce's model does not.
+    the seed as its cluster. It holds even where Luce's model does not. It is never less than if a
+    few seeds of each duel had spread as the model's independent games do, and the rest not at all.
     """
     seeds, entrants, _ = wins.shape
     prior = (1 - np.eye(entrants)) * _PRIOR_WINS / (entrants - 1)
@@ -82,24 +91,21 @@ def rate(wins: np.ndarray) -> Ratings:
     strength = choix.ilsr_pairwise_dense(total, max_iter=_MAX_ITERATIONS)
     surprise = expit(strength[None, :] - strength[:, None])  # the chance that i loses to j
 
-    information = _laplacian(total * surprise * surprise.T)
+    model_variance = total * surprise * surprise.T
+    information = _laplacian(model_variance)
     scores = np.einsum("sij,ij->si", wins, surprise) - np.einsum("sij,ij->sj", wins, surprise)
     spread = seeds * np.cov(scores, rowvar=False) + _laplacian(prior * surprise**2)
+    decided = (wins + wins.transpose(0, 2, 1)) > 0
+    least_spread = _laplacian(model_variance * UNSEEN_SAMPLES / np.maximum(decided.sum(axis=0), 1))
     # Any constant may be added to all strengths. The term of ones fixes it, and no contrast.
-    inverse = np.linalg.inv(information + 1)
-    centre = np.diag(information) / np.trace(information)
-    return Ratings(ELO * strength, ELO**2 * inverse @ spread @ inverse, centre, seeds)
-
-
-def ratings_digest() -> str:
-    """What the method makes of a fixed ladder, so that a change to it reuses no old ratings."""
-    wins = np.zeros((6, 3, 3))
-    for shift, (i, j) in enumerate(combinations(range(3), 2), 2):
-        winners = np.arange(12).reshape(6, 2) ** shift % 4 - 1
-        wins[:, i, j], wins[:, j, i] = counted_wins(winners, np.array([[0, 1, 0], [1, 0, 1]])).T
-    ratings = rate(wins)
-    ends = [f"{each.low:.2f} {each.high:.2f}" for each in ratings.intervals()]
-    return f"{ends} {ratings.established().tolist()}"
+    inverse = ELO * np.linalg.inv(information + 1)
+    return Ratings(
+        points=ELO * strength,
+        covariance=inverse @ spread @ inverse,
+        least_covariance=inverse @ least_spread @ inverse,
+        centre=np.diag(information) / np.trace(information),
+        seeds=int(decided.any(axis=(1, 2)).sum()),
+    )
 
 
 def _laplacian(weights: np.ndarray) -> np.ndarray:

@@ -1,9 +1,9 @@
 """A sequential test between two means, which may be asked after every sample.
 
 It is the generalised sequential probability ratio test (SPRT) by which fishtest admits changes to
-Stockfish. Its `LLRcalc.py` has the same ratio, and cites Li, Liu and Ying, "Generalized Sequential
-Probability Ratio Test for Separate Families of Hypotheses", and Van den Bergh, "A practical
-introduction to the GSPRT".
+Stockfish, with the approximate ratio that its `LLRcalc.py` calls `LLR_alt`. That file cites Li,
+Liu and Ying, "Generalized Sequential Probability Ratio Test for Separate Families of Hypotheses",
+and Van den Bergh, "A practical introduction to the GSPRT".
 """
 
 import math

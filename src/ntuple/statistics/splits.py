@@ -1,5 +1,6 @@
 """An arm's own gain, split by what its games have in common. The unit is the seed."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,8 @@ import pandas as pd
 
 from ntuple.statistics.estimates import FEW_SEEDS
 from ntuple.statistics.intervals import Interval, Mean
+
+_NO_SPREAD = 1e-9  # but for rounding
 
 
 @dataclass(frozen=True)
@@ -33,14 +36,16 @@ def summarise(group: pd.DataFrame, seeds: int, games: int) -> Split:
     by_seed = np.pad(sums["gain"].to_numpy(), (0, seeds - len(sums))) * seeds / games
     return Split(
         departures=len(group),
-        gain=_ratio(sums["gain"], sums["games"], unseen),
-        part=Mean.of(by_seed, unseen * seeds / games).interval(),
+        gain=_ratio(sums["gain"], sums["games"], unseen, step=1),
+        part=Mean.of(by_seed, unseen * seeds / games).floored(seeds / games).interval(),
         value_change=_ratio(sums["value_change"], sums["games"]),
     )
 
 
-def _ratio(sums: pd.Series, counts: pd.Series, unseen: float = 0.0) -> Interval:
+def _ratio(sums: pd.Series, counts: pd.Series, unseen: float = 0.0, step: float = 0.0) -> Interval:
     """By the delta method: the error is that of each seed's surplus over the mean."""
     mean = float(sums.sum() / counts.sum())
-    surplus = Mean.of(sums - mean * counts, unseen)
-    return Mean(mean, surplus.error / float(counts.mean()), len(sums)).interval()
+    error = Mean.of(sums - mean * counts, unseen).floored(step).error / float(counts.mean())
+    if error < _NO_SPREAD and len(sums) < FEW_SEEDS:
+        error = math.inf  # a few values that agree tell nothing of how far the next may lie
+    return Mean(mean, error, len(sums)).interval()

@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -38,7 +39,8 @@ def test_leaves_and_players_share_one_scale(cli, store, tmp_path):
     assert [row["name"] for row in result["rows"]] == ["player=v1", "v1", "hand", "random"]
     assert (first["leaf"], hand["rating"]["mean"], random["wins"]) == ("v1", 0, 0)
     assert (first["not_separated_from"][0], random["not_separated_from"]) == ("v1", [])
-    assert random["rating"]["low"] < random["rating"]["high"] < 0 < second["rating"]["mean"]
+    assert random["rating"]["mean"] is None
+    assert second["rating"]["mean"] > 0
     assert random["evaluations_per_game"] == 0 < hand["evaluations_per_game"]
     assert hand["cpu_seconds_per_game"] > 0
     assert "<svg" in (tmp_path / "plot.svg").read_text()
@@ -48,7 +50,7 @@ def test_leaves_and_players_share_one_scale(cli, store, tmp_path):
     report = ntuple.write_report(result["run"], tables="tables", store=store)
     assert "Not established: that player=v1 is above v1" in report.path.read_text("utf-8")
     ratings = [row["rating"]["mean"] for row in result["rows"]]
-    assert pd.read_csv("tables/ladder.csv")["rating"].tolist() == pytest.approx(ratings)
+    assert pd.read_csv("tables/ladder.csv")["rating"].tolist()[:3] == pytest.approx(ratings[:3])
     assert len(pd.read_csv("tables/duels.csv")) == 6
 
 
@@ -61,6 +63,34 @@ def test_two_entrants_have_the_wins_of_their_games_at_a_small_table(store, seats
         wins += sum(seat >= 0 and (seat + shift) % 2 == 0 for seat in winners)
     assert (result.rows[0].leaf, result.rows[0].wins, result.rows[0].games) == ("fast", wins, 20)
     assert list(result.frame()["leaf"]) == ["fast", "random"]
+
+
+def test_a_gap_without_a_bound_is_given_none_and_its_groups_are_named(cli, store, tmp_path):
+    (tmp_path / "mine" / "player").mkdir(parents=True)
+    (tmp_path / "mine" / "player" / "copy.yaml").write_text("kind: random\n")
+    keys = ("--config-dir", "mine", "entrants=[fast,eta,random,copy]", "seeds=0-11")
+    rows = cli.json("ladder", *keys, f"store={store}")["rows"]
+    assert [row["group"] for row in rows] == [1, 1, 2, 2]
+    assert [list(row["rating"].values()) for row in rows[2:]] == [[None] * 3] * 2
+    shown = " ".join(cli("ladder", *keys, f"store={store}").out.split())
+    assert "2: copy, random)" in shown
+    assert "the gaps between groups have no bound" in shown
+
+
+def test_capped_games_are_counted_and_give_no_rating(cli, store):
+    keys = ("entrants=[fast,eta]", "rules.turn_cap=8", "seeds=0-3", f"store={store}")
+    result = cli.json("ladder", *keys)
+    assert [(row["capped"], row["rating"]["mean"]) for row in result["rows"]] == [(8, None)] * 2
+    assert result["duels"][0]["capped"] == 8
+    assert "8 of 8 games reached the turn cap" in cli("ladder", *keys).out
+
+
+def test_a_ladder_of_the_second_release_is_reported(tmp_path):
+    store = tmp_path / "old"
+    shutil.unpack_archive(Path(__file__).parents[2] / "fixtures/0.2.0/store.zip", store)
+    (run,) = ntuple.runs(stage="ladder", store=store).runs
+    ntuple.write_report(run.run, out=tmp_path / "old.html", tables=tmp_path / "tables", store=store)
+    assert "hand" in pd.read_csv(tmp_path / "tables" / "ladder.csv")["name"].tolist()
 
 
 def test_games_are_reused_whatever_the_order(cli, store, played):
@@ -116,7 +146,7 @@ def test_a_stopped_ladder_resumes_without_its_config_folder(cli, store, tmp_path
         ("entrants=[fast,eta] anchor=v1", "anchor=v1"),
         ("entrants=[fast,eta] out=plot.txt", ".png"),
         ("leaves=[hand,v1] player=fast", "cannot play a leaf"),
-        ("leaves=[hand,v1] players=3", "3"),
+        ("leaves=[v1,hand] players=2", "The entrant v1 does not fit"),
     ],
 )
 def test_a_mistake_is_named_before_anything_is_written(cli, tmp_path, line, cause):

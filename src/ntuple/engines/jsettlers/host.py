@@ -32,6 +32,7 @@ class JSettlers(Engine):
     name = "jsettlers"
     opponents = ("jsettlers", "jsettlers_fast")
     free_rules = ("players", "trading", "face_down_discards")
+    repeats = False  # its dice cannot be seeded, and its robots race each other
     keys = Keys
 
     @cached_property

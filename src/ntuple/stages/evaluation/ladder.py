@@ -1,30 +1,27 @@
 """Rate leaves and players on one scale."""
 
 import json
-from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from rich.console import Console
 
-from ntuple.arena.duels import play_duel, seatings
+from ntuple.arena.duels import seat_cost, seatings
 from ntuple.arena.seeds import evaluation_seeds, format_seeds, parse_seeds
 from ntuple.configs.schema import Reference, Seeds, parse
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.report.ladder import save_ladder, show_ladder
-from ntuple.stages.evaluation.round_robin import Pair, RoundRobin
+from ntuple.stages.evaluation.round_robin import RoundRobin
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.leaf_source import find_leaf
 from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
 from ntuple.stages.framework.outputs import picture_path, writing
 from ntuple.stages.framework.player_source import PlayerFile, PlayerKeys, PlayerSource, leaf_of
 from ntuple.stages.framework.session import Session
-from ntuple.statistics.intervals import Interval
-from ntuple.statistics.ratings import counted_wins, rate, ratings_digest
+from ntuple.statistics.standings import DuelRow, Standing, add_groups, standings, standings_digest
 from ntuple.store.active import ActiveRun, flatten
 from ntuple.store.record import Run, Tag
 from ntuple.store.store import Store
@@ -46,21 +43,10 @@ class LadderConfig(PlayerKeys):
 
 
 @dataclass(frozen=True)
-class LadderRow:
-    leaf: str  # the leaf or the player, as it was given
-    name: str  # the same, but `player=NAME` where a leaf has that name too
-    rating: Interval  # in Elo points
-    not_separated_from: list[str]  # those whose order with this one is not established
-    games: int
-    wins: int
+class LadderRow(Standing):
+    leaf: str  # as it was given; `name` is `player=NAME` where a leaf has a player's name too
     evaluations_per_game: float  # of the leaf, by one seat among copies of itself
     cpu_seconds_per_game: float  # of that seat, which does not repeat exactly
-
-
-@dataclass(frozen=True)
-class DuelRow:
-    names: list[str]
-    wins: list[int]
 
 
 @dataclass(frozen=True)
@@ -92,31 +78,38 @@ def ladder(config: LadderConfig, session: Session) -> LadderResult:
     names, players = [each.name for each in entrants], [each.source.player for each in entrants]
     if config.anchor not in (None, *names):
         raise UserError(f"anchor={config.anchor} is no entrant. Choose from: {', '.join(names)}.")
-    for player in players:
-        player.check_rules(config.rules)
+    for name, player in zip(names, players, strict=True):
+        try:
+            player.check_rules(config.rules)
+        except UserError as error:
+            raise UserError(f"The entrant {name} does not fit these rules. {error}") from error
     robin = RoundRobin(config.rules, players, evaluation_seeds(seeds))
 
     def work(active: ActiveRun) -> dict[str, Any]:
-        rows, duels = _standings(entrants, robin.play(active, session), config)
-        costs = dict(zip(names, session.executor.map(_cost, robin, range(len(names))), strict=True))
-        for row in rows:
-            row["evaluations_per_game"] = costs[row["name"]][0]
-        seconds = [round(costs[row["name"]][1], 7) for row in rows]
-        active.set_tag(Tag.TIMING, json.dumps(seconds))
+        winners = robin.play(active, session)
+        ranked, duels = standings(names, winners, seatings(config.rules.players), config.anchor)
+        order = [names.index(row.name) for row in ranked]
+        evaluations, seconds = zip(*session.executor.map(_cost, robin, order), strict=True)
+        active.set_tag(Tag.TIMING, json.dumps([round(each, 7) for each in seconds]))
         result = {
-            "rows": rows,
-            "duels": duels,
+            "rows": [
+                {"leaf": entrants[i].given, **asdict(row), "evaluations_per_game": count}
+                for i, row, count in zip(order, ranked, evaluations, strict=True)
+            ],
+            "duels": [asdict(duel) for duel in duels],
             "seeds": format_seeds(seeds),
             "anchor": config.anchor,
         }
-        for place, row in enumerate(rows, 1):
-            active.log_metrics(flatten({"rating": row["rating"]}), place)
+        for place, row in enumerate(ranked, 1):
+            if row.rating.mean is not None:
+                active.log_metrics(flatten({"rating": asdict(row.rating)}), place)
         with active.artifacts.writing(PLOT_FILE) as draft:
             save_ladder(result, draft)
         return result
 
     inputs = {run: "entrant" for each in entrants for run in each.source.as_input("")}
-    contents = {"players": repr([each.identity() for each in players]), "method": ratings_digest()}
+    identities = repr([each.identity() for each in players])
+    contents = {"players": identities, "method": standings_digest()}
     plan = Plan("ladder", f"ladder of {len(names)}", stored, inputs, contents)
     run, reused = run_stage(session, plan, work)
     result = stored_ladder(store, run)
@@ -130,6 +123,8 @@ def ladder(config: LadderConfig, session: Session) -> LadderResult:
 
 def stored_ladder(store: Store, run: Run) -> dict[str, Any]:
     result = store.result(run)
+    if "group" not in result["rows"][0]:
+        add_groups(result)
     for row, seconds in zip(result["rows"], json.loads(run.tags[Tag.TIMING]), strict=True):
         row["cpu_seconds_per_game"] = seconds
     return result
@@ -166,46 +161,8 @@ def _find_entrants(config: LadderConfig, store: Store) -> tuple[list[_Entrant], 
     return entrants, config.model_copy(update=found | spent)
 
 
-def _standings(
-    entrants: Sequence[_Entrant], winners: Mapping[Pair, np.ndarray], config: LadderConfig
-) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
-    """The entrants, the best first, and how each duel went."""
-    names, seating = [each.name for each in entrants], seatings(config.rules.players)
-    seeds = len(winners[0, 1])
-    counted, wins = np.zeros((seeds, len(names), len(names))), np.zeros((len(names),) * 2, int)
-    for (i, j), seats in winners.items():
-        counted[:, i, j], counted[:, j, i] = counted_wins(seats, seating).T
-        sides = seating[np.arange(len(seating)), seats][seats >= 0]
-        wins[i, j], wins[j, i] = np.bincount(sides, minlength=2)
-    ratings = rate(counted)
-    intervals = ratings.intervals(names.index(config.anchor) if config.anchor else None)
-    established = ratings.established()
-    order = sorted(range(len(names)), key=lambda i: (-round(intervals[i].mean, 3), names[i]))
-    rows = [
-        {
-            "leaf": entrants[i].given,
-            "name": names[i],
-            "rating": asdict(intervals[i]),
-            "not_separated_from": [names[j] for j in order if j != i and not established[i, j]],
-            "games": len(seating) * seeds * (len(names) - 1),
-            "wins": int(wins[i].sum()),
-        }
-        for i in order
-    ]
-    duels = [
-        {"names": [names[i], names[j]], "wins": [int(wins[i, j]), int(wins[j, i])]}
-        for place, i in enumerate(order, 1)
-        for j in order[place:]
-    ]
-    return rows, duels
-
-
 def _cost(robin: RoundRobin, entrant: int) -> tuple[float, float]:
-    """The leaf evaluations and CPU time of one seat in one game, among copies of itself."""
-    seeds = robin.seeds[:_COST_SEEDS]
-    duel = play_duel(robin.rules, [robin.players[entrant]], seeds)
-    seats = duel.winners.size * robin.rules.players
-    return float(duel.evaluations.sum() / seats), duel.cpu_seconds / seats
+    return seat_cost(robin.rules, robin.players[entrant], robin.seeds[:_COST_SEEDS])
 
 
 def _show(result: LadderResult, console: Console) -> None:

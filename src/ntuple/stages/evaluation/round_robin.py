@@ -16,6 +16,7 @@ from ntuple.game.rules import Rules
 from ntuple.players.interface import Player
 from ntuple.stages.framework.session import Session
 from ntuple.stages.framework.versions import Version, version_of
+from ntuple.statistics.standings import Pair
 from ntuple.store.active import ActiveRun
 from ntuple.store.artifacts import DamagedArtifact
 from ntuple.store.record import Status
@@ -24,8 +25,6 @@ BLOCK_SEEDS = 128  # stored together, so a stop loses no more than these
 _BATCH_SEEDS = 4
 _FOLDER = "duels-1"  # numbered by the format of its files, and the seatings of their games
 _WINNERS = ["winner_0", "winner_1"]  # the winning seat under each seating
-
-Pair = tuple[int, int]
 
 
 @dataclass(frozen=True)
