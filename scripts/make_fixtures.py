@@ -16,6 +16,7 @@ import ntuple
 from ntuple.arena.play import play_games
 from ntuple.game.rules import Rules
 from ntuple.leaves.features.catalogue import FEATURES
+from ntuple.leaves.file import SHIPPED
 from ntuple.players.builders import Builder
 
 CONFIGS = {
@@ -80,8 +81,7 @@ def make(out: Path, scratch: Path) -> None:
 
 def keep_net(out: Path) -> None:
     """The shipped net, and its chances in a position of a game with the usual rules."""
-    shipped = Path(ntuple.__file__).parent / "leaves" / "shipped" / "neural.safetensors"
-    net = ntuple.load_leaf(shutil.copyfile(shipped, out / "net.safetensors"))
+    net = ntuple.load_leaf(shutil.copyfile(SHIPPED["neural"], out / "net.safetensors"))
     games = play_games(Rules(), [Builder()] * Rules().players, [0])
     games.write(out / "net_game.parquet")
     chances = ntuple.load_game(out / "net_game.parquet", turn=NET_TURN, leaf=net).win_chances()

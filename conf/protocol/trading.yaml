@@ -1,4 +1,4 @@
-# What each part of the search's trading is worth: each arm turns one part off, or on.
+# What each part of the search's trading is worth: each arm turns one part off, or down.
 defaults:
   - /lineup@lineups.mirror: mirror
   - /lineup@lineups.builders: builders
@@ -11,8 +11,6 @@ arms:
   two_offers: {search: {offers: 2}}
   two_cards: {search: {trade_cards: 2}}
   unguarded: {search: {guards: false}}
-  pairs: {search: {trade_pairs: true}}
-  late_offers: {search: {late_offers: true}}
   no_counters: {search: {counters: false}}
   no_margin: {search: {trade_margin: 0}}
   no_outbidding: {search: {outbids: false}}

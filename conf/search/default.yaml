@@ -20,8 +20,6 @@ offers: 8           # in one turn at most
 haggles: true       # ask for the best terms first, and give way; false: the two best small offers
 trade_cards: 3      # the most cards on each side of a haggled offer or a counter-offer
 guards: true        # charge dearly for cards with which a rival can build its last point
-trade_pairs: false  # also make a trade that pays only together with a second one
-late_offers: false  # make offers again once the turn's builds are made
 
 # Answers
 accepts: true

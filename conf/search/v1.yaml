@@ -21,8 +21,6 @@ accepts: true
 counters: false
 partner_model: false
 collectors: 0.0
-trade_pairs: false
-late_offers: false
 usual_turns: 72
 explore: 0.0
 explore_noise: 0.5

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from safetensors import safe_open
 from safetensors.numpy import save_file
+from shipped import table_of
 
 import ntuple
 from ntuple.arena.play import play_games
@@ -14,6 +15,17 @@ from ntuple.leaves.file import OTHER_TABLES, SHIPPED, load_leaf, save_leaf, ship
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.leaf import TablesLeaf
 from ntuple.players.builders import Builder
+
+SECOND_RELEASE = {
+    "default.2p@1906f71df1d2": "v2.2p",
+    "default.2p15@9b3edc5aab60": "v2.2p15",
+    "default.3p@393c4f5a4046": "v2.3p",
+    "default@593fbbb6e236": "v2",
+    "neural.2p@9f1fe625fdee": "v2_neural.2p",
+    "neural.2p15@fe26048d0199": "v2_neural.2p15",
+    "neural.3p@283ea62cb4eb": "v2_neural.3p",
+    "neural@951eea5670c6": "v2_neural",
+}
 
 
 @pytest.fixture
@@ -75,16 +87,31 @@ def test_a_newer_file_is_refused(path, change):
 @pytest.mark.parametrize("name", SHIPPED)
 def test_a_shipped_leaf_says_how_it_was_made(name):
     leaf, card = shipped_leaf(name), SHIPPED[name].with_suffix(".md").read_text("utf-8")
-    tables = {suffix: table for table, suffix in OTHER_TABLES.items()}
-    leaf.check_rules(Rules(*tables.get(name.partition(".")[2], ())))
+    leaf.check_rules(table_of(name))
     assert leaf.origin["run"]
     assert leaf.sha256 in card and leaf.origin["run"] in card
+    assert f"# {SHIPPED[name].name}" in card.splitlines()
+
+
+def test_no_leaf_is_shipped_twice():
+    files = set(SHIPPED.values())
+    assert len({load_leaf(path).sha256 for path in files}) == len(files)
+
+
+@pytest.mark.parametrize(("recorded", "name"), SECOND_RELEASE.items())
+def test_a_name_that_the_second_release_recorded_finds_its_leaf(recorded, name):
+    assert ntuple.load_leaf(recorded) is shipped_leaf(name)
 
 
 @pytest.mark.parametrize(("table", "suffix"), OTHER_TABLES.items())
 @pytest.mark.parametrize(
     ("keys", "name"),
-    [({}, "default"), ({"leaf": "neural"}, "neural"), ({"player": "champion"}, "neural")],
+    [
+        ({}, "default"),
+        ({"leaf": "neural"}, "neural"),
+        ({"leaf": "v2"}, "v2"),
+        ({"player": "champion"}, "neural"),
+    ],
 )
 def test_a_shipped_leaf_follows_the_table_also_of_a_stored_game(
     table, suffix, keys, name, tmp_path

@@ -1,11 +1,13 @@
 """With the same public history, what a seat cannot see never changes its move."""
 
 from collections import Counter
+from functools import cache
 from itertools import islice
 
 import numpy as np
 import pytest
 from positions import fields_of
+from shipped import LEAVES, PLAYERS, player_of, table_of
 from yardstick import v1_tables
 
 from ntuple.arena.play import play_games
@@ -57,11 +59,11 @@ def with_another_secret(board, history, start, secret):
         yield before, move, state.copy()
 
 
-@pytest.fixture(scope="module")
-def twins():
+@cache
+def twins_at(rules, of_each_kind):
     """Pairs of legal histories that the seat cannot tell apart, each with where they part."""
     trader = Search(HandLeaf(), SearchSettings(depth=1, offers=3, collectors=0.25))
-    games = play_games(Rules(), [trader, trader, Builder("eta"), trader], range(4))
+    games = play_games(rules, [trader, trader, Builder("eta"), trader][: rules.players], range(4))
     pairs = {Kind.BUY_DEV: [], Kind.ROBBER: []}
     for game in range(len(games)):
         board, history = board_of(games, game), list(replay(games, game))
@@ -69,13 +71,19 @@ def twins():
             for outcome in range(5) if is_secret(before, move) else ():
                 found = pairs[kind_of(move)]
                 secret = with_outcome(without_outcome(move), outcome)
-                if len(found) < 8 and move != secret:
+                if len(found) < of_each_kind and move != secret:
                     ending = list(islice(with_another_secret(board, history, start, secret), 90))
                     if len(ending) > 45:
                         found.append((board, history, history[:start] + ending, start))
                         break
-    assert all(pairs.values())
+    assert pairs[Kind.BUY_DEV]
+    assert pairs[Kind.ROBBER] or rules.players == 2  # both of two players see every steal
     return pairs[Kind.BUY_DEV] + pairs[Kind.ROBBER]
+
+
+@pytest.fixture
+def twins():
+    return twins_at(Rules(), 8)
 
 
 def changed_moves(player, twins):
@@ -112,9 +120,19 @@ def test_the_search_ignores_what_it_cannot_see(twins, leaf, depth, belief):
     assert not differences
 
 
-@pytest.mark.parametrize("name", ["fast", "eta"])
-def test_builders_ignore_what_they_cannot_see(twins, name):
-    assert not changed_moves(Builder(name), twins)[0]
+@pytest.mark.parametrize("name", PLAYERS)
+def test_a_shipped_player_ignores_what_it_cannot_see(name):
+    differences, decisions = changed_moves(player_of(Rules(), player=name), twins_at(Rules(), 3))
+    assert decisions.total() > 50
+    assert not differences
+
+
+@pytest.mark.parametrize("name", LEAVES)
+def test_a_shipped_leaf_ignores_what_its_player_cannot_see(name):
+    rules = table_of(name)
+    differences, decisions = changed_moves(player_of(rules, leaf=name), twins_at(rules, 2))
+    assert decisions.total() > 25
+    assert not differences
 
 
 @pytest.fixture(scope="module")
@@ -134,13 +152,18 @@ def discard_twins():
     return found
 
 
-@pytest.mark.parametrize("belief", ["tracker", "counts", None])
-def test_players_ignore_face_down_discards(discard_twins, belief):
-    player = (
-        Search(HandLeaf(), SearchSettings(belief=belief), ALL_SWITCHES) if belief else Builder()
-    )
+@pytest.mark.parametrize("belief", ["tracker", "counts"])
+def test_the_search_ignores_face_down_discards(discard_twins, belief):
+    player = Search(HandLeaf(), SearchSettings(belief=belief), ALL_SWITCHES)
     differences, decisions = changed_moves(player, discard_twins)
     assert decisions.total() > 50
+    assert not differences
+
+
+@pytest.mark.parametrize("name", PLAYERS)
+def test_a_shipped_player_ignores_face_down_discards(discard_twins, name):
+    differences, decisions = changed_moves(player_of(Rules(), player=name), discard_twins[:3])
+    assert decisions.total() > 15
     assert not differences
 
 

@@ -14,11 +14,17 @@ from ntuple.leaves.interface import Header, LearnedLeaf, Unknown
 from ntuple.leaves.kinds import leaf_class
 
 LEAF_FORMAT = 2
-_SHIPPED_FOLDER = Path(__file__).parent / "shipped"
-SHIPPED = {path.stem: path for path in sorted(_SHIPPED_FOLDER.glob("*.safetensors"))}
-"""The leaves that come with the package. Stored runs name them by checksum, so none ever leaves."""
 OTHER_TABLES = {(3, 10): "3p", (2, 10): "2p", (2, 15): "2p15"}
 """By players and points to win: what follows a dot in the name of a leaf for that table."""
+BEST = {"default": "v2", "neural": "v2_neural"}
+"""The names that move: each stands for the best leaf of its kind, at every table."""
+_SHIPPED_FOLDER = Path(__file__).parent / "shipped"
+_FILES = {path.stem: path for path in sorted(_SHIPPED_FOLDER.glob("*.safetensors"))}
+_ENDINGS = ("", *(f".{table}" for table in OTHER_TABLES.values()))
+SHIPPED = _FILES | {
+    name + ending: _FILES[best + ending] for name, best in BEST.items() for ending in _ENDINGS
+}
+"""The leaves that come with the package. Stored runs name them by checksum, so none ever leaves."""
 MAX_HEADER = 16_000_000
 _HEADER_KEY = "ntuple.leaf"
 _DAMAGE = (
@@ -70,7 +76,7 @@ def shipped_leaf(name: str, rules: Rules | None = None) -> LearnedLeaf:
 
 def shipped_with_checksum(start: str) -> LearnedLeaf | None:
     """The shipped leaf whose `sha256` starts so, whatever it is called by now."""
-    for path in SHIPPED.values():
+    for path in _FILES.values():
         with safe_open(path, framework="numpy") as file:
             if json.loads(file.metadata()[_HEADER_KEY])["sha256"].startswith(start):
                 return _load_shipped(path)

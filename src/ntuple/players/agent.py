@@ -43,8 +43,6 @@ SETTINGS = record_type(
     counters=np.bool_,
     partner_model=np.bool_,
     collectors=np.float64,
-    trade_pairs=np.bool_,
-    late_offers=np.bool_,
     usual_turns=np.int64,
     explore=np.float64,
     explore_noise=np.float64,
@@ -60,8 +58,6 @@ SIDE = record_type(
 DEAL = record_type(
     given=np.int64,  # by the mover
     taken=np.int64,
-    value=np.float64,  # the mover's chance to win after it, if it cost the partner nothing
-    sequel=np.float64,  # the further gain from a second trade that it makes worthwhile
     gain=np.float64,  # the mean over the partners
     sides=(SIDE, MAX_SEATS),
 )
@@ -69,7 +65,6 @@ DEAL = record_type(
 HAGGLE = record_type(
     deal_count=np.int64,
     room=np.int64,  # for so many
-    sequel=np.float64,  # of the open offer
     # By partner: how many of the guesses are judges, and a mask of those that refusals ruled out
     judges=(np.int64, MAX_SEATS),
     struck=(np.int64, MAX_SEATS),

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 from ntuple.defaults import shipped_config
 from ntuple.errors import UserError
-from ntuple.game.rules import check_range
+from ntuple.game.rules import Rules, check_range
 
 MAX_WORLDS = 16
 MAX_SCENARIOS = 16
 MAX_SAMPLES = MAX_WORLDS * MAX_SCENARIOS
+RACE_BATCH = 12
+"""Samples between two judgements of which choices are behind."""
 MAX_CHOICES = 12
 MAX_TURN_OFFERS = 32
 MAX_TRADE_CARDS = 3
@@ -16,6 +18,13 @@ _QUICK_OFFERS = 2
 MAX_ROBBER_MOVES = 54
 MAX_SHORTLISTED_ROADS = 12
 _DEFAULTS = shipped_config("search")
+
+_OF_SAMPLES = ("scenarios", "blend", "sureness")
+_OF_DEPTH_2 = (*_OF_SAMPLES, "choices", "margin", "opening_choices")
+_OF_TRADES = (
+    *("offers", "haggles", "trade_cards", "guards", "accepts", "counters", "trade_margin"),
+    *("outbids", "card_worth", "partner_model", "collectors"),
+)
 
 
 @dataclass(frozen=True)
@@ -45,8 +54,6 @@ class SearchSettings:
     counters: bool = _DEFAULTS["counters"]
     partner_model: bool = _DEFAULTS["partner_model"]
     collectors: float = _DEFAULTS["collectors"]
-    trade_pairs: bool = _DEFAULTS["trade_pairs"]
-    late_offers: bool = _DEFAULTS["late_offers"]
     usual_turns: int = _DEFAULTS["usual_turns"]
     explore: float = _DEFAULTS["explore"]
     explore_noise: float = _DEFAULTS["explore_noise"]
@@ -82,3 +89,77 @@ class SearchSettings:
                 f"search.offers is {self.offers}, and without search.haggles a turn has at most "
                 f"{_QUICK_OFFERS}."
             )
+
+    def idle(self, name: str, rules: Rules) -> str | None:
+        """Why no value of this setting can change a move while the others stay; else None."""
+        haggles = self.haggles and self.offers > 0
+        answers = self.accepts or self.counters
+        samples = self.worlds * self.scenarios
+        cases = (
+            (_OF_DEPTH_2, self.depth == 1, "it acts at depth 2, and the depth is 1"),
+            (
+                (*_OF_DEPTH_2, "depth"),
+                self.explore == 1,
+                "search.explore is 1, and a decision that explores stays at depth 1",
+            ),
+            (
+                (*_OF_SAMPLES, "margin"),
+                self.choices == 1,
+                "search.choices is 1, which leaves depth 2 nothing to compare",
+            ),
+            (
+                ("depth",),
+                self.choices == 1 and self.opening_choices <= 1,
+                "search.choices is 1, which leaves depth 2 nothing to compare",
+            ),
+            (
+                ("opening_choices",),
+                self.opening_sites == 1,
+                "search.opening_sites is 1, which leaves depth 2 no sites to compare",
+            ),
+            (
+                ("scenarios", "sureness"),
+                self.blend == 0,
+                "search.blend is 0, so the samples count for nothing",
+            ),
+            (
+                ("sureness",),
+                samples <= RACE_BATCH,
+                f"it saves samples after the first {RACE_BATCH}, "
+                f"and search.worlds times search.scenarios is {samples}",
+            ),
+            (_OF_TRADES, not rules.trading, "it acts on player trades, and those are off"),
+            (("haggles", "guards"), self.offers == 0, "it acts on offers, and search.offers is 0"),
+            (
+                ("trade_margin", "card_worth"),
+                self.offers == 0 and not answers,
+                "the player neither offers, accepts nor counters",
+            ),
+            (("outbids",), not answers, "the player neither accepts nor counters"),
+            (("outbids",), rules.players == 2, "of two players, neither has anybody to outbid"),
+            (
+                ("partner_model",),
+                not haggles and not answers,
+                "the player neither haggles, accepts nor counters",
+            ),
+            (
+                ("trade_cards", "collectors"),
+                not haggles and not self.counters,
+                "the player neither haggles nor counters",
+            ),
+            (
+                ("collectors",),
+                not haggles and not self.partner_model,
+                "the player neither haggles nor has search.partner_model",
+            ),
+            (("explore_noise",), self.explore == 0, "search.explore is 0, so no decision explores"),
+            (
+                ("explore",),
+                self.explore_noise == 0 and self.depth == 1,
+                "search.explore_noise is 0, so exploring misjudges nothing",
+            ),
+        )
+        for names, holds, reason in cases:
+            if holds and name in names:
+                return reason
+        return None

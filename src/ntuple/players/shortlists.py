@@ -70,7 +70,9 @@ def list_robber_moves(board: Board, state: State, seat: int, limit: int, shortli
         tiles |= ((state.stake[tile, seat] == 0) & (board.terrain[tile] != DESERT)) << tile
     if board.friendly_to and not tiles & allowed:
         tiles = desert
-    tiles = tiles & allowed if tiles & allowed and not terms.unpruned else allowed
+    tiles &= allowed
+    if terms.unpruned or not tiles:
+        tiles = allowed
     for rival in range(MAX_SEATS):
         spared |= terms.spared[rival] << rival
     if spared:
@@ -78,14 +80,19 @@ def list_robber_moves(board: Board, state: State, seat: int, limit: int, shortli
             exposed |= victims(state, seat, tile) if tiles >> tile & 1 else 0
         spared = spared if exposed & ~spared else 0
 
-    start_list(shortlist, 1 if terms.unsearched else MAX_ROBBER_MOVES if terms.unpruned else limit)
+    if terms.unsearched:
+        limit = 1
+    elif terms.unpruned:
+        limit = MAX_ROBBER_MOVES
+    start_list(shortlist, limit)
     while tiles:
         tile = lowest_bit(tiles)
         tiles &= tiles - 1
         blocked = 0.0
         for rival in range(MAX_SEATS):
-            weight = 1 + PIP_WEIGHT_PER_POINT * terms.point_scale[rival] * state.points[rival]
-            blocked += (rival != seat) * terms.pip_scale[rival] * weight * state.stake[tile, rival]
+            if rival != seat:
+                weight = 1 + PIP_WEIGHT_PER_POINT * terms.point_scale[rival] * state.points[rival]
+                blocked += terms.pip_scale[rival] * weight * state.stake[tile, rival]
         seats = victims(state, seat, tile)
         seats = seats & ~spared if seats else 1 << NO_VICTIM
         while seats:
@@ -122,7 +129,8 @@ def list_roads_among(
     loose_ends = own_east ^ own_east << 1 ^ step_along(-1, 0, own_south)
     to_beat = MIN_LONGEST_ROAD - 1
     for rival in range(MAX_SEATS):
-        to_beat = max(to_beat, (rival != seat) * state.road_length[rival])
+        if rival != seat:
+            to_beat = max(to_beat, state.road_length[rival])
     length = state.road_length[seat]
     in_reach = length + LONGEST_ROAD_REACH > to_beat
 

@@ -89,12 +89,9 @@ def decide_search(agent: Agent, board: Board, seen: State) -> Action:
     choice = decision.choices[look_ahead(agent, decision, workspace.ahead, board)]
     first = choice.actions[choice.length - 1]
     if not (may_offer and kind_of(first) in (Kind.YEAR_OF_PLENTY, Kind.MONOPOLY)):
-        # A plan that leaves the end of the turn open lets the mover make offers again.
-        builds = choice.length > 1 and choice.actions[0] == Kind.END_TURN
-        left_open = int(builds and settings.late_offers and board.trading)
-        memory.planned = choice.length - 1 - left_open
+        memory.planned = choice.length - 1
         for place in range(memory.planned):
-            memory.plan[place] = choice.actions[place + left_open]
+            memory.plan[place] = choice.actions[place]
     return first
 
 
@@ -114,7 +111,8 @@ def _begin_decision(
         seen.mover if phase == Phase.ANSWER else agent.seat,
         max(kept, agent.rejudged_choices),
     )
-    decision.noise, decision.key = settings.explore_noise * explores, draw(agent.key, -4)
+    decision.noise = settings.explore_noise if explores else 0.0
+    decision.key = draw(agent.key, -4)
 
     may_take = phase == Phase.ROBBER or (phase == Phase.MAIN and playable_devs(seen) != 0)
     rivals_matter = may_take or may_offer or phase in (Phase.ANSWER, Phase.CHOOSE_PARTNER)

@@ -25,10 +25,10 @@ from ntuple.players.search.cache import aim, position_key, score_of
 from ntuple.players.search.decision import DECISION, Decision, clear_decision
 from ntuple.players.search.opening import choose_opening
 from ntuple.players.search.planner import within
-from ntuple.players.search.race import BATCH, RACE, judge_race, settle_race, start_race
+from ntuple.players.search.race import RACE, judge_race, settle_race, start_race
 from ntuple.players.search.rivals import study_rivals
 from ntuple.players.search.turn import choose_turn
-from ntuple.players.settings import MAX_SAMPLES
+from ntuple.players.settings import MAX_SAMPLES, RACE_BATCH
 from ntuple.players.shortlists import consider
 
 LOOKAHEAD = record_type(
@@ -62,7 +62,8 @@ def look_ahead(agent: Agent, decision: Decision, ahead: Record, board: Board) ->
     best = 0
     for index in range(close):
         consider(decision.weighed, index, values[index])
-        best = index if values[index] > values[best] else best
+        if values[index] > values[best]:
+            best = index
     return best
 
 
@@ -74,12 +75,14 @@ def _race_choices(
     samples = decision.world_count * settings.scenarios
     _deal_rolls(ahead, samples, draw(agent.key, -1))
     start_race(race, close)
-    for start in range(0, samples, BATCH):
-        end = min(start + BATCH, samples)
+    for start in range(0, samples, RACE_BATCH):
+        end = min(start + RACE_BATCH, samples)
         for index in range(close):
             choice = decision.choices[index]
             race.priors[index] = choice.value
-            for sample in range(start, end if race.running[index] else start):
+            if not race.running[index]:
+                continue
+            for sample in range(start, end):
                 world = decision.worlds[sample % decision.world_count]
                 race.changes[index, sample] = _play_round(
                     agent, ahead, board, world, choice, sample
@@ -113,7 +116,7 @@ def _own_chance(agent: Agent, ahead: Record, board: Board) -> float:
     """By way of the cache, since the samples of one choice mostly end this turn alike."""
     state, handle = ahead.state, ahead.decision.scratch_handle
     if state.winner >= 0:
-        return 1.0 * (state.winner == agent.seat)
+        return 1.0 if state.winner == agent.seat else 0.0
     position, own, together = position_key(agent, board, state), 0.0, 0.0
     for seat in range(board.players):
         aim(agent, board, state, position, seat, state.dev[seat], handle)

@@ -75,6 +75,12 @@ class Search(Player):
     def check_rules(self, rules: Rules) -> None:
         self.leaf.check_rules(rules)
 
+    def idle(self, name: str, rules: Rules) -> str | None:
+        """As `SearchSettings.idle`, and also for the setting that only a switch reads."""
+        if name == "usual_turns" and not any(find_switch(each).late for each in self.switches):
+            return "only the switch block_leader reads it, and that is off"
+        return self.settings.idle(name, rules)
+
     @property
     def depth(self) -> int:
         return self.settings.depth

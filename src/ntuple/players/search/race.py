@@ -7,8 +7,6 @@ import numpy as np
 from ntuple.compiler.jit import Record, jit, record_type
 from ntuple.players.settings import MAX_CHOICES, MAX_SAMPLES
 
-BATCH = 12
-"""Samples between two judgements."""
 _TRIFLE = 0.002  # a share of the best value that is not worth another sample
 
 RACE = record_type(

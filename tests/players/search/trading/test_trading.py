@@ -164,27 +164,6 @@ def test_each_player_keeps_to_its_settings():
     assert (sizes[1], sizes[3]) == ({(1, 1), (2, 1), (1, 2)}, {(1, 1)})
 
 
-@pytest.mark.parametrize("late", [False, True])
-def test_late_offers_come_after_a_build(late):
-    after_a_build, built = 0, None
-    for game, before, move in moves_by_seat([trader(late_offers=late)] * 4):
-        if kind_of(move) in (Kind.SETTLEMENT, Kind.CITY) and before.rolled:
-            built = game, before.turn
-        elif kind_of(move) in (Kind.BUY_DEV, Kind.ROBBER):  # after these it always plans anew
-            built = None
-        after_a_build += kind_of(move) == Kind.OFFER and built == (game, before.turn)
-    assert bool(after_a_build) == late
-
-
-@pytest.mark.parametrize(("pairs", "kind"), [(False, Kind.END_TURN), (True, Kind.OFFER)])
-def test_it_starts_a_pair_of_trades_that_pay_only_together(pairs, kind):
-    """A city takes wheat from one rival and ore from another."""
-    position = table(4, 3).give(0, wheat=1, ore=2, sheep=2).give(1, wheat=1).give(2, ore=1)
-    player = SeatedPlayer(trader(trade_pairs=pairs), position.board, 0, seed=0)
-    player.witness(Position().state, act(Kind.SETTLEMENT, 23), position.state)  # shows the hands
-    assert kind_of(player.decide(position.state)) == kind
-
-
 def test_more_than_two_offers_need_haggling():
     with pytest.raises(UserError, match=r"search\.haggles"):
         SearchSettings(haggles=False, offers=3)

@@ -55,8 +55,8 @@ def answer_offer(agent: Agent, decision: Decision, board: Board) -> Action:
 
     # Declining does not stop a trade that another rival has agreed to already.
     otherwise = to_beat = 0.0
-    for rival in range(board.players if settings.outbids else 0):
-        if state.willing >> rival & 1:
+    for rival in range(board.players):
+        if settings.outbids and state.willing >> rival & 1:
             given, taken = terms_with(state, rival)
             gain, appeal = _outcome(agent, decision, board, rival, given, taken)
             if appeal > to_beat:
@@ -73,7 +73,8 @@ def answer_offer(agent: Agent, decision: Decision, board: Board) -> Action:
             chosen, highest = action(Kind.ACCEPT, 0, 0), gain - least
     if settings.counters:
         countered = _best_counter(agent, decision, board, least, to_beat, highest)
-        chosen = chosen if countered == NONE else countered
+        if countered != NONE:
+            return countered
     return chosen
 
 
@@ -104,7 +105,9 @@ def _weigh_worlds(agent: Agent, decision: Decision, board: Board) -> None:
     in_doubt = False
     for index in range(decision.world_count):
         in_doubt |= twins[index] != 0
-    for index in range(decision.world_count if in_doubt else 0):
+    if not in_doubt:
+        return
+    for index in range(decision.world_count):
         if twins[index] == index:
             hand = decision.worlds[index].hand[decision.seat] - state.offered + state.wanted
             world = decision.pricing.worlds[index]

@@ -30,11 +30,9 @@ def choose_partner(agent: Agent, decision: Decision, board: Board) -> Action:
             decision.scale[rival] *= danger_factor(agent, decision, board, rival, taken, given)
             hand = state.hand[decision.seat] - given + taken
             value = plan_from(agent, decision, board, PLAIN_ROOT, hand)
-            bonus = card_bonus(agent, given, taken) + (
-                -agent.settings.trade_margin
-                if state.counters[rival]
-                else agent.memory.haggle.sequel
-            )
+            bonus = card_bonus(agent, given, taken)
+            if state.counters[rival]:
+                bonus -= agent.settings.trade_margin
             value += bonus * without * (1 - without)
             consider(decision.weighed, action(Kind.CONFIRM, rival, 0), value)
             if value > highest:

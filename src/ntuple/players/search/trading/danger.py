@@ -17,8 +17,10 @@ def danger_factor(
     agent: Agent, decision: Decision, board: Board, rival: int, lost: Cards, gained: Cards
 ) -> float:
     """On the rival's odds, beyond the leaf's, over the worlds in which it has the cards to lose."""
+    if not agent.settings.guards:
+        return 1.0
     worlds = fatal = 0
-    for index in range(decision.world_count if agent.settings.guards else 0):
+    for index in range(decision.world_count):
         world = decision.worlds[index]
         hand = world.hand[rival]
         if covers(hand, lost):

@@ -16,29 +16,23 @@ _ASKING_COST = 0.001
 
 
 @jit
-def acceptance(haggle: Record, rival: int, deal: Record) -> float:
-    side = deal.sides[rival]
-    return chance_of(haggle, rival, takers(haggle, rival, side, side.appeal))
-
-
-@jit
-def prospect(haggle: Record, board: Board, deal: Record, least: float) -> tuple[float, float]:
-    """The chance that a rival accepts with whom the gain is over `least`, and that gain."""
+def _prospect(haggle: Record, board: Board, deal: Record) -> tuple[float, float]:
+    """The chance that a rival accepts with whom the mover gains, and that gain."""
     all_decline, weight, gain = 1.0, 0.0, 0.0
     for rival in range(board.players):
         side = deal.sides[rival]
-        if side.judges | side.builders and side.gain + deal.sequel > least:
-            chance = acceptance(haggle, rival, deal)
+        if side.judges | side.builders and side.gain > 0:
+            chance = chance_of(haggle, rival, takers(haggle, rival, side, side.appeal))
             all_decline *= 1 - chance
             weight += chance
-            gain += chance * (side.gain + deal.sequel)
+            gain += chance * side.gain
     return 1 - all_decline, gain / weight if weight else 0.0
 
 
 @jit
 def keep_deal(haggle: Record, board: Board, deal: Record) -> None:
     """List it by its gain, if it is worth an offer."""
-    chance, deal.gain = prospect(haggle, board, deal, 0.0)
+    chance, deal.gain = _prospect(haggle, board, deal)
     if chance * deal.gain <= _ASKING_COST:
         return
     place = haggle.deal_count
@@ -59,16 +53,18 @@ def next_deal(haggle: Record, board: Board, offers: int) -> Action:
     worth.fill(0.0)
     chosen = NONE
     for place in range(haggle.deal_count - 1, -1, -1):
-        chance, gain = prospect(haggle, board, haggle.deals[place], 0.0)
-        for left in range(offers if chance else 0, 0, -1):
+        chance, gain = _prospect(haggle, board, haggle.deals[place])
+        if not chance:
+            continue
+        for left in range(offers, 0, -1):
             asking = chance * gain + (1 - chance) * worth[left - 1] - _ASKING_COST
             if asking > worth[left]:
                 worth[left] = asking
-                chosen = place if left == offers else chosen
+                if left == offers:
+                    chosen = place
     if chosen == NONE:
         return NONE
     deal = haggle.deals[chosen]
-    haggle.sequel = deal.sequel
     for rival in range(board.players):
         side = deal.sides[rival]
         haggle.struck[rival] |= takers(haggle, rival, side, side.appeal)

@@ -67,10 +67,9 @@ def note_holders(decision: Decision, seat: int, given: Cards, taken: Cards, side
             side.judges |= here & guesses.with_manner[Manner.JUDGE]
             for manner in (Manner.SPENDER, Manner.SAVER):
                 builders = here & guesses.with_manner[manner]
-                if builders and not guesses.wary:
-                    side.builders |= builders * suits_builder(
-                        hand, guesses.goals[index, manner], given, taken
-                    )
+                goal = guesses.goals[index, manner]
+                if builders and not guesses.wary and suits_builder(hand, goal, given, taken):
+                    side.builders |= builders
             for piece in range(PIECES if guesses.with_manner[Manner.COLLECTOR] else 0):
                 if brings_nearer(hand, guesses.costs[piece], given, taken) > 0:
                     side.builders |= here & guesses.with_piece[piece]

@@ -1,9 +1,9 @@
 """What each trade that the mover could offer is worth, to it and to each rival."""
 
-from ntuple.compiler.intrinsics import assign, lowest_bit
-from ntuple.compiler.jit import Record, jit
+from ntuple.compiler.intrinsics import lowest_bit
+from ntuple.compiler.jit import jit
 from ntuple.game.board import Board
-from ntuple.game.cards import KINDS, Cards, covers, nth_card, total
+from ntuple.game.cards import Cards
 from ntuple.game.state import all_points
 from ntuple.players.agent import MAX_DEALS, Agent
 from ntuple.players.policies import DANGER
@@ -11,7 +11,7 @@ from ntuple.players.search.decision import Decision
 from ntuple.players.search.planner import plan_from
 from ntuple.players.search.rivals import exchange_factor
 from ntuple.players.search.trading.danger import danger_factor
-from ntuple.players.search.trading.deals import acceptance, keep_deal, prospect
+from ntuple.players.search.trading.deals import keep_deal
 from ntuple.players.search.trading.guesses import LEAST_APPEAL, make_guesses, note_holders, takers
 from ntuple.players.search.trading.terms import (
     BUNDLES,
@@ -31,8 +31,6 @@ _UNAWARE = 0.02
 """A rival may not see what the mover gains, so this share of its own gain always counts."""
 _FEW_DEALS = 48  # enough without collectors, who might take almost any trade
 _LONG_SHOT = 0.1  # a trade that wins the game is tried as if the rival gained this much
-_LIKELY = 0.5  # the least chance of each trade of a pair
-_SEQUEL_SHARE = 0.8  # of what a second trade would add, since it may cost more than it does now
 
 
 @jit
@@ -49,7 +47,6 @@ def list_deals(agent: Agent, decision: Decision, board: Board) -> None:
             wanted |= bundles_held(decision, rival)
     sizes = UP_TO[agent.settings.trade_cards]
     wanted, offered = wanted & sizes, bundles_in(hand) & sizes
-    pricing.buy_chances.fill(0.0)
     while wanted:
         taken, left = BUNDLES[lowest_bit(wanted)], offered & ~SHARING[lowest_bit(wanted)]
         wanted &= wanted - 1
@@ -58,8 +55,6 @@ def list_deals(agent: Agent, decision: Decision, board: Board) -> None:
             left &= left - 1
             if not _price(agent, decision, board, given, taken, without):
                 left &= ~dearer
-    if agent.settings.trade_pairs:
-        _list_pairs(agent, decision, board, without)
 
 
 @jit
@@ -87,11 +82,10 @@ def _price(
         return True
 
     hand = decision.worlds[0].hand[decision.seat] - given + taken
-    value, bonus = (
-        plan_from(agent, decision, board, PLAIN_ROOT, hand),
-        card_bonus(agent, given, taken),
-    )
-    deal.given, deal.taken, deal.value, deal.sequel = given, taken, value, 0.0
+    value = plan_from(agent, decision, board, PLAIN_ROOT, hand)
+    bonus = card_bonus(agent, given, taken)
+    deal.given, deal.taken = given, taken
+    least_seen = _LONG_SHOT if value >= 1 else 0.0
     for rival in range(board.players):
         side = deal.sides[rival]
         if side.judges | side.builders:
@@ -99,58 +93,8 @@ def _price(
             danger = danger_factor(agent, decision, board, rival, taken, given)
             own, _ = chances_after(value, share, factor * danger)
             _, theirs = chances_after(value, share, factor)
-            seen = max(factor - 1, _LONG_SHOT * (value >= 1))
+            seen = max(factor - 1, least_seen)
             side.gain = rise(without, own) + bonus
             side.appeal = max(rise(pricing.chances[rival], theirs), LEAST_APPEAL + _UNAWARE * seen)
-    if agent.settings.trade_pairs and total(taken) == 1:
-        _note_buy(haggle, pricing, board)
     keep_deal(haggle, board, deal)
     return rise(without, value) + bonus > 0
-
-
-@jit
-def _note_buy(haggle: Record, pricing: Record, board: Board) -> None:
-    """Keep the best way to get each card that is likely to work, even if alone it is a loss."""
-    deal, resource = pricing.deal, nth_card(pricing.deal.taken, 0)
-    chance, deal.gain = prospect(haggle, board, deal, -1.0)
-    is_better = not pricing.buy_chances[resource] or deal.gain > pricing.buys[resource].gain
-    if chance > _LIKELY and is_better:
-        pricing.buy_chances[resource] = chance
-        assign(pricing.buys[resource], deal)
-
-
-@jit
-def _list_pairs(agent: Agent, decision: Decision, board: Board, without: float) -> None:
-    """List each of those again, with what the best second one would add beyond its own worth."""
-    hand, pricing = decision.worlds[0].hand[decision.seat], decision.pricing
-    haggle = agent.memory.haggle
-    for resource in range(KINDS):
-        first = pricing.buys[resource]
-        for other in range(KINDS if pricing.buy_chances[resource] else 0):
-            second = pricing.buys[other]
-            chance = (
-                _chance_of_sequel(haggle, board, first, second)
-                if pricing.buy_chances[other]
-                else 0.0
-            )
-            if chance > _LIKELY and covers(hand, first.given + second.given):
-                after = hand - first.given - second.given + first.taken + second.taken
-                added = rise(without, plan_from(agent, decision, board, PLAIN_ROOT, after))
-                added -= rise(without, first.value) + rise(without, second.value)
-                added += min(second.gain, 0.0)
-                first.sequel = max(first.sequel, _SEQUEL_SHARE * chance * added)
-        if pricing.buy_chances[resource] and first.sequel:
-            keep_deal(haggle, board, first)
-
-
-@jit
-def _chance_of_sequel(haggle: Record, board: Board, first: Record, second: Record) -> float:
-    """That another rival than the first trade's takes the second. One rival gets one offer."""
-    together = weighted = 0.0
-    for partner in range(board.players):
-        all_decline = 1.0
-        for rival in range(board.players):
-            all_decline *= 1 - (rival != partner) * acceptance(haggle, rival, second)
-        together += acceptance(haggle, partner, first)
-        weighted += acceptance(haggle, partner, first) * (1 - all_decline)
-    return weighted / together

@@ -53,9 +53,9 @@ def list_offers(agent: Agent, decision: Decision, board: Board, limit: int) -> N
             cards = one(first) + one(second)
             if promising >> first & promising >> second & 1 and covers(hand, cards):
                 _try_offer(agent, decision, board, cards, one(single), without)
-            holders = (
-                decision.holders[pair] * (count(hand, single) > 0) * (not count(cards, single))
-            )
+            if not count(hand, single) or count(cards, single):
+                continue
+            holders = decision.holders[pair]
             if holders and _would_pay(agent, decision, board, holders, one(single) - cards):
                 _try_offer(agent, decision, board, one(single), cards, without)
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from ntuple.compiler.jit import record_type
-from ntuple.game.cards import KINDS
 from ntuple.game.rules import MAX_SEATS
 from ntuple.players.agent import DEAL, MANNERS
 from ntuple.players.partners import PIECES
@@ -34,8 +33,5 @@ PRICING = record_type(
     # For an offer, by rival
     chances=(np.float64, MAX_SEATS),  # to win, without a trade
     factors=(np.float64, MAX_SEATS),  # on its odds, with the trade
-    # For pairs of offers, by resource: the best deal for one card that is likely to be accepted
-    buys=(DEAL, KINDS),
-    buy_chances=(np.float64, KINDS),  # 0 where there is none
     worlds=(_WORLD, MAX_WORLDS),  # for an answer
 )

@@ -1,0 +1,26 @@
+# The default settings of the second release, frozen as a yardstick. Never change what these play.
+belief: tracker
+worlds: 4
+scenarios: 2
+choices: 3
+margin: 0.1
+blend: 0.5
+sureness: 0.0
+opening_choices: 0
+robber_moves: 4
+roads: 4
+opening_sites: 14
+offers: 8
+haggles: true
+trade_cards: 3
+guards: true
+accepts: true
+counters: true
+trade_margin: 0.03
+outbids: true
+card_worth: 0.04
+partner_model: true
+collectors: 0.0
+usual_turns: 72
+explore: 0.0
+explore_noise: 0.5
