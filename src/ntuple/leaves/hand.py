@@ -22,6 +22,7 @@ from ntuple.leaves.features.measures import (
     measure_hand,
     measure_seat,
 )
+from ntuple.leaves.insides import LEAF_SCORE, Columns
 from ntuple.leaves.interface import Leaf
 
 # Weights are in points. This many log-odds make one point.
@@ -66,7 +67,7 @@ _memory_at = record_reader(_MEMORY)
 @dataclass(frozen=True)
 class HandLeaf(Leaf):
     kind = "hand"
-    takes_sides = True
+    takes_sides = adjustable = True
 
     aggression: float = 1.0
     """Scales the opponent terms, which are the rivals' own scores. At 0 rivals are ignored."""
@@ -92,6 +93,14 @@ class HandLeaf(Leaf):
     @property
     def counts_cards(self) -> bool:
         return False
+
+    def score_rows(self, columns: Columns) -> np.ndarray:
+        """It reads more than the columns hold, so it takes the score that was written with them."""
+        return columns([LEAF_SCORE])[:, 0]
+
+    @property
+    def unshared(self) -> str:
+        return "the hand leaf's formula"
 
     def install(self, evaluator: Evaluator) -> object:
         memory = new_record(_MEMORY)

@@ -1,8 +1,12 @@
-"""What every kind of leaf offers to Python."""
+"""What every kind of leaf offers to Python.
+
+Outside `leaves` and `training`, nothing asks what kind a leaf is: it calls these methods. Most have
+a default, which is that of a leaf that cannot be taken apart.
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import Any, ClassVar, Self
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -11,16 +15,28 @@ from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.leaves.evaluator import EVALUATOR, VIEW, Evaluator
 from ntuple.leaves.features.feature import FunctionFeature
+from ntuple.leaves.insides import Columns, InputFunction, Sharer
 from ntuple.leaves.positions import Positions, score_positions
+
+if TYPE_CHECKING:
+    from ntuple.leaves.tables.layout import Layout
+    from ntuple.leaves.tables.leaf import TablesLeaf
 
 Header = dict[str, Any]
 Arrays = dict[str, np.ndarray]
+
+
+class SecondOpinion(NamedTuple):
+    choices: int  # how many of a decision's best it judges
+    scores: Callable[[Positions], tuple[np.ndarray, np.ndarray]]  # the fast leaf's, and its own
 
 
 class Leaf(ABC):
     """A kind of leaf is a frozen dataclass. It pickles, so that other machines can play it."""
 
     kind: ClassVar[str]
+    mark: ClassVar[str] = ""  # ends the label of an evaluation in which both sides have this mark
+    adjustable: ClassVar[bool] = False  # whether an arm's key `hand` may change its fields
     takes_sides: ClassVar[bool] = False  # whether its scores depend on `evaluator.viewer`
 
     @property
@@ -67,12 +83,49 @@ class Leaf(ABC):
         """The part that can be asked thousands of times a decision, as the search and luck do."""
         return self
 
+    def second_opinion(self) -> SecondOpinion | None:
+        """For one thread: how a leaf that is not its own fast leaf judges what that one found."""
+        return None
+
+    def score_rows(self, columns: Columns) -> np.ndarray:
+        """The log-odds of each row of `positions`, from its columns alone. It runs no feature."""
+        raise UserError(f"A leaf of the kind {self.kind} cannot score the rows of `positions`.")
+
+    def sharers(self) -> list[Sharer]:
+        """For one thread: one for each part of the score that features or inputs explain."""
+        return []
+
+    @property
+    def unshared(self) -> str:
+        """What the rest of the score is, in the words of a reason."""
+        return "the leaf's own judgement"
+
+    def input_function(self) -> InputFunction | None:
+        """For one thread."""
+        return None
+
+    @property
+    def scoring_tables(self) -> "TablesLeaf | None":
+        """The tables whose weights count in its score."""
+        return None
+
+    @property
+    def table_layout(self) -> "Layout | None":
+        """That of the tables in it, even if they only find the choices."""
+        tables = self.part("tables")
+        return tables.layout if tables else None
+
+    @property
+    def model_file(self) -> bytes | None:
+        """The contents of the file that `register` made it from."""
+        return None
+
     def parts(self) -> tuple["Leaf", ...]:
         """This leaf, then those that it is built on."""
         return (self,)
 
     def part(self, kind: str) -> Any:
-        """The first of its parts that is of this kind, or None."""
+        """The first of its parts that is of this kind, or None. For `training`."""
         return next((part for part in self.parts() if part.kind == kind), None)
 
 

@@ -3,29 +3,14 @@
 import math
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ntuple.training.inspection import CalibrationBin, HeatMap
+
 _COLUMNS = 3
-
-
-@dataclass(frozen=True)
-class CalibrationBin:
-    predicted: float
-    won: float
-    margin: float  # half the width of a 95% interval for `won`
-    positions: int
-
-
-@dataclass(frozen=True)
-class HeatMap:
-    features: list[str]
-    rows: list[str]  # the buckets of the first feature
-    columns: list[str]  # and of the second
-    values: list[list[float | None]]  # log-odds above the table's mean; None where never read
 
 
 def save_leaf_figure(bins: Sequence[CalibrationBin], maps: Sequence[HeatMap], path: Path) -> None:

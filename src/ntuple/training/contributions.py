@@ -6,17 +6,13 @@ the other could learn to take its place.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from scipy.special import log_softmax
 
 from ntuple.game.records import Games
-from ntuple.leaves.amounts import AmountReader
 from ntuple.leaves.evaluator import UNIT
 from ntuple.leaves.interface import Leaf
-from ntuple.leaves.net.limits import LARGEST_INPUT
-from ntuple.leaves.net.weights import NetWeights
 from ntuple.leaves.tables.layout import WINDOWS
 from ntuple.leaves.tables.leaf import TablesLeaf
 from ntuple.leaves.tables.reader import IndexReader
@@ -59,21 +55,15 @@ def of_tables(
 
 
 def of_inputs(leaf: Leaf, games: Games) -> dict[str, Contribution]:
-    """Of a model, or else of a net: each input in turn is held at its mean."""
-    model, net = leaf.part("model"), leaf.part("net")
-    if not (model or net):
+    """Each input of the leaf's input function is in turn held at its mean."""
+    function = leaf.input_function()
+    if function is None:
         return {}
     sample = sample_positions(leaf, [games], _INPUT_POSITIONS, lam=1)
-    scores = leaf.scores(sample.positions) / UNIT
-    if model:
-        names, rows, forward = model.inputs, model.scorer().rows(sample.positions)[1], model.open()
-    else:
-        names, forward = net.net.inputs, partial(_net_output, net.net)
-        amounts = AmountReader(names, net.own)(sample.positions).reshape(scores.size, -1)
-        rows = amounts.clip(-LARGEST_INPUT, LARGEST_INPUT).astype(np.float32)
-    whole, means, found = forward(rows), rows.mean(axis=0), {}
-    for name in names:
-        without = forward(np.where(np.array(names) == name, means, rows))
+    scores, rows = leaf.scores(sample.positions) / UNIT, function.rows(sample.positions)
+    whole, means, found = function.output(rows), rows.mean(axis=0), {}
+    for name in function.names:
+        without = function.output(np.where(np.array(function.names) == name, means, rows))
         found[name] = _measure(sample, scores, (without - whole).reshape(scores.shape))
     return found
 
@@ -83,13 +73,6 @@ def loss_saved(before: Leaf, after: Leaf, shards: Sequence[Games]) -> Interval:
     sample = sample_positions(before, shards, 5 * _TABLE_POSITIONS, lam=1)
     worse, better = (leaf.scores(sample.positions) / UNIT for leaf in (before, after))
     return _measure(sample, better, worse - better).loss
-
-
-def _net_output(net: NetWeights, rows: np.ndarray) -> np.ndarray:
-    """Less the tables' part."""
-    for matrix, bias in net.layers:
-        rows = np.maximum(rows @ matrix + bias, 0)
-    return rows @ net.output
 
 
 def _measure(sample: Sample, scores: np.ndarray, change: np.ndarray) -> Contribution:

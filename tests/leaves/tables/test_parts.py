@@ -14,7 +14,7 @@ def test_the_parts_add_up_to_the_score_and_each_is_its_own_tables():
     weights = np.random.default_rng(0).integers(-999, 999, layout.size, np.int16)
     (episodes,) = replay_episodes(play_games(Rules(), [Builder("eta")] * 4, [0]))
     leaf, positions = TablesLeaf(layout, Rules(), weights), episodes.positions
-    parts = TableParts(leaf)(positions)
+    parts = TableParts(layout, weights)(positions)
     assert parts.shape[2] == 4
     assert (parts.sum(axis=2) == leaf.scores(positions)).all()
     for table, (start, shape) in enumerate(zip(layout.starts, layout.shapes, strict=False)):

@@ -11,10 +11,10 @@ from ntuple.leaves.board_columns import BOARD_COLUMNS, read_board
 from ntuple.leaves.evaluator import UNIT
 from ntuple.leaves.features.catalogue import FEATURES
 from ntuple.leaves.features.feature import FunctionFeature
+from ntuple.leaves.insides import LEAF_SCORE as LEAF_SCORE
 from ntuple.leaves.net.inputs import INPUTS
 from ntuple.leaves.positions import Positions
 
-LEAF_SCORE = "leaf_score"
 UNKNOWABLE = ("game", "seed", "won", "target")
 """The other columns of `positions`."""
 

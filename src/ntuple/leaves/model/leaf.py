@@ -14,12 +14,14 @@ from ntuple.game.rules import Rules
 from ntuple.leaves.evaluator import EVALUATOR, UNIT, VIEW, Evaluator
 from ntuple.leaves.features.feature import FunctionFeature, from_header, text_of, to_header
 from ntuple.leaves.hand import HandLeaf
-from ntuple.leaves.interface import Arrays, Header, Leaf, LearnedLeaf, Unknown
+from ntuple.leaves.insides import LEAF_SCORE, Columns, InputFunction, Sharer
+from ntuple.leaves.interface import Arrays, Header, Leaf, LearnedLeaf, SecondOpinion, Unknown
 from ntuple.leaves.kinds import leaf_class
 from ntuple.leaves.model.inputs import InputReader, input_names
 from ntuple.leaves.model.one_by_one import install_one_by_one
 from ntuple.leaves.model.runtime import Model, open_model
 from ntuple.leaves.positions import Positions, score_positions
+from ntuple.leaves.tables.leaf import TablesLeaf
 
 MAX_CHOICES = 12
 _LARGEST_OUTPUT = 1e9  # in log-odds, so that it fits an integer
@@ -73,6 +75,35 @@ class ModelLeaf(LearnedLeaf):
     def install(self, evaluator: Evaluator) -> object:
         scorer = self.scorer()
         return install_one_by_one(evaluator, lambda positions: scorer(positions)[1])
+
+    def second_opinion(self) -> SecondOpinion:
+        return SecondOpinion(self.choices, self.scorer())
+
+    def score_rows(self, columns: Columns) -> np.ndarray:
+        needs_fast = self.adds or LEAF_SCORE in self.inputs
+        fast = self.fast.score_rows(columns) if needs_fast else np.zeros(0)
+        inputs = [fast if name == LEAF_SCORE else columns([name])[:, 0] for name in self.inputs]
+        scores = self.open()(np.stack(inputs, axis=1, dtype=np.float32))
+        return scores + fast if self.adds else scores
+
+    def sharers(self) -> list[Sharer]:
+        return self.fast.sharers() if self.adds else []
+
+    @property
+    def unshared(self) -> str:
+        return "the model's own judgement"
+
+    def input_function(self) -> InputFunction:
+        scorer = self.scorer()
+        return InputFunction(self.inputs, lambda positions: scorer.rows(positions)[1], self.open())
+
+    @property
+    def scoring_tables(self) -> TablesLeaf | None:
+        return self.fast.scoring_tables if self.adds else None
+
+    @property
+    def model_file(self) -> bytes:
+        return self.onnx
 
     def to_file(self) -> tuple[Header, Arrays]:
         fast, arrays = self.fast.to_file() if isinstance(self.fast, LearnedLeaf) else ({}, {})

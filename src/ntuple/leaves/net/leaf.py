@@ -12,6 +12,7 @@ import numpy as np
 from ntuple.compiler.jit import new_record
 from ntuple.compiler.pointers import address_of
 from ntuple.game.rules import Rules
+from ntuple.leaves.amounts import AmountReader
 from ntuple.leaves.evaluator import PREPARE, SCORE_HAND, Evaluator
 from ntuple.leaves.features.feature import (
     FunctionFeature,
@@ -20,18 +21,23 @@ from ntuple.leaves.features.feature import (
     text_of,
     to_header,
 )
+from ntuple.leaves.insides import Columns, InputFunction, Sharer
 from ntuple.leaves.interface import Arrays, Header, Leaf, LearnedLeaf
 from ntuple.leaves.net.compiled import CompiledNet
 from ntuple.leaves.net.inference import NET_MEMORY, prepare_net, score_net
 from ntuple.leaves.net.inputs import sources_of
+from ntuple.leaves.net.limits import LARGEST_INPUT
+from ntuple.leaves.net.shares import NetShares
 from ntuple.leaves.net.weights import NetWeights
+from ntuple.leaves.positions import Positions
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.leaf import TablesLeaf
+from ntuple.leaves.tables.shares import TableShares
 
 
 @dataclass(frozen=True, eq=False)
 class NetLeaf(LearnedLeaf):
-    kind = "net"
+    kind = mark = "net"
 
     tables: TablesLeaf  # blank under a net that stands alone
     net: NetWeights
@@ -72,6 +78,31 @@ class NetLeaf(LearnedLeaf):
         evaluator["prepare"] = PREPARE.address(prepare_net)
         evaluator["score_hand"] = SCORE_HAND.address(score_net)
         return memory, self._compiled.start(memory), self.tables.install(memory["tables"])
+
+    def score_rows(self, columns: Columns) -> np.ndarray:
+        of_tables = self.net.tables_share * self.tables.score_rows(columns)
+        return self.net.forward(columns(self.net.inputs)) + of_tables
+
+    def sharers(self) -> list[Sharer]:
+        tables, share = self.tables, float(self.net.tables_share[0])
+        return [TableShares(tables.layout, tables.weights, share), NetShares(self.net, self.own)]
+
+    @property
+    def unshared(self) -> str:
+        return self.tables.unshared
+
+    def input_function(self) -> InputFunction:
+        read = AmountReader(self.net.inputs, self.own)
+
+        def rows(positions: Positions) -> np.ndarray:
+            amounts = read(positions).clip(-LARGEST_INPUT, LARGEST_INPUT)
+            return amounts.reshape(-1, len(self.net.inputs)).astype(np.float32)
+
+        return InputFunction(self.net.inputs, rows, self.net.forward)
+
+    @property
+    def scoring_tables(self) -> TablesLeaf:
+        return self.tables
 
     def to_file(self) -> tuple[Header, Arrays]:
         header, arrays = self.tables.to_file()

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from ntuple.leaves.interface import Arrays
-from ntuple.leaves.net.limits import check_widths
+from ntuple.leaves.net.limits import LARGEST_INPUT, check_widths
 
 LARGEST_WEIGHT = 1e6
 
@@ -41,6 +41,13 @@ class NetWeights:
     @property
     def widths(self) -> list[int]:
         return [bias.size for _, bias in self.layers]
+
+    def forward(self, rows: np.ndarray) -> np.ndarray:
+        """Each row's log-odds, without the tables' part."""
+        values = rows.clip(-LARGEST_INPUT, LARGEST_INPUT)
+        for matrix, bias in self.layers:
+            values = np.maximum(values @ matrix + bias, 0)
+        return values @ self.output
 
     def arrays(self) -> Arrays:
         """By their names in a leaf file."""

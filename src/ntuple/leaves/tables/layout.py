@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from ntuple.errors import UserError
 from ntuple.leaves.features.calls import MAX_FUNCTIONS
@@ -89,6 +90,10 @@ class Layout:
         """The features that are functions. Those that read the hand come last."""
         functions = (each for each in self.features.values() if isinstance(each, FunctionFeature))
         return sorted(functions, key=lambda feature: feature.of_hand)
+
+    def header(self) -> dict[str, Any]:
+        """As a leaf file and a layout's YAML hold it, without the user's features."""
+        return {"tuples": self.tuples, "hex_windows": self.hex_windows}
 
     def reads_hand(self, names: Sequence[str]) -> bool:
         return any(self.features[name].of_hand for name in names)

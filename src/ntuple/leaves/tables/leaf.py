@@ -11,8 +11,9 @@ import numpy as np
 
 from ntuple.compiler.jit import Record, new_record
 from ntuple.compiler.pointers import address_of
+from ntuple.game.geometry import HEXES
 from ntuple.game.rules import Rules
-from ntuple.leaves.evaluator import PREPARE, SCORE_HAND, Evaluator
+from ntuple.leaves.evaluator import PREPARE, SCORE_HAND, UNIT, Evaluator
 from ntuple.leaves.features.catalogue import FEATURES
 from ntuple.leaves.features.feature import (
     FunctionFeature,
@@ -21,10 +22,13 @@ from ntuple.leaves.features.feature import (
     text_of,
     to_header,
 )
+from ntuple.leaves.insides import Columns, Sharer
 from ntuple.leaves.interface import Arrays, Header, LearnedLeaf, Unknown
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.lookup import TABLES_MEMORY, prepare_tables, score_tables, start_tables
+from ntuple.leaves.tables.shares import TableShares
 from ntuple.leaves.tables.slots import new_indexer, packed_order, start_cursors
+from ntuple.leaves.tables.windows import window_indexes
 
 _FEATURE_VERSION = 1  # of every shipped feature, since none has changed its meaning
 
@@ -79,10 +83,37 @@ class TablesLeaf(LearnedLeaf):
         evaluator["score_hand"] = SCORE_HAND.address(score_tables)
         return self, memory, indexer
 
+    def score_rows(self, columns: Columns) -> np.ndarray:
+        layout = self.layout
+        buckets = {
+            name: np.searchsorted(feature.edges, columns([name])[:, 0], side="right")
+            for name, feature in layout.features.items()
+        }
+        indexes = [
+            start + np.ravel_multi_index([buckets[name] for name in names], shape)
+            for names, shape, start in zip(
+                layout.tuples, layout.shapes, layout.starts, strict=False
+            )
+        ]
+        if layout.hex_windows:
+            indexes += [layout.starts[-1] + window_indexes(columns, tile) for tile in range(HEXES)]
+        return self.weights[np.array(indexes)].sum(axis=0, dtype=np.int64) / UNIT
+
+    def sharers(self) -> list[Sharer]:
+        return [TableShares(self.layout, self.weights)]
+
+    @property
+    def unshared(self) -> str:
+        return "the hexes that it has built on" if self.layout.hex_windows else "rounding"
+
+    @property
+    def scoring_tables(self) -> Self:
+        return self
+
     def to_file(self) -> tuple[Header, Arrays]:
         layout = self.layout
         header = {
-            "layout": {"tuples": layout.tuples, "hex_windows": layout.hex_windows},
+            "layout": layout.header(),
             "features": {
                 name: _FEATURE_VERSION
                 for name, feature in layout.features.items()

@@ -3,16 +3,16 @@
 import numpy as np
 
 from ntuple.leaves.positions import Positions
-from ntuple.leaves.tables.leaf import TablesLeaf
+from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.reader import IndexReader
 
 
 class TableParts:
     """For one thread."""
 
-    def __init__(self, leaf: TablesLeaf) -> None:
-        self._weights, self._read = leaf.weights, IndexReader(leaf.layout)
-        self._tables = len(leaf.layout.spans())
+    def __init__(self, layout: Layout, weights: np.ndarray) -> None:
+        self._weights, self._read = weights, IndexReader(layout)
+        self._tables = len(layout.spans())
 
     def __call__(self, positions: Positions) -> np.ndarray:
         """By position, seat and table, in the score's UNIT. They add up to the seat's score.

@@ -5,13 +5,15 @@ import itertools
 import numpy as np
 
 from ntuple.compiler.jit import jit
-from ntuple.game.board import Board
+from ntuple.game.board import PIPS, Board
 from ntuple.game.cards import KINDS
 from ntuple.game.geometry import HEX_CORNERS
 from ntuple.game.state import State, buildings
+from ntuple.leaves.insides import Columns
 
 _CORNER_STATES = 5  # empty, own settlement, own city, rival settlement, rival city
 _PIP_LEVELS = 6
+_OWN = 1  # in the columns of a vertex's owner
 
 
 def _fold_corners() -> np.ndarray:
@@ -43,3 +45,17 @@ def window_index(board: Board, state: State, seat: int, tile: int) -> int:
         ring = ring * _CORNER_STATES + filling + 2 * (rivals >> vertex & 1)
     tile_class = board.terrain[tile] * _PIP_LEVELS + board.hex_pips[tile]
     return (tile_class * 2 + (tile == state.robber)) * _CLASSES + _CORNER_CLASS[ring]
+
+
+def window_indexes(columns: Columns, tile: int) -> np.ndarray:
+    """The same for each row of `positions`."""
+    names = ["robber", f"hex_{tile}_terrain", f"hex_{tile}_token"]
+    robber, terrain, token = columns(names).astype(int).T
+    owner, building = (
+        columns([f"vertex_{vertex}_{part}" for vertex in HEX_CORNERS[tile]]).astype(int)
+        for part in ("owner", "building")
+    )
+    corners = building + 2 * (owner > _OWN)
+    ring = np.ravel_multi_index(tuple(corners.T), (_CORNER_STATES,) * corners.shape[1])
+    tile_class = terrain * _PIP_LEVELS + PIPS[token]
+    return (tile_class * 2 + (robber == tile)) * _CLASSES + _CORNER_CLASS[ring]

@@ -12,12 +12,11 @@ from ntuple.compiler.jit import new_record
 from ntuple.game.board import BOARD, Board
 from ntuple.game.state import NOBODY
 from ntuple.leaves.evaluator import EVALUATOR, UNIT, VIEW
+from ntuple.leaves.insides import Sharer
 from ntuple.leaves.interface import Leaf
 from ntuple.leaves.positions import Positions, chances_of, score_positions
-from ntuple.leaves.why.shares import NetShares, TableShares, sharers
 from ntuple.leaves.why.subjects import Subjects
 
-_UNEXPLAINED = {"hand": "the hand leaf's formula", "model": "the model's own judgement"}
 _NEGLIGIBLE = 1e-9
 
 
@@ -71,9 +70,8 @@ class Judge:
             rest -= gains.sum(axis=1)
             sides = (amounts[:split], first.chances), (amounts[split:], second.chances)
             found += self._feature_reasons(gains, sides)
-        found += [
-            Reason(each, "", self._rest, "", "", float(rest[each])) for each in range(len(rest))
-        ]
+        for each, gain in enumerate(rest.tolist()):
+            found.append(Reason(each, "", self._leaf.unshared, "", "", gain))
         if decided.any():
             own, other = (e.chances @ (e.states["winner"] != NOBODY) for e in (first, second))
             gain = float((weights * decided) @ (wins[a] - wins[b]))
@@ -83,19 +81,12 @@ class Judge:
         return sorted(kept, key=lambda reason: -abs(reason.gain))
 
     @cached_property
-    def _sharers(self) -> list[TableShares | NetShares]:
-        return sharers(self._leaf)
+    def _sharers(self) -> list[Sharer]:
+        return self._leaf.sharers()
 
     @cached_property
     def _subjects(self) -> Subjects:
         return Subjects(self._sharers)
-
-    @property
-    def _rest(self) -> str:
-        tables = self._leaf.part("tables")
-        windows = tables is not None and tables.layout.hex_windows
-        otherwise = "the hexes that it has built on" if windows else "rounding"
-        return _UNEXPLAINED.get(self._leaf.kind, otherwise)
 
     def _feature_reasons(
         self, gains: np.ndarray, sides: tuple[tuple[np.ndarray, np.ndarray], ...]

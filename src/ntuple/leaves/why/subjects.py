@@ -8,9 +8,9 @@ import numpy as np
 from ntuple.belief.export import SEAT_NAMES
 from ntuple.leaves.features.catalogue import FEATURES
 from ntuple.leaves.features.feature import FunctionFeature, MeasuredFeature
+from ntuple.leaves.insides import Sharer
 from ntuple.leaves.net.inputs import INPUTS, Input
 from ntuple.leaves.net.readings import SEAT_READINGS
-from ntuple.leaves.why.shares import NetShares, TableShares
 from ntuple.leaves.why.words import Words, about_rival, words_of
 
 _Source = MeasuredFeature | FunctionFeature | Input
@@ -29,7 +29,7 @@ class Subject:
 
 
 class Subjects:
-    def __init__(self, sharers: Sequence[TableShares | NetShares]) -> None:
+    def __init__(self, sharers: Sequence[Sharer]) -> None:
         shipped: dict[str, _Source] = {**INPUTS, **FEATURES}
         sources = [
             (shipped | {feature.name: feature for feature in sharer.own})[name]
