@@ -1,10 +1,13 @@
 import os
+import subprocess
+import sys
 import time
 
 import pytest
 
 import ntuple
-from ntuple.store import garbage
+from ntuple.compiler.disk import save
+from ntuple.store.folder import FolderBackend
 from ntuple.store.store import Store
 
 
@@ -86,16 +89,23 @@ def test_a_rejected_candidate_loses_its_weights_and_keeps_its_record(cli, store)
     assert ntuple.load_leaf("keepsake", store)
 
 
-def test_the_next_removal_finishes_one_that_was_killed(cli, store, make_run, monkeypatch):
-    def killed(*arguments):
-        raise KeyboardInterrupt
+@pytest.mark.parametrize("files_gone", [0, 1, 2])
+def test_the_next_removal_finishes_one_that_was_killed(
+    cli, store, make_run, monkeypatch, files_gone
+):
+    begun = []
+
+    def killed(backend, run, name):
+        if len(begun) == files_gone:
+            raise KeyboardInterrupt
+        begun.append(name)
 
     opened = Store(str(store))
     result = make_run(opened)
     kept = files(store)
     stopped(opened, [result])
     with monkeypatch.context() as patch:
-        patch.setattr(garbage, "_remove_files", killed)
+        patch.setattr(FolderBackend, "delete", killed)
         with pytest.raises(KeyboardInterrupt):
             cli("gc", f"store={store}", "delete=true")
     assert files(store) > kept
@@ -104,12 +114,68 @@ def test_the_next_removal_finishes_one_that_was_killed(cli, store, make_run, mon
     assert opened.is_whole(result)
 
 
+def test_what_a_run_did_not_write_stays(cli, store, tmp_path):
+    opened = Store(str(store))
+    annotated, linked, plain = (store / "artifacts" / stopped(opened).id for _ in range(3))
+    (annotated / "artifacts" / "my_notes.txt").write_text("mine")
+    (annotated / "artifacts" / ".draft-7-part.txt").write_text("half")
+    linked.symlink_to(linked.replace(tmp_path / "another store's"))
+    cli.json("gc", f"store={store}", "delete=true")
+    assert [path.name for path in (annotated / "artifacts").iterdir()] == ["my_notes.txt"]
+    assert (linked / "artifacts" / "part.txt").is_file()
+    assert not plain.exists()
+    assert cli.json("gc", f"store={store}")["runs"] == []
+
+
+def test_it_frees_a_disk_that_is_full(store, tmp_path, caches):
+    own_mounts = ["unshare", "--map-root-user", "--mount"]
+    if subprocess.run([*own_mounts, "true"], capture_output=True).returncode:
+        pytest.skip("It needs a small disk, which unshare cannot make here.")
+    with pytest.raises(KeyboardInterrupt), Store(str(store)).start("note", "", {}, {}, {}) as dead:
+        dead.artifacts.write_text("part.txt", "x" * 500_000)
+        raise KeyboardInterrupt
+    script = f"""
+        mkdir disk && mount -t tmpfs -o size=4m tmpfs disk && cp -r {store}/. disk || exit
+        rm -r disk/locks
+        cat /dev/zero > disk/filler
+        {sys.executable} -m ntuple gc store=disk delete=true && cp -r disk after
+    """
+    environment = {**os.environ, "NTUPLE_CACHE_DIR": str(caches)}
+    done = subprocess.run(
+        [*own_mounts, "sh", "-c", script], cwd=tmp_path, env=environment, capture_output=True
+    )
+    assert done.returncode == 0, done.stderr
+    assert files(tmp_path / "after") == set()
+    assert Store(str(tmp_path / "after")).find(dead.id, deleted_too=True).deleted
+
+
+def make_old(path, days, ours=True):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if ours:
+        save(path, b"12345")
+    else:
+        path.write_text("precious")
+    os.utime(path, (time.time() - days * 86_400,) * 2)
+    return path
+
+
 def test_old_compiled_code_goes_but_never_the_last_of_its_kind(cli, caches):
     days = {f"loop-{'a' * 16}": 40, f"loop-{'b' * 16}": 30, "notes": 40}
     days |= {f"td-{'a' * 16}": 2, f"td-{'b' * 16}": 1}
-    for name, age in days.items():
-        (caches / name).mkdir(parents=True)
-        (caches / name / "code").write_text("12345")
-        os.utime(caches / name / "code", (time.time() - age * 86_400,) * 2)
-    assert cli.json("gc", "delete=true")["bytes"] == 5
-    assert {path.name for path in caches.iterdir()} == days.keys() - {f"loop-{'a' * 16}"}
+    oldest, *_ = [make_old(caches / name / "code", age) for name, age in days.items()]
+    size = oldest.stat().st_size
+    assert cli.json("gc")["bytes"] == size
+    assert cli.json("gc", "delete=true")["bytes"] == size
+    assert {path.name for path in caches.iterdir()} == days.keys() - {oldest.parent.name}
+
+
+def test_a_cache_folder_may_hold_other_things(cli, caches):
+    a, b, c = ("a" * 16, "b" * 16, "c" * 16)
+    theirs = ["stores/exp-1/mlflow.db", "stores/exp-2/mlflow.db", "versions/v-1", "versions/v-2"]
+    theirs += [f"job-{a}/log", f"job-{b}/log", f"loop-{a}/notes", f"stores/3.18-{a}.cpython-311"]
+    kept = {make_old(caches / name, 50, ours=False) for name in theirs}
+    kept |= {make_old(caches / name, 1) for name in (f"loop-{b}/code", f"stores/3.18-{b}.pypy-311")}
+    for name in (f"loop-{a}/code", f"stores/3.18-{c}.cpython-311"):
+        make_old(caches / name, 50)
+    assert len(cli.json("gc", "delete=true")["caches"]) == 2
+    assert {path for path in caches.rglob("*") if path.is_file()} == kept

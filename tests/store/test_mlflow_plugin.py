@@ -2,8 +2,10 @@
 
 import json
 import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +14,7 @@ import pytest
 
 import ntuple
 from ntuple.pyfunc import LeafModel
+from ntuple.store.store import Store
 
 OLD = Path(__file__).parents[1] / "fixtures" / "0.1.0"
 USER = """
@@ -64,3 +67,27 @@ def test_a_loaded_model_scores_rows_as_the_leaf_plays(name, store):
     assert np.abs(model.predict(rows) - rows["leaf_score"]).max() < 0.01
     with pytest.raises(ntuple.UserError, match="no column points"):
         model.predict(rows.drop(columns="points"))
+
+
+def test_another_projects_runs_are_left_to_mlflow(store, make_run):
+    from mlflow import MlflowClient, MlflowException
+
+    # As `mlflow server` makes a store: the files are elsewhere, and only it knows where.
+    with closing(sqlite3.connect(store / "mlflow.db")) as database, database:
+        database.execute("DELETE FROM experiment_tags")
+        database.execute("DELETE FROM experiments WHERE name = 'ntuple'")
+        database.execute("UPDATE experiments SET artifact_location = 'mlflow-artifacts:/0'")
+    client = MlflowClient(f"sqlite:///{store}/mlflow.db")
+    theirs = client.create_run("0").info.run_id
+
+    def check_that_mlflow_refuses():
+        with pytest.raises(MlflowException, match="must be a valid http"):
+            client.list_artifacts(theirs)
+        with pytest.raises(MlflowException, match="must be a valid http"):
+            client.log_text(theirs, "text", "note.txt")
+
+    check_that_mlflow_refuses()
+    assert not (store / "artifacts").exists()
+    ours = make_run(Store(str(store)))
+    check_that_mlflow_refuses()
+    assert [each.path for each in client.list_artifacts(ours.id, "notes")] == ["notes/a.txt"]

@@ -54,6 +54,13 @@ def test_the_stages_work_through_a_server(url, smoke, cli, tmp_path, monkeypatch
 
     check_that_a_folder_is_whole_on_each_machine(url, tmp_path, monkeypatch)
 
+    with pytest.raises(KeyboardInterrupt), Store(url).start("note", "", {}, {}, {}) as dead:
+        dead.artifacts.write_text("rows/a", "text")
+        raise KeyboardInterrupt
+    Store(url).backend.client().log_text(dead.id, "mine", "notes.txt")
+    cli.json("gc", "delete=true", "cache_days=1e6")
+    assert Store(url).backend.sizes(dead.id) == {"notes.txt": 4}
+
 
 def check_that_a_folder_is_whole_on_each_machine(url, tmp_path, monkeypatch):
     def on(machine):
@@ -78,7 +85,6 @@ def check_that_a_folder_is_whole_on_each_machine(url, tmp_path, monkeypatch):
 
 def test_a_server_that_is_down_is_named_without_its_password(cli, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setenv("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "0")
     address = f"127.0.0.1:{free_port()}"
     message = cli.refused("runs", f"store=http://me:secret@{address}")
     assert address in message

@@ -12,7 +12,7 @@ from ntuple.store.atomic import replacing
 from ntuple.store.backend import Backend, artifact_folder
 from ntuple.store.record import STORE_FORMAT, Run, Status, Tag
 
-_MANIFEST = "manifest.json"
+MANIFEST = "manifest.json"
 
 
 class DamagedArtifact(UserError):
@@ -109,7 +109,7 @@ class Artifacts:
         shutil.rmtree(self.folder / folder, ignore_errors=True)
 
     def manifest_sha256(self) -> str:
-        return file_sha256(self.folder / _MANIFEST)
+        return file_sha256(self.folder / MANIFEST)
 
     def _verified(self, name: str, expected: str) -> Path:
         path = self.folder / name
@@ -124,11 +124,11 @@ class Artifacts:
         )
 
     def _read_manifest(self, expected: str | None) -> dict[str, str]:
-        path = self.folder / _MANIFEST
+        path = self.folder / MANIFEST
         if expected:
-            self._verified(_MANIFEST, expected)
+            self._verified(MANIFEST, expected)
         else:
-            self._backend.download(self._run, _MANIFEST)
+            self._backend.download(self._run, MANIFEST)
         try:
             checksums = dict(json.loads(path.read_bytes())["sha256"])
         except (FileNotFoundError, ValueError, KeyError, TypeError):
@@ -141,9 +141,9 @@ class Artifacts:
 
     def _write_manifest(self) -> None:
         manifest = {"format": STORE_FORMAT, "sha256": self._checksums}
-        with replacing(self.folder / _MANIFEST) as draft:
+        with replacing(self.folder / MANIFEST) as draft:
             draft.write_text(json.dumps(manifest, indent=1, sort_keys=True), encoding="utf-8")
-        self._backend.upload(self._run, _MANIFEST)
+        self._backend.upload(self._run, MANIFEST)
 
 
 def file_sha256(path: Path) -> str:

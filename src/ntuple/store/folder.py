@@ -109,7 +109,20 @@ class FolderBackend:
         return dict(self._read(query, run, key))
 
     def sizes(self, run: str) -> dict[str, int]:
-        return file_sizes(artifact_folder(self, run))
+        folder = artifact_folder(self, run)
+        # What a link leads to may belong to another store.
+        is_linked = folder.is_symlink() or folder.parent.is_symlink()
+        return {} if is_linked else file_sizes(folder)
+
+    def keeps_files_of(self, run: str) -> bool:
+        """Whether they are beside the database: true of a store that we made, and of our runs."""
+        query = (
+            "SELECT 1 FROM experiments WHERE experiment_id = 0 AND artifact_location = ?"
+            " UNION ALL SELECT 1 FROM runs JOIN experiments USING (experiment_id)"
+            " WHERE run_uuid = ? AND (experiments.name = ?"
+            " OR EXISTS (SELECT 1 FROM tags WHERE run_uuid = runs.run_uuid AND key = ?))"
+        )
+        return bool(self._read(query, RELATIVE_ARTIFACTS, run, EXPERIMENT, Tag.STAGE))
 
     def upload(self, run: str, name: str) -> None:
         """Artifacts are written in place."""

@@ -1,19 +1,22 @@
 """What a store holds that nothing needs, and its removal.
 
-Records change first, under the store's lock, and files go afterwards. So a removal that is killed
-leaves only files that the next one finds.
+It removes only files that a run wrote. A removal that is killed leaves what the next one finds.
 """
 
-import shutil
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from pathlib import PurePosixPath
 
+from ntuple.store.active import CONFIG
+from ntuple.store.artifacts import MANIFEST, DamagedArtifact
+from ntuple.store.atomic import DRAFT
 from ntuple.store.backend import artifact_folder
 from ntuple.store.failures import explained
-from ntuple.store.model import LEAF_FILE
+from ntuple.store.model import LEAF_FILE, MODEL_FILE
 from ntuple.store.record import Run, Status, Tag
 from ntuple.store.store import Store
 
@@ -38,16 +41,16 @@ def collect(store: Store, delete: bool) -> list[Garbage]:
     backend = store.backend
     if delete and not (backend.remote or store.runs(deleted_too=True)):
         return []  # the lock would make a folder
-    with explained(backend.tracking_uri):
-        with backend.lock if delete else nullcontext():
-            unneeded = list(_unneeded(store.runs(deleted_too=True), backend.aliases().values()))
-            for run, reason in unneeded if delete else ():
-                _mark(store, run, reason)
-        found = [_with_files(store, *each) for each in unneeded]
-        found = [each for each in found if each.files or each.reason is Reason.DEAD]
-        for each in found if delete else ():
-            _remove_files(store, each)
-    return found
+    # A full disk has no room to change a record until files have gone. But the lock does not
+    # hold back other machines, so on a server the record goes first.
+    steps = (_mark, _remove_files) if backend.remote else (_remove_files, _mark)
+    with explained(backend.tracking_uri), backend.lock if delete else nullcontext():
+        unneeded = _unneeded(store.runs(deleted_too=True), backend.aliases().values())
+        found = [_with_files(store, run, reason) for run, reason in unneeded]
+        for step in steps if delete else ():
+            for garbage in found:
+                step(store, garbage)
+    return [each for each in found if each.files or each.reason is Reason.DEAD]
 
 
 def _unneeded(runs: list[Run], aliased: Iterable[str]) -> Iterator[tuple[Run, Reason]]:
@@ -98,27 +101,44 @@ def _rejected(needed: list[Run], named: set[str]) -> set[str]:
     return prunable
 
 
-def _mark(store: Store, run: Run, reason: Reason) -> None:
-    if reason is Reason.DEAD:
-        store.backend.writer().delete_run(run.id)
-    elif reason is Reason.REJECTED and not run.pruned:
-        store.add_tags(run, {Tag.PRUNED.value: LEAF_FILE})
-
-
 def _with_files(store: Store, run: Run, reason: Reason) -> Garbage:
     sizes = store.backend.sizes(run.id)
     if reason is Reason.REJECTED:
-        sizes = {LEAF_FILE: sizes[LEAF_FILE]} if LEAF_FILE in sizes else {}
+        written = {LEAF_FILE}
+    else:
+        drafts = (name for name in sizes if PurePosixPath(name).name.startswith(DRAFT))
+        listed = _listed(store, run) if sizes.get(MANIFEST) else []
+        written = {MANIFEST, MODEL_FILE, LEAF_FILE, *drafts, *listed}
+    sizes = {name: size for name, size in sizes.items() if name in written}
     # On a server, an empty file is all that a user who may not delete can leave.
     return Garbage(run, reason, sizes if any(sizes.values()) else {})
 
 
+def _listed(store: Store, run: Run) -> list[str]:
+    """By its manifest, whether or not that is still the one that the run was sealed with."""
+    try:
+        return store.artifacts(replace(run, status=Status.FAILED)).names()
+    except DamagedArtifact:
+        return []
+
+
+def _mark(store: Store, garbage: Garbage) -> None:
+    run = garbage.run
+    if garbage.reason is Reason.DEAD:
+        store.backend.writer().delete_run(run.id)
+    elif garbage.reason is Reason.REJECTED and not run.pruned:
+        store.add_tags(run, {Tag.PRUNED.value: LEAF_FILE})
+
+
 def _remove_files(store: Store, garbage: Garbage) -> None:
+    if not garbage.files:
+        return
     folder = artifact_folder(store.backend, garbage.run.id)
-    for name in garbage.files:
+    # The config goes first, so that nobody resumes half a run. The manifest goes last, since it
+    # tells the next removal which files are the run's.
+    for name in sorted(garbage.files, key=lambda name: (name != CONFIG, name == MANIFEST)):
         store.backend.delete(garbage.run.id, name)
-    with suppress(FileNotFoundError):
-        if garbage.reason is Reason.REJECTED:
-            (folder / LEAF_FILE).unlink()
-        else:
-            shutil.rmtree(folder.parent)
+        (folder / name).unlink(missing_ok=True)
+    for inner, _, _ in os.walk(folder.parent, topdown=False):
+        with suppress(OSError):  # it is not empty
+            os.rmdir(inner)

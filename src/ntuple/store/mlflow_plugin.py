@@ -1,11 +1,12 @@
 """Lets MLflow's own client read the files of a store in a folder, wherever that has moved.
 
 Such a store places them at `mlflow-artifacts:/`, which MLflow can resolve only through a server.
-MLflow finds this module by an entry point, and still has its way with every other tracking URI.
+MLflow finds this module by an entry point, and still has its way with every other store.
 """
 
 import json
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -14,16 +15,22 @@ from mlflow.store.artifact.local_artifact_repo import LocalArtifactRepository
 from mlflow.store.artifact.mlflow_artifacts_repo import MlflowArtifactsRepository
 from mlflow.tracking._tracking_service.utils import get_tracking_uri
 
+from ntuple.errors import UserError
+
 
 def artifact_repository(
     artifact_uri: str, tracking_uri: str | None = None, registry_uri: str | None = None
 ) -> Any:
-    uri, place = tracking_uri or get_tracking_uri() or "", urlsplit(artifact_uri)
-    if uri.startswith("sqlite") and not place.netloc and ".." not in place.path.split("/"):
-        from ntuple.store.folder import database_of  # every import of MLflow imports this module
+    uri, parts = tracking_uri or get_tracking_uri() or "", urlsplit(artifact_uri)
+    place = parts.path.strip("/")
+    if uri.startswith("sqlite") and not parts.netloc and ".." not in place.split("/"):
+        # Not at the top, since every import of MLflow imports this module.
+        from ntuple.store.folder import FolderBackend, database_of
 
-        if database := database_of(uri):
-            return _FolderRepository(database, place.path.strip("/"))
+        database = database_of(uri)
+        with suppress(UserError):  # a database that we cannot read is not ours
+            if database and FolderBackend(database).keeps_files_of(place.partition("/")[0]):
+                return _FolderRepository(database, place)
     return MlflowArtifactsRepository(artifact_uri, tracking_uri, registry_uri)
 
 

@@ -45,8 +45,8 @@ class GcResult:
 
 
 def gc(config: GcConfig, session: Session) -> GcResult:
+    caches = old_caches(config.cache_days, config.delete)  # first, since that needs no free room
     runs = [_row(each) for each in collect(session.store, config.delete)]
-    caches = old_caches(config.cache_days, config.delete)
     total = sum(row.bytes for row in runs) + sum(each.bytes for each in caches)
     return GcResult(runs, caches, total, config.delete)
 
