@@ -168,7 +168,7 @@ class ServerBackend:
         return PatientClient(client, self.tracking_uri, self._say)
 
     def _check_address(self) -> None:
-        """MLflow's retries, which outlast an outage, would spend minutes on a mistyped address."""
+        """The wait for a server that is away would spend minutes on a mistyped address."""
         import requests
 
         try:
