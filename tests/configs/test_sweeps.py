@@ -2,6 +2,8 @@ import pytest
 
 from ntuple.configs.sweeps import find_sweep
 
+OPTUNA = "evaluate -m hydra/sweeper=optuna"
+
 
 def column(key, command, *typed, folder=None, multirun=True):
     return [job.get(key) for job in find_sweep(command, typed, folder, multirun).jobs]
@@ -55,6 +57,12 @@ def test_a_file_may_hold_the_sweep(cli, store, tmp_path):
         ("evaluate -m hydra/sweeper=optuna search.blend=interval(0,7)", "search.blend"),
         ("evaluate -m hydra/sweeper=optuna search.roads=interval(1,8)", "search.roads"),
         ("selfplay -m hydra/sweeper=optuna games=1,2", "no objective"),
+        (f"{OPTUNA} search.blend=tag(log,interval(0,1))", "above 0"),
+        (f"{OPTUNA} depth=1,2 hydra.sweeper.storage=sqlite:///t.db", "the store keeps its trials"),
+        (f"{OPTUNA} depth=1,2 hydra.sweeper.n_jobs=0", "n_jobs"),
+        (f"{OPTUNA} depth=1,2 hydra.sweeper.sampler.seed=-1", "Seed must be"),
+        (f"{OPTUNA} search.roads=range(8,1,-1)", "low=8, high=1"),
+        (f"{OPTUNA} search.blend=interval(0,1) hydra/sweeper/sampler=grid", "discrete"),
     ],
 )
 def test_every_job_is_checked_before_the_first_runs(cli, tmp_path, line, cause):

@@ -23,6 +23,7 @@ def write(tmp_path):
     [
         (TUPLES.upper(), "lower case"),
         ("3\n", "made of keys"),
+        (f"hex_windows: {'9' * 5000}\n", f"{user_files.MAX_DIGITS} digits"),
         ("# é\n".encode("cp1252") + TUPLES.encode(), "not UTF-8"),
         (TUPLES.encode("utf-16"), "not UTF-8"),
         ("tuples:\n\t- [points]\n", "not valid YAML"),
@@ -42,6 +43,22 @@ def test_a_bad_layout_is_refused_with_its_file_and_the_cause(cli, write, content
     assert cause in message
     assert "mine.yaml" in message
     assert len(message.splitlines()) <= 2
+
+
+@pytest.mark.parametrize(
+    ("line", "content"),
+    [
+        ("train data=abc layout=mine", ""),
+        ("study protocol=mine", "# to do\n"),
+        ("selfplay player=mine", "\ufeff\r\n"),
+        ("ladder player=mine", "---\n"),
+        ("evaluate arm=mine", "{}\n"),
+    ],
+)
+def test_an_empty_file_is_named(cli, write, line, content):
+    file = line.split()[-1].replace("=", "/") + ".yaml"
+    write(file, content)
+    assert f"{file} is empty" in cli.refused(*line.split(), "--config-dir", ".")
 
 
 def test_the_short_ending_is_pointed_out(cli, write):

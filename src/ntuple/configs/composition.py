@@ -9,17 +9,15 @@ from typing import Any
 
 import hydra
 import yaml
-from hydra._internal.core_plugins.file_config_source import FileConfigSource
-from hydra._internal.sources_registry import SourcesRegistry
 from hydra.core.config_store import ConfigStore
 from hydra.core.global_hydra import GlobalHydra
 from hydra.core.plugins import Plugins
 from hydra.errors import HydraException, OverrideParseException
-from hydra.plugins.config_source import ConfigResult
 from omegaconf import DictConfig, OmegaConf, open_dict
 from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
 from ntuple.configs import user_files
+from ntuple.configs.file_source import checking_files
 from ntuple.configs.interpolations import check_interpolations
 from ntuple.configs.layouts import extend_layout
 from ntuple.configs.outline import Outline, options, unknown_option
@@ -32,6 +30,8 @@ _ONE_AT_A_TIME = threading.RLock()  # Hydra keeps its state in globals
 
 def compose(command: str, overrides: Sequence[str], folder: Path | None = None) -> dict[str, Any]:
     """The config that `ntuple COMMAND OVERRIDES --config-dir FOLDER` would run with."""
+    if folder and not folder.is_dir():
+        raise UserError(f"config_dir={folder} is not a folder.")
     return compose_prepared(
         command, prepare(command, overrides, folder), [folder] if folder else []
     )
@@ -102,34 +102,10 @@ def own_hydra() -> Iterator[None]:
     callers_hydra = GlobalHydra.instance().hydra
     GlobalHydra.instance().clear()
     try:
-        with _maximising(), _checking_files():
+        with _maximising(), checking_files():
             yield
     finally:
         GlobalHydra.instance().hydra = callers_hydra
-
-
-class _CheckedFiles(FileConfigSource):
-    def load_config(self, config_path: str) -> ConfigResult:
-        path = Path(self.path, self._normalize_file_name(config_path))
-        if Path(self.path) == CONFIG_FOLDER or not path.is_file():
-            return super().load_config(config_path)
-        user_files.check_file(path)
-        loaded = super().load_config(config_path)
-        # Hydra overlooks a `# @package` line that follows a byte-order mark.
-        loaded.header = self._get_header_dict(path.read_text(encoding="utf-8-sig"))
-        return loaded
-
-
-@contextmanager
-def _checking_files() -> Iterator[None]:
-    """Hydra has no hook between a file and its parser."""
-    Plugins.instance()  # registers the usual sources
-    sources = SourcesRegistry.instance().types
-    usual, sources["file"] = sources["file"], _CheckedFiles
-    try:
-        yield
-    finally:
-        sources["file"] = usual
 
 
 @contextmanager

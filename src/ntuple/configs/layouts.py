@@ -8,6 +8,7 @@ from omegaconf import OmegaConf
 
 from ntuple.configs.interpolations import check_interpolations
 from ntuple.configs.outline import options, unknown_option
+from ntuple.configs.shipped_names import check_hides_nothing
 from ntuple.configs.user_files import check_file
 from ntuple.defaults import CONFIG_FOLDER
 from ntuple.errors import UserError
@@ -43,7 +44,9 @@ def load_layout(name: str, folders: Sequence[Path], reached: Sequence[str] = ())
     file = next(filter(Path.is_file, files), None)
     if file is None:
         raise unknown_option("layout", name, options("layout", folders), folders)
-    if not file.is_relative_to(CONFIG_FOLDER):
+    if file.is_relative_to(CONFIG_FOLDER):
+        check_hides_nothing(file, folders)
+    else:
         check_file(file)
     config = OmegaConf.load(file)
     layout: Any = OmegaConf.to_container(config)

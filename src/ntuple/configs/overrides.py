@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import is_dataclass
-from itertools import accumulate
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import Any
 
@@ -68,18 +68,24 @@ def from_keywords(keys: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
         if isinstance(value, Mapping):
             yield from from_keywords(value, f"{prefix}{key}.")
         else:
-            yield f"{prefix}{key}={_literal(value)}"
+            yield f"{prefix}{key}={_literal(value, f'{prefix}{key}')}"
 
 
 def _check_size(argument: str) -> None:
     key = argument.partition("=")[0][:50]
     if len(argument) > MAX_ARGUMENT:
         raise UserError(f"{key}= is longer than the limit of {MAX_ARGUMENT:,} characters.")
+    if user_files.TOO_MANY_DIGITS.search(argument):
+        raise _too_many_digits(key)
     depths = accumulate((char in "[{(") - (char in "]})") for char in argument)
     if max(depths, default=0) + argument.partition("=")[0].count(".") > user_files.MAX_DEPTH:
         raise UserError(f"{key}= is nested deeper than the limit of {user_files.MAX_DEPTH}.")
     if re.search("[\0\ud800-\udfff]", argument):
         raise UserError(f"{key!a} is given bytes that are not UTF-8 text.")
+
+
+def _too_many_digits(key: str) -> UserError:
+    return UserError(f"{key}= is longer than the limit of {user_files.MAX_DIGITS} digits.")
 
 
 def _full_key(key: str, known: Outline) -> str:
@@ -101,20 +107,25 @@ def _check(key: str, value: str, known: Outline, folders: Sequence[Path]) -> Non
         known.check_key(key)
 
 
-def _literal(value: object) -> str:
+def _literal(value: object, key: str) -> str:
     """A Python value in Hydra's grammar."""
     if hasattr(value, "tolist"):  # NumPy's
         value = value.tolist()
     if value is None:
         return "null"
+    if isinstance(value, int) and abs(value) >= 10**user_files.MAX_DIGITS:
+        raise _too_many_digits(key)
     if isinstance(value, range) and value.step == 1:
-        return quote(f"{value.start}-{value.stop - 1}")
-    if isinstance(value, str | os.PathLike):
-        return quote(os.fspath(value))
+        return quote(f"{_literal(value.start, key)}-{_literal(value.stop - 1, key)}")
+    if isinstance(value, str | bytes | os.PathLike):
+        return quote(os.fsdecode(value))
     if isinstance(value, Mapping):
-        return "{" + ",".join(f"{key}:{_literal(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, Sequence):
-        return "[" + ",".join(map(_literal, value)) + "]"
+        return "{" + ",".join(f"{name}:{_literal(item, key)}" for name, item in value.items()) + "}"
+    if isinstance(value, set | frozenset):
+        raise UserError(f"{key}= takes no set, since the order may matter. Give a list.")
+    if isinstance(value, Iterable):
+        # Any more could not fit in an argument, and a generator may never end.
+        return "[" + ",".join(_literal(item, key) for item in islice(value, MAX_ARGUMENT)) + "]"
     if is_dataclass(value):
         raise UserError(
             f"A {type(value).__name__} cannot be the value of a key. "

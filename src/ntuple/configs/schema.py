@@ -1,5 +1,6 @@
 """Typed configs. Types and ranges are declared in Python; defaults live in `conf/`."""
 
+import re
 import textwrap
 from collections.abc import Mapping
 from types import UnionType
@@ -11,6 +12,19 @@ from pydantic_core import ErrorDetails
 from ntuple.errors import UserError
 
 T = TypeVar("T")
+
+# Where a key takes one of several types, pydantic adds the type's name to it.
+_UNION_MEMBER = re.compile(r"[\w-]+\[.*\]|constrained-\w+|bool|float|int|str")
+_NEEDED = {  # by how pydantic's name for a problem starts
+    ("list_type", "tuple_type"): "a list is needed, in [brackets]",
+    ("dict_type", "model_type", "dataclass_type"): "keys with values are needed, as in {key: 1}",
+    ("int_parsing_size",): "it is too large",
+    ("int_",): "a whole number is needed",
+    ("float_",): "a number is needed",
+    ("bool_",): "true or false is needed",
+    ("string_type",): "one text is needed",
+    ("string_too_short",): "it cannot be empty",
+}
 
 
 class Config(BaseModel):
@@ -79,11 +93,23 @@ def override(settings: T, changes: Mapping[str, Any], where: str) -> T:
 
 
 def _explain(problem: ErrorDetails, where: str) -> str:
-    key = ".".join(str(part) for part in (where, *problem["loc"]) if part != "")
+    parts = (str(part) for part in (where, *problem["loc"]) if part != "")
+    key = ".".join(part for part in parts if not _UNION_MEMBER.fullmatch(part))
     if problem["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
         advice = "Remove it, or check its spelling" if key.islower() else "Write it in lower case"
         return f"Unknown key '{key}'. {advice}."
     if problem["type"] == "missing":
         return f"The key '{key}' needs a value."
-    reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-    return f"Bad value {key}={textwrap.shorten(str(problem['input']), 200)}: {reason}."
+    return f"Bad value {key}={textwrap.shorten(str(problem['input']), 200)}: {_reason(problem)}."
+
+
+def _reason(problem: ErrorDetails) -> str:
+    kind, limits = problem["type"], problem.get("ctx", {})
+    if kind == "too_short":
+        return f"the list needs {limits['min_length']} or more items"
+    if kind == "too_long":
+        return f"the list takes {limits['max_length']} items at most"
+    for kinds, needed in _NEEDED.items():
+        if kind.startswith(kinds):
+            return needed
+    return problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")

@@ -1,6 +1,8 @@
 """What a sweep will run, worked out before Hydra starts on it."""
 
+import logging
 import math
+import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
@@ -14,13 +16,15 @@ from hydra.types import RunMode
 from omegaconf import DictConfig
 
 from ntuple.configs.composition import compose_prepared, composing, search_path
+from ntuple.configs.launch import launch
 from ntuple.configs.outline import options
-from ntuple.configs.overrides import prepare
+from ntuple.configs.overrides import prepare, quote
 from ntuple.errors import UserError
 
 MAX_JOBS = 1000
 _GRID = "hydra._internal.core_plugins.basic_sweeper.BasicSweeper"
 _IN_PROCESS = "hydra._internal.core_plugins.basic_launcher.BasicLauncher"
+_REHEARSED = 3  # trials; a sampler may draw its first at random, without its settings
 _INSIDE = 0.382  # a share of an interval that is seldom a whole number
 
 
@@ -59,6 +63,7 @@ def find_sweep(
         if not (multirun or node.mode == RunMode.MULTIRUN):
             return None
         sweeper = node.sweeper
+        _check_sweeper(sweeper)
         if params := sweeper.get("params"):
             listed = prepare(command, [f"{k}={v}" for k, v in params.items()], folder, True)
             overrides = [*listed, *overrides, "hydra.sweeper.params=null"]
@@ -77,7 +82,37 @@ def find_sweep(
     folders = [folder] if folder else []
     jobs = [compose_prepared(command, job, folders) for job in _jobs(overrides, values, grid)]
     direction = _direction(sweeper)
-    return Sweep(command, folder, overrides, list(values), jobs, grid, direction, in_process)
+    sweep = Sweep(command, folder, overrides, list(values), jobs, grid, direction, in_process)
+    if in_process and not grid:
+        _rehearse(sweep)
+    return sweep
+
+
+def _check_sweeper(sweeper: DictConfig) -> None:
+    if sweeper.get("storage"):
+        raise UserError(
+            "A sweep takes no hydra.sweeper.storage: the store keeps its trials. Leave it out. "
+            "To add trials, repeat the sweep with more n_trials, and the earlier ones are reused."
+        )
+    if sweeper.get("n_jobs", 1) < 1:
+        raise UserError("hydra.sweeper.n_jobs must be 1 or more.")
+
+
+def _rehearse(sweep: Sweep) -> None:
+    """Let the sweeper draw a few trials that do nothing. Only then does it check its settings."""
+    logged = logging.root.manager.disable
+    logging.disable()
+    try:
+        with tempfile.TemporaryDirectory() as scratch:
+            brief = [f"hydra.sweeper.n_trials={_REHEARSED}", f"hydra.sweep.dir={quote(scratch)}"]
+            launch(sweep.command, [*sweep.overrides, *brief], ["-m"], sweep.folder, lambda *_: 0.0)
+    except (UserError, OSError):
+        raise
+    except Exception as error:
+        cause = " ".join(str(error).split()) or "a key of hydra.sweeper is out of its range."
+        raise UserError(f"The sweeper refuses this sweep: {cause}") from error
+    finally:
+        logging.disable(logged)
 
 
 def _jobs(overrides: list[str], values: dict[str, list[str]], grid: bool) -> Iterator[list[str]]:
@@ -95,6 +130,8 @@ def _values(override: Override, grid: bool, folder: Path | None) -> list[str]:
         if grid:
             raise UserError(f"{line} needs a sweeper that samples it. Add hydra/sweeper=optuna.")
         start, end = sweep.start or 0, sweep.end or 0
+        if "log" in sweep.tags and start <= 0:
+            raise UserError(f"{line} is on a log scale, so it must start above 0.")
         inside = [start + _INSIDE * (end - start)] if isinstance(start, float) else []
         values: list[Any] = [start, end, *inside] if start < end else []
     elif isinstance(sweep, RangeSweep):

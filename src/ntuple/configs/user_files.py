@@ -13,7 +13,9 @@ from ntuple.errors import UserError
 MAX_BYTES = 256_000
 MAX_VALUES = 10_000  # with every alias written out
 MAX_DEPTH = 20
+MAX_DIGITS = 200  # a float holds about 300, and Python refuses to read or print a few thousand
 
+TOO_MANY_DIGITS = re.compile(rf"[0-9_]{{{MAX_DIGITS + 1}}}|0x[0-9a-fA-F_]{{{MAX_DIGITS + 1}}}")
 _OCTAL = re.compile(r"[-+]?0+[1-7][0-7_]+")
 _BASE_60 = re.compile(r"[-+]?[1-9][0-9_]*(:[0-5]?[0-9])+")
 _NAMED = re.compile(r"Bad value ([^=]+)=|'([^']+)'")
@@ -59,6 +61,7 @@ def naming_files() -> Iterator[None]:
 def _check_events(path: Path, events: Iterator[yaml.Event]) -> None:
     """Events come as the text is read, so nothing past a limit is ever built."""
     values, sizes, opened = 0, dict[str | None, int](), list[tuple[str | None, int]]()
+    is_empty = True
     for event in events:
         place = f"{path}, line {event.start_mark.line + 1}"  # type: ignore[union-attr]
         blank = isinstance(event, yaml.ScalarEvent) and not event.value
@@ -80,6 +83,7 @@ def _check_events(path: Path, events: Iterator[yaml.Event]) -> None:
             sizes[anchor] = values - before
         elif isinstance(event, yaml.ScalarEvent):
             _check_scalar(place, event)
+            is_empty = is_empty and blank
             values += 1
         if len(opened) > MAX_DEPTH:
             raise UserError(f"{place}: this is nested deeper than the limit of {MAX_DEPTH}.")
@@ -88,11 +92,15 @@ def _check_events(path: Path, events: Iterator[yaml.Event]) -> None:
                 f"{place}: with its aliases written out, the file has more than the limit of "
                 f"{MAX_VALUES:,} values."
             )
+    if is_empty:
+        raise UserError(f"{path} is empty. A config is made of keys, such as `key: value`.")
 
 
 def _check_scalar(place: str, event: yaml.ScalarEvent) -> None:
     text = event.value
     read.places.setdefault(text, place)
+    if TOO_MANY_DIGITS.search(text):
+        raise UserError(f"{place}: a number is longer than the limit of {MAX_DIGITS} digits.")
     if not event.style and (_OCTAL.fullmatch(text) or _BASE_60.fullmatch(text)):
         raise UserError(
             f"{place}: YAML would read {text} as {yaml.safe_load(text)}. "
