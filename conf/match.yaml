@@ -15,6 +15,6 @@ games: null  # so many games, from the first of the seeds on; null is one for ea
 
 # For JSettlers alone: see docs/jsettlers.md.
 jsettlers: null   # its server's jar, or a class path
-pause_percent: 2  # of its robots' usual pauses. Shorter ones make them blunder
+pause_percent: 2  # of the robots' usual pauses, and of ours before an answer. Less makes them blunder
 at_once: null     # games at the same time; null is four for each worker
 audit: false      # true: the server tells every hand after each roll, to check ours against

@@ -27,6 +27,9 @@ class MatchGame:
     mismatches: int = 0  # turn ends at which our state differed from the engine's, unexplained
     illegal_moves: int = 0  # of the bots, which the engine refused
     forced_turns: int = 0  # turns and discards that the engine ended for a stalled bot
+    offers: int = 0  # ours, in our own turns; one that is put to two bots in turn counts twice
+    counter_offers: int = 0  # ours, in the bots' turns
+    bot_offers: int = 0  # of all the bots, in their own turns
     cpu_seconds: float = 0.0  # of all the players and the engine
     error: str = ""  # why the game did not come to its end
     transcript: str = ""  # the `text` of a `game.transcripts.Transcriber`, which `view` shows

@@ -102,6 +102,27 @@ def test_a_friendly_robber_is_searched_or_named_as_missing():
         assert all(game.won and game.mismatches == game.fallbacks == 0 for game in games)
 
 
+def test_hexes_that_only_a_hidden_point_card_would_open_are_not_robbed(monkeypatch):
+    """Without its own friendly robber, Catanatron lists what it would if all held point cards."""
+    rules = Rules(players=2, trading=False, turn_cap=engine.TURN_LIMIT, friendly_robber=True)
+    monkeypatch.setattr(engine, "settings_for", lambda _: {})
+    monkeypatch.setattr("ntuple.engines.catanatron.translation.rules_of", lambda _: rules)
+    chances = 0
+    for seed in range(3):
+        ours = CatanatronPlayer(US, SEARCH, seed)
+        game = engine.new_game([ours, engine.bot_class("random")(engine.COLOURS[1])], seed)
+        rival = game.state.color_to_index[engine.COLOURS[1]]
+        while not engine.is_over(game):
+            action = engine.advance(game).action
+            if action.color == US and action.action_type.name == "MOVE_ROBBER":
+                state = ours.follow(game).mirror.state
+                if state.points[rival] < 3:
+                    chances += 1
+                    assert not state.stake[state.robber, rival]
+        assert ours.fallbacks == 0
+    assert chances > 3
+
+
 @needs_source
 def test_it_takes_a_rivals_good_offers_and_declines_the_rest():
     kinds = engine.catanatron.ActionType

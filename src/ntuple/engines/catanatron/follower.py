@@ -8,8 +8,7 @@ from ntuple.engines.catanatron.departures import explain
 from ntuple.engines.catanatron.engine import Game, TheirAction
 from ntuple.engines.catanatron.mirror import Mirror
 from ntuple.engines.catanatron.translation import is_random_discard
-from ntuple.game.actions import Action, Kind, first_of, kind_of
-from ntuple.game.state import Phase
+from ntuple.game.actions import Kind, kind_of
 from ntuple.game.transcripts import Transcriber
 from ntuple.players.interface import Player
 from ntuple.players.seat import SeatedPlayer
@@ -63,9 +62,13 @@ class Follower:
         return first if is_random_discard(first) else None
 
     def decide(self, playable: Sequence[TheirAction]) -> tuple[TheirAction, Decision]:
+        """Among the actions that our rules allow too.
+
+        Its friendly robber opens the hexes of a rival who holds a point card, and ours does not.
+        So our player never learns of that card from the list.
+        """
         mirror, self._asked = self.mirror, True
         options = {mirror.translator.action(theirs): theirs for theirs in playable}
-        self._note_who_is_spared(options)
         legal = mirror.legal()
         forbidden = [ours for ours in legal if ours not in options]
         # The bank trades among these are at a worse rate than the best, which nobody misses.
@@ -77,11 +80,3 @@ class Follower:
             # The lowest is to end the turn or to roll, where there is that choice.
             return options[min(options)], Decision(restricted, True)
         return options[chosen], Decision(restricted, self._seat.fallbacks > counted)
-
-    def _note_who_is_spared(self, options: dict[Action, TheirAction]) -> None:
-        """Its friendly robber counts point cards, so its list may open a rival's hexes to us."""
-        board, state = self.mirror.board, self.mirror.state
-        if self.mirror.translator.rules.friendly_robber:
-            hexes = [first_of(option) for option in options] if state.phase == Phase.ROBBER else []
-            spared = ~state.stake[hexes].any(axis=0)
-            board.friendly_to = sum(1 << seat for seat in range(board.players) if spared[seat])

@@ -42,8 +42,11 @@ def rehearse(player: Player, rules: Rules) -> None:
     table.play(Kind.SETTLEMENT, first_of(seated.decide(table.state)))
 
 
-def play_game(connection: Connection, player: Player, rules: Rules, seed: int) -> JSettlersGame:
-    started, guest, error = time.thread_time(), Guest(name_of(seed), player, rules, seed), ""
+def play_game(
+    connection: Connection, player: Player, rules: Rules, seed: int, pause_percent: int
+) -> JSettlersGame:
+    started, error = time.thread_time(), ""
+    guest = Guest(name_of(seed), player, rules, seed, pause_percent)
     messages: list[str] = []
     with connection.inbox(name_of(seed)) as inbox:
         try:
@@ -78,6 +81,9 @@ def outcome(guest: Guest, seed: int, error: str = "") -> JSettlersGame:
         fallbacks=guest.fallbacks,
         mismatches=len({turn for turn, _ in mirror.differences}),
         illegal_moves=mirror.failed_builds,
+        offers=mirror.offers[table.me],
+        counter_offers=mirror.counter_offers[table.me],
+        bot_offers=sum(mirror.offers) - mirror.offers[table.me],
         differences="\n".join(f"turn {turn}: {text}" for turn, text in mirror.differences),
     )
 
@@ -96,9 +102,12 @@ def _converse(guest: Guest, connection: Connection, inbox: Inbox, messages: list
                 messages += [SENT + text for text in replies]
                 connection.send(replies)
         wait = _PATIENCE_SECONDS if guest.seated else _START_AGAIN_SECONDS
+        pause = guest.pause_left()
         try:
-            text = inbox.get(timeout=wait)
+            text = inbox.get(timeout=wait if pause is None else pause)
         except Empty:
+            if pause is not None:
+                continue
             if (silence := silence + wait) >= _TIMEOUT_SECONDS:
                 raise TimeoutError(
                     f"Timed out: the server sent nothing for {silence:g} s."

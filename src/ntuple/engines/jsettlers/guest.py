@@ -7,6 +7,7 @@ partner as it does in our engine, and no late acceptance can land on its next of
 
 from ntuple.engines.jsettlers import protocol
 from ntuple.engines.jsettlers.mirror import Mirror
+from ntuple.engines.jsettlers.pause import Pause
 from ntuple.engines.jsettlers.protocol import (
     CHAIRS,
     NICKNAME,
@@ -48,8 +49,11 @@ class Guest:
 
     mirror: Mirror
 
-    def __init__(self, game: str, player: Player, rules: Rules, seed: int) -> None:
+    def __init__(
+        self, game: str, player: Player, rules: Rules, seed: int, pause_percent: int
+    ) -> None:
         self._game, self._player, self._rules, self._seed = game, player, rules, seed
+        self._pause = Pause(pause_percent, seed)
         self.seated = self.started = False
         self.decisions = 0
         self.restricted = 0  # decisions in which the host lacked or refused a legal action
@@ -79,9 +83,15 @@ class Guest:
     def fallbacks(self) -> int:
         return self._seat.fallbacks if self.started else 0
 
+    def pause_left(self) -> float | None:
+        """The seconds until an answer that is held back is due. None without one."""
+        return self._pause.seconds_left() if self._answer else None
+
     def replies(self) -> list[str]:
-        replies = self._replies + ([self._answer] if self._answer else [])
-        self._replies, self._answer = [], None
+        replies, self._replies = self._replies, []
+        if self._answer and not self.pause_left():
+            replies.append(self._answer)
+            self._answer = None
         return replies
 
     def farewell(self) -> str:
@@ -158,7 +168,11 @@ class Guest:
         elif mirror.table.state.mover == self._me:
             self._follow_own_turn(message)
         elif kind == Type.OFFER and self._speaker(message) == mirror.table.state.mover:
-            self._must_answer, self._answer = self._me in mirror.addressed(message), None
+            asked = mirror.addressed(message)
+            self._must_answer, self._answer = self._me in asked, None
+            self._pause.draw(asked - {self._me})
+        elif kind in (Type.OFFER, Type.REJECT):
+            self._pause.note_answer(self._speaker(message))
         if mirror.table.offer is None:
             self._must_answer, self._answer = False, None
 
@@ -176,12 +190,12 @@ class Guest:
         elif sent is not None and kind == Type.STATE and self.mirror.stage == Stage.MONOPOLY:
             self._say(Type.PICK_MONOPOLY, protocol.code_of(first_of(sent)))
         elif _is_refusal(message):  # of a trade that has lapsed
-            self._awaited = None
+            self._awaited = self._answer = None
         elif kind in _TALK and (seat := self._speaker(message)) == self._awaited:
             if kind == Type.OFFER:
                 terms = message.numbers()[1:]
                 self._counter = seat, cards_of(terms[:KINDS]), cards_of(terms[KINDS:])
-            self._awaited = None
+            self._awaited = self._answer = None
 
     def _speaker(self, message: Message) -> int:
         return self.mirror.seat(int(message.fields[0]))
@@ -234,21 +248,31 @@ class Guest:
     def _judge_counter(self, seat: int, given: Cards, taken: Cards) -> None:
         """It lapses with our next offer, so it cannot wait for the other robots' answers."""
         self._counter, self._awaited = None, seat
+        self._pause.draw()
         if kind_of(self._decide(self.mirror.table.closing(seat, given, taken))) == Kind.CONFIRM:
-            self._say(Type.ACCEPT, self._chair, self.mirror.chairs[seat])
+            self._hold_back(self._acceptance(seat))
         else:
-            self._say(Type.REJECT, self._chair)
+            self._hold_back(self._rejection())
 
     def _answer_offer(self) -> None:
         self._must_answer, state = False, self.mirror.table.asking(self._me)
         move = self._decide(state) if state.offers < MAX_OFFERS else int(Kind.DECLINE)
         if kind_of(move) == Kind.COUNTER:
-            self._answer = self._proposal(move, int(state.mover))
+            self._hold_back(self._proposal(move, int(state.mover)))
         elif move == Kind.ACCEPT:
-            mover = self.mirror.chairs[state.mover]
-            self._answer = protocol.write(Type.ACCEPT, self._game, self._chair, mover)
+            self._hold_back(self._acceptance(int(state.mover)))
         else:
-            self._answer = protocol.write(Type.REJECT, self._game, self._chair)
+            self._hold_back(self._rejection())
+
+    def _acceptance(self, seat: int) -> str:
+        return protocol.write(Type.ACCEPT, self._game, self._chair, self.mirror.chairs[seat])
+
+    def _rejection(self) -> str:
+        return protocol.write(Type.REJECT, self._game, self._chair)
+
+    def _hold_back(self, answer: str) -> None:
+        self._answer = answer
+        self._pause.start()
 
     def _discard(self) -> None:
         table, cards, self._must_discard = self.mirror.table, 0, False

@@ -62,7 +62,8 @@ class JSettlers(Engine):
                 ThreadPoolExecutor(at_once) as threads,
                 running(self._installation, self._properties()) as server,
             ):
-                play = partial(play_game, server.connection, player, rules)
+                pause = self.options["pause_percent"]
+                play = partial(play_game, server.connection, player, rules, pause_percent=pause)
                 first = [waiting.popleft() for _ in range(min(at_once, len(waiting)))]
                 playing = {threads.submit(play, seed) for seed in first}
                 while playing:

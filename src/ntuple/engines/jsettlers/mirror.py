@@ -41,6 +41,8 @@ class Mirror:
         self.point_cards = [0] * len(chairs)  # shown at the end
         self.differences: list[tuple[int, str]] = []  # each with its turn
         self.failed_builds = 0  # pieces that a robot paid for, or had free, and could not place
+        self.offers = [0] * len(chairs)  # by seat, in its own turns
+        self.counter_offers = [0] * len(chairs)
         self._rolling = False  # whether the setup is over
         self._card: int | None = None  # a rival's, which the host hands back if it is not used
         self._robber: int | None = None  # its new hex, until the victim is known
@@ -274,6 +276,8 @@ class Mirror:
 
     def _on_offer(self, seat: int, addressed: set[int], terms: list[int]) -> None:
         given, taken = cards_of(terms[:KINDS]), cards_of(terms[KINDS:])
+        counts = self.offers if seat == self._state.mover else self.counter_offers
+        counts[seat] += 1
         if self._state.phase != Phase.MAIN:
             return  # a counter-offer that has come too late
         if seat != self._state.mover:
