@@ -85,6 +85,16 @@ def test_a_leaf_runs_only_the_users_own_text_or_with_trust(cli, data, folder, mo
         function(leaf=file, trust_code=True)
 
 
+def test_a_feature_that_reads_a_file_is_refused_before_any_run(cli, data):
+    Path("k.txt").write_text("5")
+    edit("import ORE, SeatView", "import ORE, SeatView\nORE = int(open('k.txt').read())")
+    keys = ("--config-dir", "ideas", "layout=mine", f"data={data}")
+    for command in ("positions", "train"):
+        (line,) = cli.refused(command, *keys).splitlines()
+        assert "my_features:ore_lead reads the file k.txt on line 3" in line
+    assert len(ntuple.runs().runs) == 1
+
+
 def test_a_module_that_came_with_the_leaf_is_not_the_users_own(data, folder):
     (sent := folder / "download").mkdir()
     edit("import ORE, SeatView", "import ORE, SeatView\nopen('ran', 'w').close()")

@@ -1,10 +1,10 @@
 """From a user's function to compiled code whose every failure names that function."""
 
-import ast
 import inspect
 import linecache
 import re
 import threading
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,17 +13,19 @@ from typing import Any
 
 from numba.core import cgutils, types
 
+from ntuple.compiler.endless import Endless, recursive_names, with_limits
 from ntuple.compiler.intrinsics import intrinsic
 from ntuple.compiler.jit import jit_alone
 from ntuple.compiler.pointers import Slot
+from ntuple.compiler.sealed import Unsealed, check_imports, sealed_builtins
 from ntuple.compiler.user_function import UserFunction
 from ntuple.errors import UserError
 
-_HARMLESS_MODULES = ("math", "typing", "__future__")
 _OBSCURE = {
     "Resolution failure": "a method is called with the wrong arguments",
     "NRT required": "it makes a list, a text or an array",
     "numba.core.types.containers.List": "it makes a list",
+    "runaway recursion": "it calls itself without end",
 }
 _FAULTS = {ZeroDivisionError: "divided by zero", IndexError: "read past the end of a tuple"}
 _compiling = threading.Lock()
@@ -50,22 +52,8 @@ class Role:
         with _compiling:
             key = (user.module, user.digest)
             if key not in self._addresses:
-                self._check_imports(user)
                 self._addresses[key] = self._compile(user)
             return self._addresses[key]
-
-    def _check_imports(self, user: UserFunction) -> None:
-        allowed = tuple(f"{name}." for name in (self.public_module, *_HARMLESS_MODULES))
-        for node in ast.walk(user.syntax_tree()):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                package = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-                for name in (package + alias.name for alias in node.names):
-                    if not f"{name}.".startswith(allowed):
-                        raise UserError(
-                            f"The module of {user} imports {name} on line {node.lineno}. It may "
-                            f"import only {self.public_module} and math, so that its own text "
-                            "decides what it does."
-                        )
 
     def _compile(self, user: UserFunction) -> int:
         file = f"<{user.module} {user.digest[:16]}>"
@@ -73,20 +61,18 @@ class Role:
         names = self.adapter.__globals__ | {"users_function": _caller(self, user, kernel, refusals)}
         # The compile cache goes by a kernel's name, so this one's tells what it calls.
         name = re.sub(r"\W", "_", f"{self.adapter.__name__}_{user.module}_{user.digest[:32]}")
-        adapter = FunctionType(self.adapter.__code__.replace(co_qualname=name), names, name)
+        code = self.adapter.__code__.replace(co_qualname=name)
+        if recursive_names(user.needed_code()):
+            # Numba links such calls as it compiles, so cached code would jump to address 0.
+            code = code.replace(co_filename="<not cached>")
+        adapter = FunctionType(code, names, name)
         try:
             return self.slot.address(jit_alone(adapter))
         except Exception as error:  # Numba's own classes cover only some of its refusals
             raise UserError(self._explain(user, file, str([*refusals, error][0]))) from error
 
     def _load(self, user: UserFunction, file: str) -> Any:
-        linecache.cache[file] = (len(user.source), None, user.source.splitlines(True), file)
-        # Cached code names its module, so that must be one that any process can import.
-        names: dict[str, Any] = {"__name__": __name__}
-        try:
-            exec(compile(user.needed_code(), file, "exec"), names)
-        except Exception as error:
-            raise UserError(f"Cannot load {user}: {type(error).__name__}: {error}") from error
+        names = self._run_module(user, file)
         function = names.get(user.function)
         if not inspect.isfunction(function):
             raise UserError(f"The module {user.module} has no function {user.function}.")
@@ -98,6 +84,32 @@ class Role:
                 names[name] = jit_alone(value)
                 names[name].targetoptions |= {"error_model": "python", "boundscheck": True}
         return names[user.function]
+
+    def _run_module(self, user: UserFunction, file: str) -> dict[str, Any]:
+        """Returns its global names."""
+        linecache.cache[file] = (len(user.source), None, user.source.splitlines(True), file)
+        names: dict[str, Any] = {
+            "__name__": __name__,  # cached code names its module, which any process must import
+            "__builtins__": sealed_builtins(self.public_module),
+            "_Endless": Endless,
+        }
+        whole, needed = user.syntax_tree(), user.needed_code()
+        try:
+            check_imports(whole, self.public_module)
+            exec(compile(with_limits(needed), file, "exec"), names)
+        except Unsealed as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            line = error.line or [each.lineno for each in frames if each.filename == file][-1]
+            raise UserError(
+                f"The module of {user} {error} on line {line}. Its own text must decide what it "
+                f"does, so write its numbers and functions there, and import only "
+                f"{self.public_module} and math."
+            ) from error
+        except Endless as error:
+            raise UserError(f"The {self.name} {user} {error}.") from error
+        except Exception as error:
+            raise UserError(f"Cannot load {user}: {type(error).__name__}: {error}") from error
+        return names
 
     def _explain(self, user: UserFunction, file: str, report: str) -> str:
         """Numba's report runs to pages: keep its first cause, and the line of the user's module."""
@@ -166,5 +178,6 @@ def _blame(name: str, cause: tuple[Any, ...]) -> None:
     """A view's own errors are worded to follow the function's name."""
     kind, arguments, _ = cause
     text = " ".join(map(str, arguments or ()))
-    what = text if kind is UserError else _FAULTS.get(kind, f"raised {kind.__name__}({text})")
-    raise UserError(f"{name} {what}.")
+    if kind not in (UserError, Endless):
+        text = _FAULTS.get(kind, f"raised {kind.__name__}({text})")
+    raise UserError(f"{name} {text}.")

@@ -166,6 +166,7 @@ def test_a_shipped_function_joins_no_released_group_of_inputs(positions):
         ("view.me // (view.turn - 9)", "divided by zero"),
         ("view.points(view.me + 1)", "a seat that is not at the table"),
         ("(1, 2)[view.me]", "past the end"),
+        ("0 if view.turn < 9 else 1 + mine(view)", "does not end: mine is called more than"),
     ],
 )
 def test_a_faulty_feature_is_named_in_one_line(positions, body, cause):
