@@ -39,7 +39,7 @@ class Model:
             raise UserError(f"{name} is not an ONNX model: it has no graph.")
         for tensor in _within(parsed, onnx.TensorProto):
             if tensor.data_location == onnx.TensorProto.EXTERNAL:
-                raise self._fault(
+                raise self.fault(
                     "points to other files for its weights. Save it as one file: "
                     "torch.onnx.export takes external_data=False."
                 )
@@ -51,7 +51,7 @@ class Model:
                 data, options, ["CPUExecutionProvider"], enable_fallback=False
             )
         except Exception as error:
-            raise self._fault(f"does not load: {_one_line(error)}") from error
+            raise self.fault(f"does not load: {_one_line(error)}") from error
         self._input = self._only_input(inputs)
 
     def __call__(self, rows: np.ndarray) -> np.ndarray:
@@ -59,36 +59,36 @@ class Model:
         try:
             (output,) = self._session.run(None, {self._input: rows})
         except Exception as error:
-            raise self._fault(f"fails on {len(rows)} rows: {_one_line(error)}") from error
+            raise self.fault(f"fails on {len(rows)} rows: {_one_line(error)}") from error
         if output.shape not in ((len(rows),), (len(rows), 1)):
-            raise self._fault(
+            raise self.fault(
                 f"gives the shape {list(output.shape)} for {len(rows)} rows. "
                 "It must give [rows] or [rows, 1]."
             )
         if not np.isfinite(output).all():
-            raise self._fault("gave a score that is NaN or infinite.")
+            raise self.fault("gave a score that is NaN or infinite.")
         return output.ravel()
 
     def _only_input(self, width: int) -> str:
         inputs, outputs = self._session.get_inputs(), self._session.get_outputs()
         if (len(inputs), len(outputs)) != (1, 1):
-            raise self._fault(
+            raise self.fault(
                 f"must have one input and one output, not {len(inputs)} and {len(outputs)}. "
                 "A classifier has two outputs; export a regressor that gives log-odds."
             )
         if outputs[0].type not in ("tensor(float)", "tensor(double)", "tensor(float16)"):
-            raise self._fault(f"gives {outputs[0].type}. It must give log-odds, as floats.")
+            raise self.fault(f"gives {outputs[0].type}. It must give log-odds, as floats.")
         if inputs[0].type != "tensor(float)":
-            raise self._fault(f"takes {inputs[0].type}. It must take float32.")
+            raise self.fault(f"takes {inputs[0].type}. It must take float32.")
         fixed = [size if isinstance(size, int) else None for size in inputs[0].shape]
         if fixed not in ([None, width], [None, None], []):  # the last: it does not say
-            raise self._fault(
+            raise self.fault(
                 f"takes the shape {inputs[0].shape}. It must take [rows, {width}], with a column "
                 "for each name in inputs= and any number of rows."
             )
         return str(inputs[0].name)
 
-    def _fault(self, text: str) -> UserError:
+    def fault(self, text: str) -> UserError:
         return UserError(f"The model {self._name} {text}")
 
 
