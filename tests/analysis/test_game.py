@@ -12,6 +12,7 @@ from nets import random_net
 
 import ntuple
 from ntuple import Action
+from ntuple.arena.endings import TurnEnder
 from ntuple.game.rules import Rules
 from ntuple.leaves.evaluator import UNIT
 from ntuple.leaves.tables.layout import Layout
@@ -170,6 +171,77 @@ def test_a_steal_is_valued_as_the_mean_over_the_victims_cards():
     why = ntuple.game_from(position, player="eta").why(move, move, leaf)
     assert len(set(values.values())) > 1
     assert why.values[0] == pytest.approx(mean)
+
+
+def test_a_candidate_that_wins_stops_at_the_win_and_can_be_explained():
+    longest = 0
+    for seed in range(4):
+        game = ntuple.new_game(seed, {"trading": False, "points_to_win": 5}, leaf="hand", depth=1)
+        while not game.over:
+            if (options := game.candidates())[0].value == 1:
+                line = game.copy()
+                for action in options[0].actions:
+                    line.play(action)
+                if line.winner == game.seat:
+                    assert game.why(options[0], options[-1]).values[0] == 1
+                    longest = max(longest, len(options))
+            game.play()
+    assert longest > 1
+
+
+def with_large_hands(own, others, to_discard):
+    """The mover must discard, and then has its turn."""
+    position = at_the_robber().position()
+    for seat in position["seats"]:
+        seat["hand"] = dict.fromkeys(seat["hand"], others)
+    mover = position["seats"][position["mover"]]
+    mover["hand"], mover["to_discard"] = dict.fromkeys(mover["hand"], own), to_discard
+    return ntuple.game_from(position | {"phase": "discard"}, rules={"trading": True}, **HAGGLER)
+
+
+def test_why_leaves_out_offers_only_where_they_would_take_too_long(monkeypatch):
+    offers, end_turn = [], TurnEnder.__call__
+
+    def noting_offers(ender, actions):
+        offers.append(int(ender._table.agents["settings"]["offers"][0]))
+        return end_turn(ender, actions)
+
+    monkeypatch.setattr(TurnEnder, "__call__", noting_offers)
+    for game in (with_large_hands(2, 1, 2), with_large_hands(7, 4, 2)):
+        first, *_, last = game.candidates()
+        why = game.why(first, last)
+        gains = sum(each.gain for each in why.reasons)
+        assert gains == pytest.approx(why.values[0] - why.values[1], abs=1e-6)
+    assert offers[0] == offers[1] > 0 == offers[2] == offers[3]
+
+
+@pytest.mark.parametrize(
+    ("mistake", "cause"),
+    [
+        (lambda: Action("offer", give={"wood": 2}), "give has a name for each card"),
+        (lambda: Action("monopoly", take="ore"), "take has a name for each card"),
+        (lambda: Action("road", ends=(1, 2, 3)), "two vertices"),
+        (lambda: Action("city", vertex=[3]), "vertex is a whole number"),
+        (lambda: Action(["roll"]), "kind is a name"),
+        (lambda: ntuple.new_game(leaf="hand").play("roll"), "not an action"),
+        (lambda: ntuple.new_game(seed="3"), "seed is '3'; it must be a whole number"),
+        (lambda: ntuple.new_game(seed=1.5), "must be a whole number"),
+        (lambda: ntuple.new_game(seed=10**5000), "seed is too large"),
+        (lambda: ntuple.new_game(rules="friendly"), "must be a dictionary"),
+        (lambda: ntuple.load_game("games.parquet", game="1"), "game is '1'"),
+        (lambda: ntuple.load_game("games.parquet", turn="1"), "turn is '1'"),
+        (lambda: ntuple.load_leaf(3), "leaf takes a name or a path"),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_named(mistake, cause):
+    with pytest.raises(ntuple.UserError, match=cause):
+        mistake()
+
+
+def test_lists_and_numpys_integers_are_taken():
+    assert Action("road", ends=[np.int64(1), 2]) == Action("road", ends=(1, 2))
+    assert Action("offer", give=["ore"], take=["wood"]).give == ("ore",)
+    assert ntuple.new_game(np.int64(3), leaf="hand").position()["seed"] == 3
 
 
 def test_mistakes_are_refused_and_change_nothing():

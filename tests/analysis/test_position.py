@@ -68,6 +68,15 @@ def test_one_edit_is_enough_to_give_a_seat_cards_or_a_city(position):
     assert not any(game.hands[game.seat].values())
 
 
+def test_the_keys_of_new_game_change_a_positions_seed_and_rules(position):
+    game = ntuple.game_from(position, seed=5, rules={"trading": False}, **KEYS)
+    edited = position | {"seed": 5, "rules": position["rules"] | {"trading": False}}
+    twin = ntuple.game_from(edited, **KEYS)
+    assert game.position() == edited != position
+    assert [game.play_turn() for _ in range(4)] == [twin.play_turn() for _ in range(4)]
+    assert game.hands == twin.hands
+
+
 def edit(position, path, value):
     *steps, last = path
     for step in steps:
@@ -98,6 +107,8 @@ OFFER = {"give": {"ore": 9}, "take": {"wood": 1}}
         ({("seats",): lambda seats: seats[:3]}, "3 seats, and rules.players is 4"),
         ({("terrain",): lambda own: ["ore", *own]}, "4 of the terrain ore, and the game has 3"),
         ({("tokens",): lambda own: own[1:] + own[:1]}, "desert's token"),
+        ({("tokens",): lambda own: [each for each in own if each]}, "the desert takes a 0"),
+        ({("tokens",): lambda own: [each or 7 for each in own]}, "the desert takes a 0"),
         ({("robber",): 19}, "hex from 0 to 18"),
         ({("mover",): lambda mover: (mover + 1) % 4}, "is the mover in turn"),
         ({("phase",): "over"}, "phase cannot be over"),

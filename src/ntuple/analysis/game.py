@@ -28,6 +28,8 @@ from ntuple.players.search.player import Search
 
 Choice = Candidate | Action | Sequence[Action]
 _WORLDS = 32  # for the value of a move that the search did not weigh
+_LONG_TURN = 300_000
+"""In hands scored. `why` ends a turn up to 50 times, so in a longer one it leaves out offers."""
 
 
 class Game(SteppedGame):
@@ -45,10 +47,13 @@ class Game(SteppedGame):
         table, agent = self._table, self._table.agents[self.seat]
         think = partial(act, agent, self._board, self._state, table.seed, table.step, table.seen)
         options = weighed_options(agent, self._state.phase, think) or [self._only_option()]
+        values: dict[tuple[int, ...], float] = {}
+        for codes, value in options:
+            values.setdefault(self._until_the_win(codes), value)
         words = MoveWords(self._board, SEAT_NAMES)
         return [
             Candidate(tuple(map(Action.from_code, codes)), value, "; ".join(map(words, codes)))
-            for codes, value in options
+            for codes, value in values.items()
         ]
 
     def why(self, first: Choice, second: Choice, leaf: Leaf | None = None) -> Why:
@@ -57,7 +62,9 @@ class Game(SteppedGame):
         Each is a candidate, an action or some actions. The leaf reads every seat's true cards.
         """
         judge, board, seat = Judge(self._checked(leaf)), self._board, self.seat
-        one, other = self._endings(first), self._endings(second)
+        lines = [self._codes_of(choice) for choice in (first, second)]
+        offers = not any(map(self._is_long_turn, lines))
+        one, other = (self._endings(codes, offers) for codes in lines)
         values = judge.value(board, seat, one), judge.value(board, seat, other)
         return Why(seat, values, judge.reasons(board, seat, one, other))
 
@@ -98,7 +105,16 @@ class Game(SteppedGame):
         endings = Endings(np.asarray(worlds), np.full(_WORLDS, 1 / _WORLDS))
         return Option(codes, Judge(self._checked(None)).value(board, self.seat, endings))
 
-    def _endings(self, choice: Choice) -> Endings:
+    def _until_the_win(self, codes: tuple[int, ...]) -> tuple[int, ...]:
+        """A plan goes on to the end of the turn. Only its last action can be left to chance."""
+        state = self._state.copy()
+        for made, code in enumerate(codes[:-1], 1):
+            apply_move(self._board, state, code)
+            if state.phase == Phase.OVER:
+                return codes[:made]
+        return codes
+
+    def _codes_of(self, choice: Choice) -> list[int]:
         choice = choice.actions if isinstance(choice, Candidate) else choice
         actions = [choice] if isinstance(choice, Action) else choice
         if not isinstance(actions, Sequence) or not all(isinstance(a, Action) for a in actions):
@@ -117,7 +133,25 @@ class Game(SteppedGame):
                 trial._make(code)
                 codes.append(code)
             settled |= trial._between_turns()
+        return codes
+
+    def _is_long_turn(self, codes: list[int]) -> bool:
+        """Haggling over very large hands takes seconds a turn."""
         trial = self.copy()
+        scored = trial._table.agents["leaf"]["evaluations"]
+        limit = scored.sum() + _LONG_TURN
+        for code in codes:
+            trial._make(code)
+        if not codes:
+            trial.play()
+        while not trial._between_turns() and scored.sum() < limit:
+            trial.play()
+        return bool(scored.sum() >= limit)
+
+    def _endings(self, codes: list[int], offers: bool) -> Endings:
+        trial = self.copy()
+        if not offers:
+            trial._table.agents["settings"]["offers"] = 0
         if codes:
             trial._table.agents["memory"]["planned"] = 0
         return TurnEnder(trial._table, trial._board)(codes)

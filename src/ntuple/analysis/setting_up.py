@@ -1,7 +1,7 @@
 """From a position's dictionary to a board and a state, or to the rule that it breaks."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -40,9 +40,11 @@ class SetUp(NamedTuple):
     state: State
 
 
-def set_up(given: object) -> SetUp:
+def set_up(given: object, changes: Mapping[str, Any] | None = None) -> SetUp:
+    """`changes` are to the position's rules."""
     position = parse_position(given)
-    rules, seats = override(Rules(), position.rules, "rules"), len(position.seats)
+    rules = override(Rules(), {**position.rules, **(changes or {})}, "rules")
+    seats = len(position.seats)
     require(seats == rules.players, f"it has {seats} seats, and rules.players is {rules.players}")
     board = _lay_board(position, rules)
     state, phase = new_state(board), Phase(_code(position.phase, PHASE_NAMES, "phase"))
@@ -71,6 +73,10 @@ def _lay_board(position: Position, rules: Rules) -> Board:
     board = blank_board(rules)
     terrain = [_code(name, TERRAIN_NAMES, "terrain") for name in position.terrain]
     harbours = [_code(name, HARBOUR_NAMES, "harbour") for name in position.harbours]
+    require(
+        len(position.tokens) == HEXES and 0 in position.tokens,
+        f"tokens takes a number for each of the {HEXES} hexes, and the desert takes a 0",
+    )
     for field, found, box, names in (
         ("terrain", terrain, TERRAIN.tolist(), TERRAIN_NAMES),
         ("token", list(position.tokens), [0, *TOKENS.tolist()], range(13)),

@@ -137,6 +137,8 @@ class SteppedGame:
     def play(self, action: Action | None = None) -> Action:
         """Make an action, by default the search's, and return it. The seed decides chance."""
         action = self.suggest() if action is None else action
+        if not isinstance(action, Action):
+            raise UserError(f"{action!r} is not an action. Give one such as Action('roll').")
         for code in self._codes(action):
             self._make(code)
         return action

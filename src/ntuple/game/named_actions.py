@@ -1,6 +1,7 @@
 """Actions in words, for people. The engine's own are integers."""
 
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Self
 
 from ntuple.errors import UserError
@@ -17,7 +18,7 @@ _MOST_CARDS = 19  # of one resource
 
 @dataclass(frozen=True)
 class Action:
-    """A kind, and those of the other fields that it needs: see docs/extending.md."""
+    """A kind, and those of the other fields that it needs: see docs/analysis.md."""
 
     kind: str
     vertex: int | None = None
@@ -26,6 +27,25 @@ class Action:
     seat: int | None = None  # the robber's victim, or the partner of a trade
     give: tuple[str, ...] = ()  # a resource for each card
     take: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        """Whether it is legal is the game's to say. This refuses only fields of the wrong type."""
+        if not isinstance(self.kind, str):
+            raise UserError(f"An action's kind is a name such as 'roll', not {self.kind!r}.")
+        for name in ("vertex", "tile", "seat"):
+            if not isinstance(value := getattr(self, name), Integral | None):
+                raise UserError(f"An action's {name} is a whole number, not {value!r}.")
+        for name in ("give", "take"):
+            if not _is_row_of(cards := getattr(self, name), str):
+                raise UserError(
+                    f"An action's {name} has a name for each card, such as ('wood', 'wood') or "
+                    f"('ore',), not {cards!r}."
+                )
+            object.__setattr__(self, name, tuple(cards))
+        if self.ends is not None:
+            if not _is_row_of(self.ends, Integral) or len(self.ends) != 2:
+                raise UserError(f"An action's ends are two vertices, not {self.ends!r}.")
+            object.__setattr__(self, "ends", tuple(self.ends))
 
     def __repr__(self) -> str:
         given = [f"{key}={value!r}" for key, value in vars(self).items() if value not in (None, ())]
@@ -68,6 +88,10 @@ class Action:
         """Offers and counter-offers are too many to be listed, so they alone are encoded."""
         encode = {"offer": actions.offer, "counter": counter}.get(self.kind)
         return encode(*self.cards()) if encode else None
+
+
+def _is_row_of(value: object, kind: type) -> bool:
+    return isinstance(value, tuple | list) and all(isinstance(each, kind) for each in value)
 
 
 def _names(bundle: int) -> tuple[str, ...]:
