@@ -20,7 +20,7 @@ from ntuple.store.store import Store
 
 POSTGRES = sorted(Path("/usr/lib/postgresql").glob("*/bin"))
 PASSWORDS = {name: f"hush-{name}-0123456789" for name in ("admin", "editor", "reader")}
-OUTAGE_SECONDS = 30
+OUTAGE_SECONDS = 10  # long enough for the notice
 
 pytestmark = pytest.mark.skipif(not POSTGRES, reason="needs Debian's postgresql")
 
