@@ -11,7 +11,7 @@ sureness: 0.0  # a choice this many standard errors behind gets no more samples;
 opening_choices: 0  # sites in the opening, whatever their odds; 0: choices and margin hold there too
 
 # The lengths of the shortlists
-robber_moves: 4
+robber_moves: 10  # the published study of the switches has 4, as search=v2 does
 roads: 4
 opening_sites: 14
 

@@ -63,7 +63,7 @@ def test_other_leaves_settings_and_players(arm):
 @pytest.mark.parametrize("variant", ["friendly_robber", "face_down_discards"])
 @pytest.mark.parametrize(("switch", "depth"), [("leader", 2), ("block_leader", 1), ("wary", 1)])
 def test_the_variants_of_the_rules(variant, switch, depth):
-    control = Search(v1_tables(), SearchSettings(depth=depth))
+    control = Search(v1_tables(), SearchSettings(depth=depth, robber_moves=4))
     arm, others = Search(control.leaf, control.settings, (switch,)), [Builder("eta"), Builder()]
     assert changed_games(arm, control, others, range(10), rules=Rules(**{variant: True})) > 0
 
