@@ -17,6 +17,7 @@ from ntuple.game.rules import Rules
 from ntuple.leaves.evaluator import UNIT
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.leaf import TablesLeaf
+from ntuple.players.search.discards import MOST_EVALUATIONS
 
 HAGGLER = {"leaf": "v1", "depth": 1}
 
@@ -197,6 +198,15 @@ def with_large_hands(own, others, to_discard):
     mover = position["seats"][position["mover"]]
     mover["hand"], mover["to_discard"] = dict.fromkeys(mover["hand"], own), to_discard
     return ntuple.game_from(position | {"phase": "discard"}, rules={"trading": True}, **HAGGLER)
+
+
+def test_the_discards_of_a_huge_hand_take_bounded_work():
+    game = with_large_hands(18, 0, 30)
+    game.suggest()
+    assert MOST_EVALUATIONS < game._table.agents["leaf"]["evaluations"].sum() < 2 * MOST_EVALUATIONS
+    best, *others = game.candidates()
+    assert others and best.actions[0] == game.suggest()
+    assert len([game.play(action) for action in best.actions]) == 30
 
 
 def test_why_leaves_out_offers_only_where_they_would_take_too_long(monkeypatch):

@@ -53,6 +53,18 @@ class UserFunction:
         nodes = ast.walk(self.needed_code())
         return frozenset(node.attr for node in nodes if isinstance(node, ast.Attribute))
 
+    @cached_property
+    def attributes_not_of_me(self) -> frozenset[str]:
+        """The same, less the methods that are called only as `view.cards(view.me)` is."""
+        of_me, names = set(), set()
+        for node in ast.walk(self.needed_code()):  # a call comes before what it calls
+            match node:
+                case ast.Call(func=method, args=[ast.Attribute(attr="me")]):
+                    of_me.add(method)
+                case ast.Attribute(attr=name) if node not in of_me:
+                    names.add(name)
+        return frozenset(names)
+
 
 def _is_needed(statement: ast.stmt, needed: set[str]) -> bool:
     """A statement that may do more than define a name is always needed."""

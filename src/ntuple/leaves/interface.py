@@ -70,7 +70,10 @@ class Leaf(ABC):
 
     @property
     def counts_cards(self) -> bool:
-        """Whether a score may depend on how many resource cards a rival holds."""
+        """Whether the search must keep the counts of rivals' cards, and of the deck, up to date.
+
+        It then scores every seat anew for each hand that a turn may end with, which is slow.
+        """
         return True
 
     @property

@@ -15,6 +15,7 @@ from ntuple.errors import UserError
 MAX_EDGES = 63
 _LARGEST_EDGE = 10**9
 _READ_THE_HAND = {"hand", "cards"}  # the methods of a SeatView that do
+_COUNT_CARDS = {"cards", "dev_cards", "deck", "played"}
 
 
 @dataclass(frozen=True)
@@ -87,9 +88,9 @@ Feature = MeasuredFeature | FunctionFeature
 
 
 def any_counts_cards(sources: Iterable[object]) -> bool:
-    """Whether one of them may read how many resource cards a rival holds. No measure does."""
+    """Whether one of them is a function that counts cards which may not be its seat's own."""
     functions = (each.function for each in sources if isinstance(each, FunctionFeature))
-    return any("cards" in function.attributes for function in functions)
+    return any(_COUNT_CARDS & function.attributes_not_of_me for function in functions)
 
 
 def to_header(features: Iterable[FunctionFeature]) -> dict[str, Any]:

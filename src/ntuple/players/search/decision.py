@@ -86,6 +86,11 @@ DECISION = record_type(
     changes=(np.int64, MAX_WORLDS),  # scratch: of one rival's scores
     level=(np.float64, MAX_SEATS),  # mean odds over the worlds, against those in the first
     scale=(np.float64, MAX_SEATS),  # what the plan at hand multiplies their odds by
+    # For a leaf that counts cards: see counted.py
+    hand_change=(np.int64, MAX_SEATS),  # of a rival in the first world, by the plan at hand
+    change_score=(np.int64, MAX_SEATS),  # what that adds to its score as things stand
+    ending_odds=(np.float64, MAX_SEATS),
+    shares=(np.float64, MAX_SEATS),  # of the rivals' odds, after the last planning's best plan
     # The choices found so far, best first
     choice_limit=np.int64,
     choice_count=np.int64,
@@ -108,6 +113,7 @@ DECISION = record_type(
     scratch_handle=VIEW_HANDLE,
     scratch_view=VIEW,
     scratch_state=STATE,
+    ending=STATE,
     met=(np.int64, MET_SLOTS),  # hashes of a step with its planning
     steps=(STEP, MAX_STEPS),
     nodes=(NODE, MAX_NODES),
@@ -124,6 +130,8 @@ def clear_decision(decision: Decision, seat: int, choice_limit: int) -> None:
     start_list(decision.weighed, MAX_CHOICES)
     decision.level.fill(1.0)
     decision.scale.fill(1.0)
+    decision.hand_change.fill(0)
+    decision.change_score.fill(0)
 
 
 @jit

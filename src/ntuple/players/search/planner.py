@@ -40,6 +40,7 @@ from ntuple.game.rules import MAX_SEATS
 from ntuple.leaves.evaluator import odds_of
 from ntuple.players.agent import AGENT, Agent
 from ntuple.players.search.cache import score_of
+from ntuple.players.search.counted import note_shares, score_counted
 from ntuple.players.search.decision import (
     DECISION,
     MAX_STEPS,
@@ -135,6 +136,16 @@ def rivals_odds(decision: Decision, node: Record) -> float:
     for rival in range(MAX_SEATS):
         odds += node.odds[rival] * decision.scale[rival]
     return odds
+
+
+@inlined
+def score_ending(
+    agent: Agent, decision: Decision, board: Board, node: Record, hand: Cards
+) -> tuple[int, float]:
+    """The planner's score and its rivals' odds, if the turn ends at this node with this hand."""
+    if agent.leaf_counts_cards:
+        return score_counted(agent, decision, board, node, hand, 0)
+    return score_of(agent, board, node.state, node.own, hand), rivals_odds(decision, node)
 
 
 @inlined
@@ -275,9 +286,11 @@ def _judge_ending(agent: Agent, decision: Decision, board: Board, index: int) ->
     node = decision.nodes[step.node]
     if node.state.free_roads:
         return -1.0
-    score = score_of(agent, board, node.state, node.own, step.hand)
+    score, rivals = score_ending(agent, decision, board, node, step.hand)
     score += misjudgement(decision, wrapping_add(decision.node_keys[step.node], step.hand))
-    value = 1.0 if node.won else _chance(score, rivals_odds(decision, node))
+    value = 1.0 if node.won else _chance(score, rivals)
+    if agent.leaf_counts_cards and value > decision.best_value:
+        note_shares(decision, board, rivals)
     _record(decision, index, _END, value)
     return value
 
@@ -304,8 +317,14 @@ def _buy_card(
         value, rivals = drawn.winning, rivals_odds(decision, node)
         for card in range(KINDS):
             if drawn.chance[card]:
-                score = score_of(agent, board, node.state, drawn.views[card], left)
+                if agent.leaf_counts_cards:
+                    score, rivals = score_counted(agent, decision, board, node, left, one(card))
+                else:
+                    score = score_of(agent, board, node.state, drawn.views[card], left)
                 value += drawn.chance[card] * _chance(score + error, rivals)
+        # A card that is sure to win is not scored, and leaves the rivals nothing to share.
+        if agent.leaf_counts_cards and decision.best_value < value < 1:
+            note_shares(decision, board, rivals)
         _record(decision, added, _BUY, value)
 
 

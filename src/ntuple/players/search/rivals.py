@@ -3,7 +3,7 @@
 from ntuple.compiler.intrinsics import assign
 from ntuple.compiler.jit import inlined, jit
 from ntuple.game.board import Board
-from ntuple.game.cards import Cards, count, covers, one
+from ntuple.game.cards import Cards, count, covers, excess, nth_card, one, total
 from ntuple.game.moves import end_turn
 from ntuple.leaves.evaluator import odds_of
 from ntuple.players.agent import Agent
@@ -53,6 +53,31 @@ def _find_twins(decision: Decision, seat: int) -> None:
 def reset_scale(decision: Decision) -> None:
     for rival in range(len(decision.scale)):
         decision.scale[rival] = decision.level[rival]
+        decision.hand_change[rival] = decision.change_score[rival] = 0
+
+
+@jit
+def note_exchange(
+    agent: Agent, decision: Decision, board: Board, rival: int, lost: Cards, gained: Cards
+) -> None:
+    """Until `reset_scale`, plans follow this change of a rival's hand."""
+    decision.scale[rival] *= exchange_factor(agent, decision, board, rival, lost, gained)
+    note_hand(agent, decision, board, rival, lost, gained)
+
+
+@jit
+def note_hand(
+    agent: Agent, decision: Decision, board: Board, rival: int, lost: Cards, gained: Cards
+) -> None:
+    """For a leaf that counts cards. Where the first world lacks a lost card, another one goes."""
+    if not agent.leaf_counts_cards:
+        return
+    hand = decision.worlds[0].hand[rival]
+    kept = excess(hand, lost)
+    for _ in range(min(total(excess(lost, hand)), total(kept))):
+        kept -= one(nth_card(kept, 0))
+    change = decision.hand_change[rival] = kept + gained - hand
+    decision.change_score[rival] = score_change(agent, decision, board, rival, 0, change)
 
 
 @inlined

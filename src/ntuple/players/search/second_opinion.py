@@ -52,15 +52,15 @@ REJUDGE = Slot(None, AGENT, DECISION, BOARD, int)
 
 
 def install_second_opinion(agent: Agent, leaf: Leaf) -> object:
-    """If the leaf has a model. Keep the result alive while the agent is in use."""
-    model = leaf.part("model")
-    if model is None:
+    """If the leaf has one. Keep the result alive while the agent is in use."""
+    opinion = leaf.second_opinion()
+    if opinion is None:
         return None
     work = new_record(_WORK)
-    ask = _asker(work, model.scorer())
+    ask = _asker(work, opinion.scores)
     work["ask"] = id(ask)
     agent["rejudge"], agent["rejudge_workspace"] = REJUDGE.address(_rejudge), address_of(work)
-    agent["rejudged_choices"] = model.choices
+    agent["rejudged_choices"] = opinion.choices
     return work, ask
 
 

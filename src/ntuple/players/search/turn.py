@@ -10,17 +10,16 @@ from ntuple.game.pieces import add_knight
 from ntuple.game.state import State
 from ntuple.leaves.evaluator import odds_of
 from ntuple.players.agent import Agent
-from ntuple.players.search.cache import score_of
 from ntuple.players.search.decision import Decision, add_choice, is_wanted, prepend, take_options
 from ntuple.players.search.planner import (
     begin_plan,
     finish_plan,
     keep_plans,
     plan_from,
-    rivals_odds,
+    score_ending,
     start_at,
 )
-from ntuple.players.search.rivals import exchange_factor, monopoly_factor, reset_scale
+from ntuple.players.search.rivals import monopoly_factor, note_exchange, note_hand, reset_scale
 from ntuple.players.search.tree import is_forbidden, judge, new_root
 from ntuple.players.shortlists import list_robber_moves
 
@@ -102,6 +101,8 @@ def _choose_monopoly(agent: Agent, decision: Decision, board: Board) -> None:
                     decision.scale[rival] *= monopoly_factor(
                         agent, decision, board, rival, resource
                     )
+                    lost = count(state.hand[rival], resource) * one(resource)
+                    note_hand(agent, decision, board, rival, lost, 0)
             if board.face_down_discards:
                 _guess_monopoly(agent, decision, board, root, resource)
             else:
@@ -121,7 +122,9 @@ def _guess_monopoly(
         hand = world.hand[decision.seat]
         for rival in range(board.players):
             if rival != decision.seat:
-                hand += count(world.hand[rival], resource) * one(resource)
+                lost = count(world.hand[rival], resource) * one(resource)
+                note_hand(agent, decision, board, rival, lost, 0)
+                hand += lost
         value += plan_from(agent, decision, board, root, hand)
     value /= decision.world_count
     if is_wanted(decision, value):
@@ -180,9 +183,7 @@ def _value_of_steal(
             state.hand[victim]
         )
         if chance > 0:
-            decision.scale[victim] *= exchange_factor(
-                agent, decision, board, victim, one(resource), 0
-            )
+            note_exchange(agent, decision, board, victim, one(resource), 0)
             value += chance * _value_of_hand(agent, decision, board, root, state, one(resource))
             reset_scale(decision)
     # Rounding must not rank a win that needs the robber first above a win that needs nothing.
@@ -197,5 +198,5 @@ def _value_of_hand(
     hand, node = state.hand[decision.seat] + gain, decision.nodes[root]
     if state.rolled:
         return plan_from(agent, decision, board, root, hand)
-    own = odds_of(score_of(agent, board, node.state, node.own, hand))
-    return own / (own + rivals_odds(decision, node))
+    score, rivals = score_ending(agent, decision, board, node, hand)
+    return odds_of(score) / (odds_of(score) + rivals)

@@ -9,7 +9,7 @@ from ntuple.game.trades import counter, terms_with
 from ntuple.players.agent import Agent
 from ntuple.players.search.decision import NONE, Decision
 from ntuple.players.search.planner import plan_from
-from ntuple.players.search.rivals import exchange_factor, reset_scale
+from ntuple.players.search.rivals import exchange_factor, note_exchange, reset_scale
 from ntuple.players.search.trading.guesses import (
     LEAST_APPEAL,
     chance_of,
@@ -95,7 +95,10 @@ def _plan_without(agent: Agent, decision: Decision, board: Board) -> None:
                 if index
                 else plan_plainly(agent, decision, board)
             )
-            world.own, world.weight = (1 - world.movers) * share_of(decision, agent.seat), 1.0
+            world.own, world.weight = (
+                (1 - world.movers) * share_of(agent, decision, agent.seat),
+                1.0,
+            )
 
 
 @jit
@@ -121,7 +124,7 @@ def _outcome(
 ) -> tuple[float, float]:
     """The rise in one's own odds and in the mover's, if the mover gives and takes these cards."""
     reset_scale(decision)
-    decision.scale[partner] *= exchange_factor(agent, decision, board, partner, taken, given)
+    note_exchange(agent, decision, board, partner, taken, given)
     gain = spread = appeal = together = 0.0
     for index in range(decision.world_count):
         hand, twin = decision.worlds[index].hand[decision.seat], decision.twin[decision.seat, index]
@@ -130,7 +133,7 @@ def _outcome(
             if twin == index:
                 value = plan_from(agent, decision, board, PLAIN_ROOT, hand - given + taken)
                 world.movers_after = value
-                world.own_after = (1 - value) * share_of(decision, agent.seat)
+                world.own_after = (1 - value) * share_of(agent, decision, agent.seat)
             gain = gain - world.weight * world.own + world.weight * world.own_after
             spread += world.weight * world.own * (1 - world.own)
             appeal += world.weight * rise(world.movers, world.movers_after)

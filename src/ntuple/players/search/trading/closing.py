@@ -8,7 +8,7 @@ from ntuple.game.trades import partners_of, terms_with
 from ntuple.players.agent import Agent
 from ntuple.players.search.decision import Decision
 from ntuple.players.search.planner import plan_from
-from ntuple.players.search.rivals import exchange_factor, reset_scale
+from ntuple.players.search.rivals import note_exchange, reset_scale
 from ntuple.players.search.trading.danger import danger_factor
 from ntuple.players.search.trading.terms import card_bonus
 from ntuple.players.search.turn import PLAIN_ROOT, plan_plainly
@@ -26,7 +26,7 @@ def choose_partner(agent: Agent, decision: Decision, board: Board) -> Action:
         if (partners_of(state) & ~decision.shunned) >> rival & 1:
             given, taken = terms_with(state, rival)
             reset_scale(decision)
-            decision.scale[rival] *= exchange_factor(agent, decision, board, rival, taken, given)
+            note_exchange(agent, decision, board, rival, taken, given)
             decision.scale[rival] *= danger_factor(agent, decision, board, rival, taken, given)
             hand = state.hand[decision.seat] - given + taken
             value = plan_from(agent, decision, board, PLAIN_ROOT, hand)

@@ -43,7 +43,7 @@ def list_deals(agent: Agent, decision: Decision, board: Board) -> None:
     for rival in range(board.players):
         if _is_partner(decision, rival):
             make_guesses(agent, decision, board, rival)
-            pricing.chances[rival] = (1 - without) * share_of(decision, rival)
+            pricing.chances[rival] = (1 - without) * share_of(agent, decision, rival)
             wanted |= bundles_held(decision, rival)
     sizes = UP_TO[agent.settings.trade_cards]
     wanted, offered = wanted & sizes, bundles_in(hand) & sizes
@@ -89,7 +89,7 @@ def _price(
     for rival in range(board.players):
         side = deal.sides[rival]
         if side.judges | side.builders:
-            share, factor = share_of(decision, rival), pricing.factors[rival]
+            share, factor = share_of(agent, decision, rival), pricing.factors[rival]
             danger = danger_factor(agent, decision, board, rival, taken, given)
             own, _ = chances_after(value, share, factor * danger)
             _, theirs = chances_after(value, share, factor)

@@ -114,7 +114,7 @@ def _expected_gain(
         if rival == decision.seat or decision.shunned >> rival & 1:
             continue
         accepts = rival_gain = 0.0
-        share = share_of(decision, rival)
+        share = share_of(agent, decision, rival)
         # What the mover's gain costs the rival, as a score.
         cost = UNIT * (value - without) / max(1 - without, 1e-9)
         for world in range(decision.world_count):

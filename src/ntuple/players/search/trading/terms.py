@@ -48,8 +48,10 @@ def bundles_held(decision: Decision, seat: int) -> int:
 
 
 @jit
-def share_of(decision: Decision, rival: int) -> float:
+def share_of(agent: Agent, decision: Decision, rival: int) -> float:
     """The rival's part in the chances that the last plan leaves to the rivals."""
+    if agent.leaf_counts_cards:
+        return float(decision.shares[rival])
     node = decision.nodes[decision.best_node]
     return node.odds[rival] * decision.scale[rival] / rivals_odds(decision, node)
 
