@@ -20,7 +20,7 @@ View: TypeAlias = Record
 
 UNIT = 2048
 """Scores are integers, this many to one unit of log-odds, so play is the same on any processor."""
-VIEW_WORDS = 560
+VIEW_WORDS = 592
 """Room for the widest net. A leaf pays only for the words that it touches."""
 
 EVALUATOR = record_type(

@@ -17,11 +17,14 @@ from ntuple.leaves.evaluator import EVALUATOR, UNIT, VIEW, odds_of, prepare, sco
 from ntuple.leaves.features.catalogue import FEATURES
 from ntuple.leaves.features.measures import GAUGE, LEVELS, Measure, measure_hand, measure_seat
 from ntuple.leaves.hand import HandLeaf
+from ntuple.leaves.positions import Positions
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.leaf import TablesLeaf
+from ntuple.leaves.tables.reader import IndexReader
 from ntuple.leaves.tables.windows import window_index
 
 LAYOUTS = Path(__file__).parents[3] / "conf" / "layout"
+HANDS = ("cards", "city_need")
 
 
 def random_leaf(layout):
@@ -76,6 +79,18 @@ def test_the_score_is_the_sum_of_one_weight_from_each_table(name, windows):
     for number, (board, state) in enumerate(some_positions()):
         seat = number % 4
         assert score(board, state, seat) == plain_score(leaf, board, state, seat)
+
+
+def test_more_tuples_may_read_the_hand_than_one_batch_holds():
+    tuples = [[hand, name] for hand in HANDS for name in list(FEATURES)[:25]]
+    leaf = random_leaf(Layout([*tuples, ["points"]]))
+    score, read = scorer(leaf), IndexReader(leaf.layout)
+    for number, (board, state) in enumerate(some_positions()):
+        seat = number % 4
+        plain = plain_score(leaf, board, state, seat)
+        assert score(board, state, seat) == plain
+        one = Positions(np.array([board]), np.zeros(1, np.int64), np.array([state]))
+        assert leaf.weights[read(one)[0, seat]].sum() == plain
 
 
 def sites_by_distance(state, seat):
@@ -172,7 +187,7 @@ def test_aggression_scales_the_rivals_scores_only():
         ([["wait", "wait"]], "feature twice"),
         ([["wait"], ["wait"]], "tuple.*twice"),
         ([[name for name in FEATURES if name.endswith("_pips")]], "too large for memory"),
-        ([["cards", name] for name in list(FEATURES)[:33]], "At most 32"),
+        ([[hand, name] for hand in HANDS for name in list(FEATURES)[:33]], "At most 64"),
     ],
 )
 def test_bad_layouts_are_refused(tuples, cause):

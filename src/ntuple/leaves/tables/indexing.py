@@ -30,9 +30,11 @@ from ntuple.leaves.features.memo import MEMO
 from ntuple.leaves.tables.windows import window_index
 
 MAX_TUPLES = 256
-MAX_HAND_TUPLES = 32
+HAND_SLOTS = 32
+"""A hand moves so many indexes at once. Only a layout with more pays for a second batch."""
+MAX_HAND_TUPLES = 2 * HAND_SLOTS
 MAX_TUPLE_FEATURES = 12
-MAX_INDEXES = MAX_TUPLES + MAX_HAND_TUPLES  # room for the hexes, in whole rows
+MAX_INDEXES = MAX_TUPLES + HAND_SLOTS  # room for the hexes, in whole rows
 ROW_SLOTS = 16
 """Indexes move a cache line at a time."""
 _NEEDED = np.max([unpack(cost) for cost in NEED_COSTS.values()], axis=0)
@@ -42,7 +44,7 @@ _COUNT_ROWS = (KINDS + 1) * HAND_LEVELS
 _MOST_HELD, _MOST_NEEDED = (HAND_LEVELS - 1) * ONE_OF_EACH, pack(_NEEDED)
 # A product of packed cards holds their dot product in its fifth byte.
 _CELL_STRIDES = pack(math.prod(_NEEDED_SHAPE[:kind]) for kind in reversed(range(KINDS)))
-_add_rows, _swap_row = row_adder(MAX_HAND_TUPLES), row_swapper(ROW_SLOTS)
+_add_rows, _swap_row = row_adder(HAND_SLOTS), row_swapper(ROW_SLOTS)
 
 # A feature that is a function, and its part in the index of each tuple that reads it.
 FUNCTION = record_type(
@@ -56,7 +58,8 @@ FUNCTION = record_type(
 # A shift is one measure's part in one tuple's index.
 INDEXER = record_type(
     # By the count of each resource, then by their total, and then by the cell of _NEEDED_SHAPE
-    hand_shift=(np.uint32, (_COUNT_ROWS + math.prod(_NEEDED_SHAPE), MAX_HAND_TUPLES)),
+    hand_shift=(np.uint32, (_COUNT_ROWS + math.prod(_NEEDED_SHAPE), HAND_SLOTS)),
+    later_hand_shift=(np.uint32, (_COUNT_ROWS + math.prod(_NEEDED_SHAPE), HAND_SLOTS)),
     shift=(np.uint32, MEASURE_SLOTS * LEVELS * MAX_TUPLES),  # by measure, its value, row and slot
     rows=np.int64,  # that the tuples fill
     rows_reading=(np.uint16, MEASURE_SLOTS),  # by measure, a mask of the rows that it shifts
@@ -161,7 +164,7 @@ def _move_windows(indexer: Record, cursor: Record, board: Board, state: State, s
 
 
 def hand_rows(shifts: np.ndarray) -> np.ndarray:
-    """An indexer's `hand_shift`, from the shifts by HandMeasure, its value and slot."""
+    """Both `hand_shift`s side by side, from the shifts by HandMeasure, its value and slot."""
     cells = np.array(list(np.ndindex(_NEEDED_SHAPE[::-1])))[:, ::-1]
     needs = sum(
         shifts[measure, np.maximum(np.subtract(unpack(cost), cells), 0).sum(axis=1)]
@@ -171,8 +174,8 @@ def hand_rows(shifts: np.ndarray) -> np.ndarray:
 
 
 @inlined
-def index_hand(indexer: Record, partial: Array, hand: Cards, index: Array) -> None:
-    """Add the part of a hand's measures to the first MAX_HAND_TUPLES indexes of a cursor."""
+def index_hand(shifts: Array, partial: Array, hand: Cards, index: Array) -> None:
+    """Add the part of a hand's measures to a batch of HAND_SLOTS indexes."""
     held, needed = hand - excess(hand, _MOST_HELD), hand - excess(hand, _MOST_NEEDED)
     rows = (
         count(held, 0),
@@ -183,4 +186,4 @@ def index_hand(indexer: Record, partial: Array, hand: Cards, index: Array) -> No
         min(total(hand), HAND_LEVELS - 1) + KINDS * HAND_LEVELS,
         count(wrapping_mul(needed, _CELL_STRIDES), KINDS - 1) + _COUNT_ROWS,
     )
-    _add_rows(index, partial, indexer.hand_shift, rows)
+    _add_rows(index, partial, shifts, rows)

@@ -13,6 +13,7 @@ from ntuple.leaves.evaluator import Evaluator, View
 from ntuple.leaves.features.calls import keep_position, measure_kept
 from ntuple.leaves.tables.indexing import (
     CURSOR,
+    HAND_SLOTS,
     INDEXER,
     MAX_HAND_TUPLES,
     bucket_of,
@@ -24,8 +25,8 @@ from ntuple.leaves.tables.indexing import (
 
 TABLES_MEMORY = record_type(
     hand_index=(np.uint32, MAX_HAND_TUPLES),
-    hand_shift=(np.uint32, MAX_HAND_TUPLES),  # that of `hand`, which many views may score in turn
-    zeros=(np.uint32, MAX_HAND_TUPLES),
+    hand_shift=(np.uint32, HAND_SLOTS),  # that of `hand`, which many views may score in turn
+    zeros=(np.uint32, HAND_SLOTS),
     cursors=(CURSOR, MAX_SEATS),
     hand=np.int64,
     indexer=np.int64,  # addresses
@@ -34,7 +35,7 @@ TABLES_MEMORY = record_type(
 )
 _memory_at = record_reader(TABLES_MEMORY)
 _indexer_at = record_reader(INDEXER)
-_add_rows = row_adder(MAX_HAND_TUPLES)
+_add_rows = row_adder(HAND_SLOTS)
 _weights_at = array_reader(np.int16)
 
 
@@ -64,6 +65,8 @@ def prepare_tables(leaf: Evaluator, board: Board, state: State, seat: int, view:
         _sum_base(memory, seat)
     view.base = memory.base[seat]
     _add_rows(view.partial, cursor.index, cursor.index, ())
+    if indexer.hand_tuples > HAND_SLOTS:
+        _add_rows(view.partial[HAND_SLOTS:], cursor.index[HAND_SLOTS:], cursor.index, ())
     if indexer.keeps_position:
         keep_position(view, board, state, seat)
 
@@ -74,14 +77,22 @@ def score_tables(leaf: Evaluator, view: View, hand: Cards) -> int:
     indexer, weights = _indexer_at(memory.indexer), _weights_at(memory.weights)
     if hand != memory.hand:
         memory.hand = hand
-        index_hand(indexer, memory.zeros, hand, memory.hand_shift)
+        index_hand(indexer.hand_shift, memory.zeros, hand, memory.hand_shift)
     _add_rows(memory.hand_index, view.partial, memory.hand_shift, (0,))
+    if indexer.hand_tuples > HAND_SLOTS:
+        _index_later_batch(memory, view, hand)
     if indexer.function_count > indexer.seat_functions:
         _index_functions(memory, view, hand)
     score = view.base
     for slot in range(indexer.hand_tuples):
         score += weights[memory.hand_index[slot]]
     return score
+
+
+@jit
+def _index_later_batch(memory: Record, view: View, hand: Cards) -> None:
+    shifts = _indexer_at(memory.indexer).later_hand_shift
+    index_hand(shifts, view.partial[HAND_SLOTS:], hand, memory.hand_index[HAND_SLOTS:])
 
 
 @jit

@@ -12,7 +12,7 @@ from ntuple.leaves.features.calls import measure_by
 from ntuple.leaves.positions import Positions
 from ntuple.leaves.tables.indexing import (
     CURSOR,
-    MAX_HAND_TUPLES,
+    HAND_SLOTS,
     bucket_of,
     index_count,
     index_hand,
@@ -23,7 +23,7 @@ from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.slots import listed_order, new_indexer, start_cursors
 
 _WORK = record_type(cursors=(CURSOR, MAX_SEATS), notes=NOTES)
-_copy_row = row_adder(MAX_HAND_TUPLES)
+_copy_row = row_adder(HAND_SLOTS)
 
 
 class IndexReader:
@@ -35,11 +35,11 @@ class IndexReader:
 
     def __call__(self, positions: Positions) -> np.ndarray:
         """Indexes into the layout's weights, by position and seat, with one for each table."""
-        # Rows are written MAX_HAND_TUPLES at a time, so the last one runs over its end.
+        # Rows are written HAND_SLOTS at a time, so the last one runs over its end.
         shape = (len(positions.states), positions.players, index_count(self._indexer))
-        indexes = np.empty(math.prod(shape) + MAX_HAND_TUPLES, np.uint32)
+        indexes = np.empty(math.prod(shape) + HAND_SLOTS, np.uint32)
         _fill(self._work, self._indexer, positions, indexes)
-        return indexes[:-MAX_HAND_TUPLES].reshape(shape)
+        return indexes[:-HAND_SLOTS].reshape(shape)
 
 
 @jit
@@ -50,9 +50,11 @@ def _fill(work: Record, indexer: Record, positions: Positions, indexes: Array) -
         for seat in range(board.players):
             cursor, row, hand = work.cursors[seat], indexes[start:], state.hand[seat]
             move_cursor(indexer, cursor, board, state, seat, work.notes)
-            index_hand(indexer, cursor.index, hand, row)
-            for slot in range(MAX_HAND_TUPLES, tables, MAX_HAND_TUPLES):
+            index_hand(indexer.hand_shift, cursor.index, hand, row)
+            for slot in range(HAND_SLOTS, tables, HAND_SLOTS):
                 _copy_row(row[slot:], cursor.index[slot:], cursor.index, ())
+            if indexer.hand_tuples > HAND_SLOTS:
+                index_hand(indexer.later_hand_shift, row[HAND_SLOTS:], hand, row[HAND_SLOTS:])
             for number in range(indexer.seat_functions, indexer.function_count):
                 amount = measure_by(
                     cursor.address[number], board, state, seat, hand, work.notes, cursor.memo

@@ -70,7 +70,7 @@ def new_indexer(layout: Layout, order: Sequence[int]) -> Record:
                 shift = stride * feature.buckets(LEVELS)
                 shifts[feature.measure, :, slot] += shift.astype(np.uint32)
                 indexer.rows_reading[feature.measure] |= 1 << slot // ROW_SLOTS
-    indexer.hand_shift[:] = hand_rows(hand_shifts)
+    indexer.hand_shift[:], indexer.later_hand_shift[:] = np.hsplit(hand_rows(hand_shifts), 2)
     return indexer
 
 
