@@ -5,7 +5,7 @@ defaults:
   - _self_
 
 # These override the player's file. A player without a leaf or a search ignores them.
-leaf: null   # hand, default, neural, v1, v1_neural, a run or a leaf file
+leaf: null   # hand, default, neural, v1, v2, v1_neural, v2_neural, a run or a leaf file
 depth: null  # own turns that the search looks at: 1 or 2
 
 default_depth: 2  # for a player whose file gives no depth, such as search

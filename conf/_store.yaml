@@ -1,6 +1,7 @@
 # What every command that opens the store shares.
 defaults:
   - _command
+  - _workers
   - _self_
 
 store: ${oc.env:MLFLOW_TRACKING_URI,mlruns}  # a folder, or the URL of an MLflow server

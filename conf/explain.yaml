@@ -1,5 +1,5 @@
 # Show where an evaluation's arm first moved otherwise in each game, and what came of it.
-# @stage explanation.explain
+# @stage evaluation.explain
 # @python explain(run, out)
 defaults:
   - _stage

@@ -7,15 +7,14 @@ defaults:
   - rules: null  # these override the rules of init, but trading is on unless you turn it off
   - search: default  # of all its games, unless selfplay, long_search or gate says otherwise
   - td: default
-  - layout: null  # null: that of init
+  - layout: null  # its tuples join those of init
   - _self_
   - recipe: null  # the settings that made a shipped leaf
-  - override net: null  # null: the shape of init, or for tables the default net
 
 init: ???     # the leaf to improve: tables or a net
 budget: null  # by the clock, the last figure included, such as 90s, 30m or 2h
 rounds: null  # give this, a budget or both: it stops at whichever comes first
-alias: null   # names the best leaf, from the moment that it is admitted
+alias: null   # names the best leaf, but is taken from another leaf only by beating it
 seed: 0       # another gives other games
 neural: false  # true: the candidates are nets, on top of the tables of init
 
@@ -24,7 +23,7 @@ games: 30000  # a budget may fit a round to the time that is left
 selfplay:
   trading: 0.15  # the share of them with trades, which take six times as long; or true or false
   depth: 1
-  search: {explore: 0.05, worlds: 2}
+  search: {explore: 0.05, worlds: 2, robber_moves: 4}
 selfplay_leaf: null  # plays in place of the best, such as the tables under a net, which are faster
 # Some of them by a far longer search, so that the labels follow its play.
 long_search:
@@ -40,9 +39,10 @@ pool_share: 0.5
 data: []  # and from the games of these selfplay or improve runs
 window: 1
 max_window: 6  # each rejection adds a round to the window, and shrinks the steps, up to this
-average: 0.0   # such as 0.5: its weights are the mean over this last share of its training
+average: null  # its weights are the mean over this last share of its training: see _start.yaml
 teacher: null  # a leaf whose win chances are the labels, in place of the games' results
-steps: [0.03]  # for tables: see train.yaml
+drop: false    # this and the next two are for tables: see train.yaml
+steps: [0.03]
 td:
   coherence: true
 validation:  # for a net; games choose it, so few are held out

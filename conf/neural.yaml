@@ -12,7 +12,8 @@ data: ???   # a selfplay or improve run, or a list of them
 init: null  # tables to build on, or a net to go on training; null trains a net alone
 teacher: null  # a leaf, such as a model, whose win chances are the labels in place of the results
 seed: 0     # of the first weights, and of the order of the data
-average: 0.0  # the leaf is the mean of the weights over this last share of the training
+# The leaf is the mean of the weights over this last share of the training; null: see _start.yaml.
+average: null
 
 # The strength curve: one seat with the net against hand-leaf seats, at depth 1, on validation seeds.
 curve:

@@ -2,7 +2,7 @@
 # @stage learning.propose
 # @python propose(data)
 defaults:
-  - _store
+  - _stage
   - _self_
 
 data: ???     # a selfplay or improve run, or a list of them
@@ -10,7 +10,6 @@ games: 20000  # at most so many are read; one in five is held out, to test the p
 tuples: 8     # at most so many are proposed
 out: null     # a file to copy the new layout to, such as ideas/layout/more.yaml
 overwrite: false
-reuse: true   # false: work afresh even if a finished run has the same config and inputs
 
 extends: standard  # the layout to add to; layout=NAME means the same
 layout:

@@ -2,7 +2,7 @@
 # @stage learning.register
 # @python register(model, inputs)
 defaults:
-  - _store
+  - _stage
   - _self_
 
 model: ???   # an .onnx file that takes float32 [rows, len(inputs)] and gives each row's log-odds
@@ -10,4 +10,3 @@ inputs: ???  # the columns of `positions` that it takes, in their order: inputs=
 init: null   # a leaf whose score is added to the model's; null lets the model judge alone
 data: null   # the positions run that it learned from, or a list of them
 choices: 6   # the model judges so many of each decision's best choices, from 2 to 12
-reuse: true  # false: make a new run even if a finished one has the same config and inputs

@@ -3,7 +3,6 @@
 # @python resume(run)
 defaults:
   - _store
-  - _workers
   - _self_
 
 run: ???

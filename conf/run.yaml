@@ -8,7 +8,7 @@ defaults:
   - rules: default
   - search: default  # for all its games, unless `generation` says otherwise
   - td: default
-  - layout: standard
+  - layout: standard  # outlook wins more, but its games take nearly three times as long
   - lineup: builders
   - arm@arms: [leader, need, threat, block_leader]  # one comparison each; arms=[] skips them
   - _self_
@@ -28,8 +28,8 @@ generation:
   steps: [0.001]  # one pass over those games for each step size
   lam: ${td.lam}
   # An entry that gives some of these settings keeps the others.
-  search: {worlds: 2}  # other search settings for its games
-  td: {}               # other TD settings for its training
+  search: {worlds: 2, robber_moves: 4}  # other search settings for its games: these buy more games
+  td: {}  # other TD settings for its training
 
 # The strength curve of each generation's training: see train.yaml.
 curve:

@@ -5,7 +5,7 @@ defaults:
   - _stage
   - protocol: published
   - rules: default
-  - search: default
+  - search: null  # these override the protocol's, and those the default search
   - _self_
 
 leaf: null  # one leaf or a list; null: the protocol's, or else default

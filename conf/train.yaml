@@ -4,7 +4,7 @@
 defaults:
   - _stage
   - _against
-  - layout: standard  # with init= and no layout=, the layout of init
+  - layout: null  # its tuples join those of init; null: that of init, or else outlook
   - td: default
   - _self_
 
@@ -12,10 +12,15 @@ data: ???   # a selfplay or improve run, or a list of them
 init: null  # the tables to start from: default, a run or a leaf file; null starts from zero
 teacher: null  # a leaf, such as a model, whose win chances are the labels in place of the results
 seed: 0     # orders the shards, and the games within each
+drop: false  # true: the tables of init that `layout` lacks are dropped
+
 # One pass over the data for each step size: how far a position moves each weight that it reads,
-# for an error of one win.
-steps: [0.002, 0.001, 0.0005]
-average: 0.0  # the leaf is the mean of the weights over this last share of the training
+# for an error of one win. This and `average` depend on init where they are null: see _start.yaml.
+steps: null
+average: null  # the leaf is the mean of the weights over this last share of the training
+# The share of the step by which the tables of init move; new tables take all of it.
+# null: 1 if you give steps, or else the data's share of all the games behind the new leaf.
+init_pace: null
 
 # The strength curve: one seat with the tables against hand-leaf seats, at depth 1, on validation seeds.
 curve:

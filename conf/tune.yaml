@@ -21,7 +21,9 @@ spsa:
   rate: null   # fishtest's r_end; null is 0.6 / sqrt(games / 2)
   batch: 16    # pairs between two moves of the settings, and so the most that play at once
 
-seeds: 0-255  # on which the tuned player is then measured against the first; they choose nothing
+# The tuned player is then measured against the first, on seeds that choose nothing.
+seeds: null       # such as 0-255; null: seeds that no other run has used,
+fresh_seeds: 256  # and so many of them
 
 out: null  # also write the player file here, as DIR/player/NAME.yaml
 overwrite: false

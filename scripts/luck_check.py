@@ -13,12 +13,11 @@ import pandas as pd
 
 from ntuple.arena.luck.planned import PlannedLuck
 from ntuple.arena.seating import Seating
-from ntuple.configs.schema import parse
 from ntuple.game.actions import Kind, kind_of
 from ntuple.game.records import Games
-from ntuple.stages.evaluation.comparison import EvaluateConfig
 from ntuple.stages.evaluation.evaluate import load_evaluation
-from ntuple.stages.framework.stored import stored_config
+from ntuple.stages.evaluation.stored import stored_comparison
+from ntuple.stages.framework.plan import Finished
 from ntuple.statistics.estimates import estimate, per_seed
 from ntuple.statistics.intervals import Interval, Mean, wilson_interval
 from ntuple.store.store import Store
@@ -44,7 +43,7 @@ def terms(seating: Seating, planned: PlannedLuck) -> pd.DataFrame:
 def main(evaluation: str, location: str = "mlruns") -> None:
     store = Store(location)
     run = store.finished(evaluation)
-    pairing = parse(EvaluateConfig, stored_config(store, run)).comparison(store).pairing
+    pairing = stored_comparison(store, run).pairing
     assert pairing.luck_leaf, "This evaluation subtracted no luck."
     artifacts = store.artifacts(run)
     files = (name for name in sorted(artifacts.names()) if name.startswith("baseline/"))
@@ -54,7 +53,7 @@ def main(evaluation: str, location: str = "mlruns") -> None:
     for name, values in found.items():
         print(f"{name}, in {len(values):,} games: {shown(Mean.of(values).interval())}")
 
-    games = load_evaluation(store, run).games_frame()
+    games = load_evaluation(Finished(store, run)).games_frame()
     seeds = per_seed(games)
     for name in ("effect", "own_gain"):
         subtracted = Mean.of(seeds[f"raw_{name}"] - seeds[name]).interval()

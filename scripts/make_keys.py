@@ -84,6 +84,7 @@ def page() -> str:
             *(section(title, name) for name, title in SHARED.items()),
             "## Settings\n",
             *map(settings, SETTINGS),
+            f"### The start of a training\n\n```yaml\n{text_of('_start')}```\n",
         ]
     )
 

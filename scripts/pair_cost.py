@@ -15,9 +15,10 @@ import pandas as pd
 from ntuple.arena.pairs import Batch, play_batch
 from ntuple.arena.seeds import parse_seeds, split
 from ntuple.configs.schema import parse
-from ntuple.stages.evaluation.comparison import EvaluateConfig
+from ntuple.sources.inputs import stored_config
+from ntuple.stages.evaluation.comparison import Comparison, EvaluateConfig
 from ntuple.stages.evaluation.evaluate import load_evaluation
-from ntuple.stages.framework.stored import stored_config
+from ntuple.stages.framework.plan import Finished
 from ntuple.statistics.estimates import per_seed
 from ntuple.store.store import Store
 
@@ -29,10 +30,10 @@ def main(study: str, location: str = "mlruns") -> None:
     for row in store.result(store.finished(study))["rows"]:
         if row["lineup"] == "builders":
             runs = [store.finished(run) for run in row["runs"]]
-            games = pd.concat([load_evaluation(store, run).games_frame() for run in runs])
+            games = pd.concat([load_evaluation(Finished(store, run)).games_frame() for run in runs])
             variances[row["arm"]] = per_seed(games.reset_index()).var()
             config = parse(EvaluateConfig, stored_config(store, runs[0]))
-            comparison, studied = config.comparison(store), parse_seeds(config.seeds)
+            comparison, studied = Comparison(config, store), parse_seeds(config.seeds)
             pairings[row["arm"]] = comparison.pairing
 
     unarmed = replace(comparison.pairing, arm=comparison.pairing.control)

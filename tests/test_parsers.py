@@ -20,7 +20,7 @@ from ntuple.belief.tracker import advance
 from ntuple.configs.composition import compose
 from ntuple.configs.schema import parse
 from ntuple.leaves.file import load_leaf
-from ntuple.stages.learning.layouts import LayoutConfig
+from ntuple.sources.layouts import LayoutConfig
 from ntuple.stages.learning.selfplay import SelfplayConfig
 from ntuple.stages.study.protocol import Protocol
 

@@ -23,14 +23,14 @@ from ntuple.game.rules import RULES_VERSION
 from ntuple.game.transcripts import TRANSCRIPT_FORMAT
 from ntuple.leaves.file import LEAF_FORMAT
 from ntuple.report.leaf_card import CARD_FORMAT
-from ntuple.stages.evaluation.comparison import EvaluateConfig
+from ntuple.sources.inputs import stored_config
+from ntuple.stages.evaluation.comparison import Comparison, EvaluateConfig
 from ntuple.stages.evaluation.evaluate import load_evaluation
-from ntuple.stages.evaluation.games_table import GAMES_TABLE_FORMAT, read_games_table
-from ntuple.stages.explanation.departures_table import DEPARTURES_FORMAT
-from ntuple.stages.framework.stored import stored_config
+from ntuple.stages.framework.plan import Finished
 from ntuple.stages.study.protocol import PROTOCOL_FORMAT
 from ntuple.store.record import STORE_FORMAT
 from ntuple.store.store import Store
+from ntuple.store.tables import DEPARTURES, GAMES_TABLE
 from ntuple.training.rows import POSITIONS_FORMAT
 
 TESTS = Path(__file__).parent
@@ -67,18 +67,18 @@ def test_the_promised_commands_names_and_versions_are_todays():
         "games": GAMES_FORMAT,
         "rules": RULES_VERSION,
         "leaf": LEAF_FORMAT,
-        "games table": GAMES_TABLE_FORMAT,
+        "games table": GAMES_TABLE.version,
         "protocol": PROTOCOL_FORMAT,
         "event log": LOG_FORMAT,
         "leaf card": CARD_FORMAT,
         "position": POSITION_FORMAT,
         "positions": POSITIONS_FORMAT,
-        "departures": DEPARTURES_FORMAT,
+        "departures": DEPARTURES.version,
         "transcript": TRANSCRIPT_FORMAT,
     }
 
 
-@pytest.fixture(params=["0.1.0", "0.2.0"])
+@pytest.fixture(params=["0.1.0", "0.2.0", "d1b980e"])
 def old(request):
     return TESTS / "fixtures" / request.param
 
@@ -105,6 +105,7 @@ def test_an_old_leaf_gives_old_games_the_same_values(old, facts):
         assert game.win_chances() == pytest.approx(position["chances"], abs=1e-9)
 
 
+@pytest.mark.parametrize("old", ["0.1.0", "0.2.0"], indirect=True)
 def test_an_old_net_gives_an_old_game_the_same_values(old):
     facts, net = (
         json.loads((old / "net.json").read_text()),
@@ -121,7 +122,7 @@ def test_an_old_store_opens_and_takes_new_runs(cli, old_store, facts):
     assert {row["run"]: row["stage"] for row in cli.json("runs", store)["runs"]} == facts["runs"]
     assert all(map(old_store.is_whole, old_store.runs()))
     for run, effect in facts["effects"].items():
-        assert vars(load_evaluation(old_store, old_store.find(run)).effect) == effect
+        assert vars(load_evaluation(Finished(old_store, old_store.find(run))).effect) == effect
     compared = cli.json("compare", f"runs=[{','.join(facts['runs'])}]", store)
     assert len(compared["rows"]) == len(facts["runs"])
     assert cli.json("export", "run=best", "out=.", store)["sha256"] == facts["leaf_sha256"]
@@ -141,7 +142,7 @@ def test_the_first_releases_default_and_search_are_v1(old_store, facts, monkeypa
     written["luck"] = False
     monkeypatch.setattr(old_store, "config", lambda run: written)
     config = parse(EvaluateConfig, stored_config(old_store, run))
-    comparison = config.comparison(old_store)
+    comparison = Comparison(config, old_store)
     assert [each.leaf.name for each in (comparison.player, comparison.control)] == [
         "v1_neural",
         "v1",
@@ -149,17 +150,45 @@ def test_the_first_releases_default_and_search_are_v1(old_store, facts, monkeypa
     assert comparison.control.search == shipped_config("search", "v1")
 
 
-def test_an_old_finished_run_resumes_to_its_result(cli, old, old_store, facts):
+def test_an_old_finished_run_resumes_to_its_result(cli, old_store, facts):
     for run, stage in facts["runs"].items():
-        if (old.name, stage) != ("0.1.0", "run"):  # this pipeline is older than the nets' keys
-            assert cli.json("resume", f"run={run}", f"store={old_store}")["stage"] == stage
+        assert cli.json("resume", f"run={run}", f"store={old_store}")["stage"] == stage
+
+
+@pytest.mark.parametrize("old", ["d1b980e"], indirect=True)
+def test_every_run_of_the_second_release_reproduces(cli, old_store, facts, store):
+    for run, stage in facts["runs"].items():
+        if stage in ("run", "study", "improve", "ladder", "positions"):
+            keys = (f"store={old_store}", f"into={store}", "reuse=true")
+            assert cli.json("reproduce", f"run={run}", *keys)["difference"] is None, stage
+
+
+@pytest.mark.parametrize("old", ["d1b980e"], indirect=True)
+def test_an_evaluation_of_the_second_release_pools_with_a_new_one_and_lends_to_it(old_store, facts):
+    run = old_store.find(min(facts["effects"]))
+    stored = stored_config(old_store, run)
+    keys = {key: stored[key] for key in ("leaf", "depth", "rules", "search")}
+    keys |= {"arm": "leader", "store": str(old_store)}
+    new = ntuple.evaluate(seeds="8-9", baseline=run.id, **keys).run
+    assert ntuple.compare([run.id, new], pool=True, store=str(old_store)).pooled[0].games == 32
+
+
+@pytest.mark.parametrize("old", ["d1b980e"], indirect=True)
+def test_a_stopped_pipeline_of_the_second_release_keeps_its_stages(old_store):
+    (run,) = old_store.of_stage("run")
+    before = [each.id for each in old_store.nested_in(run.id) if each.stage != "evaluate"]
+    for each in old_store.nested_in(run.id)[len(before) :]:
+        old_store.backend.writer().delete_run(each.id)
+    old_store.artifacts(run).remove(["result.json"])
+    old_store.backend.writer().set_status(run.id, "KILLED")
+    assert ntuple.resume(run.id, store=str(old_store)).leaf == before[-1]
 
 
 def test_a_newer_games_table_is_refused(old_store, facts, tmp_path):
     games = pq.read_table(
-        load_evaluation(old_store, old_store.find(min(facts["effects"]))).games_file
+        load_evaluation(Finished(old_store, old_store.find(min(facts["effects"])))).games_file
     )
-    newer = games.replace_schema_metadata({"ntuple.games_table": str(GAMES_TABLE_FORMAT + 1)})
+    newer = games.replace_schema_metadata({"ntuple.games_table": str(GAMES_TABLE.version + 1)})
     pq.write_table(newer, tmp_path / "newer.parquet")
     with pytest.raises(ntuple.UserError, match=r"newer\.parquet was written by a newer version"):
-        read_games_table(tmp_path / "newer.parquet")
+        GAMES_TABLE.read(tmp_path / "newer.parquet")

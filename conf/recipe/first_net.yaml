@@ -1,13 +1,11 @@
 # @package _global_
 # The first step to leaf=neural: a net on top of v1, which learns from the games of v1.
-defaults:
-  - override /net: default
-
 init: v1
 neural: true
 rounds: 1
 games: 250000
 passes: 2
+average: 0.0
 net:
   inputs: [measures, hand, board, rivals, race]
   layers: [128, 32]

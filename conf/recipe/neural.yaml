@@ -1,12 +1,10 @@
 # @package _global_
 # leaf=neural: the net of recipe=first_net, as `init`, gains two inputs and learns from its own games.
-defaults:
-  - override /net: default
-
 rounds: 1
 games: 240000
 selfplay: {trading: 0.2}
 passes: 2
+average: 0.0
 net:
   inputs: [measures, hand, board, rivals, race, best_prospect, prospects]
   layers: [128, 32]

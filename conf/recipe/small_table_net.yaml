@@ -1,13 +1,11 @@
 # @package _global_
 # leaf=neural for two or three players. `init` is the tables of recipe=small_table.
-defaults:
-  - override /net: default
-
 neural: true
 rounds: 1
 games: 160000
 selfplay: {trading: 0.05}
 passes: 2
+average: 0.0
 net:
   inputs: [measures, hand, board, rivals, race, best_prospect, prospects]
   layers: [128, 32]

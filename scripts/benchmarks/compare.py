@@ -14,8 +14,8 @@ import catanatron_peer
 
 from ntuple.arena.bench import games_per_s, random_actions_per_s
 from ntuple.arena.play import play_games
-from ntuple.arena.play_version import play_version
 from ntuple.arena.seeds import split
+from ntuple.arena.signature import signature
 from ntuple.defaults import shipped_config
 from ntuple.errors import UserError
 from ntuple.executors.cores import usable_cores
@@ -64,7 +64,7 @@ def main() -> None:
 
 def report(leaf: Leaf, peer_python: Path | None, seconds: float) -> None:
     print("Measuring ntuple, after compiling it if need be", file=sys.stderr)
-    engine = play_version()
+    engine = signature()
     steps = random_actions_per_s(seconds)
     games, trading_games = (
         games_per_s(Search(leaf, SearchSettings(depth=1)), on, seconds) for on in (False, True)

@@ -23,7 +23,7 @@ from ntuple.stages.evaluation.evaluate import EvaluateResult
 from ntuple.stages.evaluation.ladder import LadderResult
 from ntuple.stages.evaluation.power import PowerResult
 from ntuple.stages.explanation.explain import ExplainResult
-from ntuple.stages.framework.lifecycle import StageResult
+from ntuple.stages.framework.plan import StageResult
 from ntuple.stages.improvement.improve import ImproveResult
 from ntuple.stages.learning.export import ExportResult
 from ntuple.stages.learning.neural import NeuralResult

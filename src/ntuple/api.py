@@ -17,11 +17,11 @@ from ntuple.game.rules import Rules, check_range
 from ntuple.leaves.file import OTHER_TABLES
 from ntuple.leaves.interface import Leaf
 from ntuple.players.interface import Player
+from ntuple.sources.arms import Arms, armed
+from ntuple.sources.leaves import LeafSource, find_leaf
+from ntuple.sources.players import PlayerKeys
 from ntuple.stages.browse.game_log import find_game
-from ntuple.stages.framework.arms import Arms, armed
 from ntuple.stages.framework.command import split
-from ntuple.stages.framework.leaf_source import LeafSource, find_leaf
-from ntuple.stages.framework.player_source import PlayerKeys
 from ntuple.store.store import Store
 
 _Path = str | os.PathLike[str]

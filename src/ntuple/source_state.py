@@ -21,4 +21,4 @@ def checksum(files: list[Path]) -> str:
 
 def edited_since_import(files: list[Path]) -> bool:
     """If so, as happens under a notebook, the files no longer tell what this process runs."""
-    return any(file.stat().st_ctime > _IMPORTED_AT for file in files)
+    return any(not file.exists() or file.stat().st_ctime > _IMPORTED_AT for file in files)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from ntuple.arena.signature import signature
 from ntuple.leaves.file import load_leaf
 
 ARMS = ["leader", "need", "threat", "block_leader"]
@@ -86,11 +87,10 @@ def test_a_sweep_makes_a_run_for_each_value(cli, store, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_bench_prints_the_signature_that_runs_carry(cli, smoke):
+def test_bench_prints_the_signature_and_the_speeds(cli, smoke):
     result = cli.json("bench", f"leaf={smoke.leaf}", "seconds=0.05", f"store={smoke.store}")
     assert result["random_actions_per_s"] > result["selfplay_games_per_s"] > 0
-    exported = cli.json("export", f"run={smoke.leaf}", "out=.", f"store={smoke.store}")
-    assert load_leaf(Path(exported["path"])).origin["engine"] == result["signature"]
+    assert result["signature"] == signature()
 
 
 def test_runs_whose_names_look_like_numbers_in_a_store_with_accents(cli, new_store, tmp_path):

@@ -21,13 +21,6 @@ def test_hydras_functions_keep_text_as_text():
     assert [list(arm) for arm in column("arm", "evaluate", "arm=glob(nee*)")] == [["need"]]
 
 
-def test_only_the_jobs_with_an_init_keep_its_layout():
-    fresh, continued = column("layout", "train", "data=abc", "init=null,default")
-    assert fresh["tuples"]
-    assert continued is None
-    assert all(column("layout", "train", "data=abc", "init=null,default", "layout=small"))
-
-
 def test_a_file_may_hold_the_sweep(cli, store, tmp_path):
     (tmp_path / "d=1" / "saved").mkdir(parents=True)
     (tmp_path / "d=1" / "saved" / "a.yaml").write_text(

@@ -3,7 +3,7 @@ import pytest
 from positions import Position, cards
 
 from ntuple.arena.play import play_games
-from ntuple.arena.play_version import v1_settings
+from ntuple.arena.signature import v1_settings
 from ntuple.game.actions import Kind, offer
 from ntuple.game.replay import board_of, replay
 from ntuple.game.rules import Rules

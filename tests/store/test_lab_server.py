@@ -15,7 +15,7 @@ import pytest
 from loopback import fetch, free_port
 
 from ntuple.compiler.disk import cache_root
-from ntuple.stages.learning import fitting
+from ntuple.stages.framework import checkpoints
 from ntuple.store.store import Store
 
 POSTGRES = sorted(Path("/usr/lib/postgresql").glob("*/bin"))
@@ -113,7 +113,7 @@ def test_an_editor_works_through_an_outage_and_a_reader_reads(
     lab, cli, smoke, monkeypatch, tmp_path
 ):
     back = threading.Timer(OUTAGE_SECONDS, lab.start)
-    save = fitting.save_checkpoint
+    save = checkpoints.Checkpoints.save_if_due
 
     def save_after_a_crash(*arguments):
         if back.ident is None:
@@ -121,8 +121,8 @@ def test_an_editor_works_through_an_outage_and_a_reader_reads(
             back.start()
         return save(*arguments)
 
-    monkeypatch.setattr(fitting, "CHECKPOINT_SECONDS", 0)
-    monkeypatch.setattr(fitting, "save_checkpoint", save_after_a_crash)
+    monkeypatch.setattr(checkpoints, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(checkpoints.Checkpoints, "save_if_due", save_after_a_crash)
     editor, reader = (f"store={lab.address(user)}" for user in ("editor", "reader"))
     done = cli("run", "preset=smoke", editor)
     back.join()

@@ -34,7 +34,7 @@ def test_the_stages_work_through_a_server(url, smoke, cli, tmp_path, monkeypatch
     assert json.loads(shown)["sha256"] == smoke.sha256
 
     monkeypatch.setenv("MLFLOW_TRACKING_URI", url)
-    monkeypatch.setattr("ntuple.stages.learning.fitting.CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr("ntuple.stages.framework.checkpoints.CHECKPOINT_SECONDS", 0)
     played = cli.json("selfplay", "games=20")
     shutil.rmtree(tmp_path / "cache")
     trained = cli.json("train", f"data={played['run'][:12]}", f"init={smoke.run}", "curve.games=0")

@@ -8,7 +8,7 @@ import pytest
 
 from ntuple.errors import UserError
 from ntuple.store.lineage import Lineage
-from ntuple.store.record import Status, Tag
+from ntuple.store.record import STORE_FORMAT, Status, Tag
 from ntuple.store.store import Store
 
 
@@ -135,7 +135,7 @@ def test_lineage_lists_each_relative_once_and_shows_a_deleted_one(opened, make_r
 
 def test_a_run_from_a_newer_version_is_refused(opened, make_run):
     run = make_run(opened)
-    opened.backend.client().set_tag(run.id, Tag.FORMAT.value, "2")
+    opened.backend.client().set_tag(run.id, Tag.FORMAT.value, str(STORE_FORMAT + 1))
     with pytest.raises(UserError, match="newer version"):
         opened.find(run.id)
 

@@ -64,12 +64,10 @@ def resolve(config: DictConfig, hydra_node: Any) -> dict[str, Any]:
     sources = hydra_node.runtime.config_sources
     folders = [Path(each.path) for each in sources if each.schema == "file"]
     folders = [folder for folder in folders if folder != CONFIG_FOLDER]
-    typed = {re.split(r"[.=@]", each.lstrip("+"))[0] for each in hydra_node.overrides.task}
-    starts_from_tables = hydra_node.job.config_name == "train" and values.get("init")
-    if starts_from_tables and typed & {"init", "layout"} == {"init"}:
-        values.pop("layout", None)  # tables that go on training keep their own
     if isinstance(values.get("layout"), dict):
-        values["layout"] = extend_layout(values["layout"], folders)
+        # `propose` writes a layout that extends this one, so this one may not lead back to it.
+        written = [Path(str(values["out"])).stem] if values.get("out") else []
+        values["layout"] = extend_layout(values["layout"], folders, written)
     if isinstance(values.get("entrants"), list | str):
         values["entrants"] = _player_files(values["entrants"], folders)
     return values

@@ -39,7 +39,7 @@ def extend_layout(
 def load_layout(name: str, folders: Sequence[Path], reached: Sequence[str] = ()) -> dict[str, Any]:
     """The one that `layout=NAME` gives."""
     if name in reached:
-        raise UserError(f"The layout {name} extends itself: {' -> '.join([*reached, name])}.")
+        raise UserError(f"The layout {name} would extend itself: {' -> '.join([*reached, name])}.")
     files = (folder / "layout" / f"{name}.yaml" for folder in (CONFIG_FOLDER, *folders))
     file = next(filter(Path.is_file, files), None)
     if file is None:

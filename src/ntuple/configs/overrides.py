@@ -94,6 +94,7 @@ def _full_key(key: str, known: Outline) -> str:
 
 
 def _check(key: str, value: str, known: Outline, folders: Sequence[Path]) -> None:
+    is_own_group = any(os.path.isdir(folder / key) for folder in folders)
     if key in known.groups:
         group = known.groups[key].folder
         choices = options(group, folders)
@@ -103,7 +104,7 @@ def _check(key: str, value: str, known: Outline, folders: Sequence[Path]) -> Non
             for name in re.findall(r"\w+", value):
                 if name not in choices:
                     raise unknown_option(group, name, choices, folders)
-    elif not (re.search("[@/]", key) or key.endswith("search.depth") or options(key, folders)):
+    elif not (re.search("[@/]", key) or key.endswith("search.depth") or is_own_group):
         known.check_key(key)
 
 

@@ -1,8 +1,10 @@
 """What each arm of a report does, from the configs that its evaluations stored."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
+from pathlib import PurePath
 
 import yaml
 
@@ -56,3 +58,40 @@ def _values(node: Row, prefix: str) -> Iterator[tuple[str, str]]:
         elif key != "source":  # of a user's score, for which its name stands
             for member in value if isinstance(value, list) else [value]:
                 yield prefix + key, str(member)
+
+
+def arms_of(evaluations: list[Row]) -> Table:
+    return arm_table(
+        [
+            {"label": each["label"], "arm": each["config"]["arm"], "sides": _sides(each["config"])}
+            for each in evaluations
+        ]
+    )
+
+
+def _sides(config: Row) -> list[str]:
+    """What sets an evaluation's player apart from its control, besides the arm."""
+
+    def settings(player: Row, leaf: str | None, depth: int | None) -> Row:
+        own = {key: player[key] for key in player if key not in ("kind", "name", "search")}
+        name = player.get("name", player["kind"])
+        return {"player": name, "leaf": leaf, "depth": depth, **own, **player.get("search", {})}
+
+    player = {**config["player"], "search": config["search"]}
+    ours = settings(player, config["leaf"], config["depth"])
+    control = config.get("control_player") or player
+    theirs = settings(control, config["control_leaf"], config["control_depth"])
+    sentences = []
+    for key in ours:
+        values = ours[key], theirs.get(key)
+        if None not in values and values[0] != values[1]:
+            own, other = (leaf_name(str(each)) if key == "leaf" else each for each in values)
+            sentences.append(f"Its {key} is {own}, and the control's is {other}.")
+    return sentences
+
+
+def leaf_name(reference: str) -> str:
+    """A page is sent to others, so it names no folder. It drops a checksum, and cuts a UUID."""
+    if re.fullmatch("[0-9a-f]{32}", reference):
+        return reference[:8]
+    return PurePath(re.sub("@[0-9a-f]{12}$", "", reference)).name

@@ -9,7 +9,9 @@ from ntuple.report.result_tables import (
     COLUMNS,
     DIAGNOSTICS,
     LINEUP,
+    agreement_table,
     caveats,
+    difference_table,
     flat,
 )
 from ntuple.report.table import Row, Table
@@ -27,6 +29,22 @@ def show_comparisons(rows: Sequence[Row], console: Console) -> None:
 def show_verdicts(rows: Sequence[Row], console: Console) -> None:
     verdict = ("p_value", "p_holm", "verdict", *["nominal"] * any(row["nominal"] for row in rows))
     _show(rows, ("games", "effect", *verdict, *_ESTIMATES[1:], "cost_ratio"), console)
+
+
+def show_study(result: Row, console: Console) -> None:
+    leaves = list(dict.fromkeys(row["leaf"] for row in result["rows"]))
+    for leaf in leaves:
+        console.print(f"Protocol {result['protocol']}, under leaf {leaf}")
+        show_verdicts([row for row in result["rows"] if row["leaf"] == leaf], console)
+        console.print()
+    if result["agreement"]:
+        show_table(agreement_table(result["agreement"], leaves), console)
+    if result["differences"]:
+        console.print()
+        show_table(difference_table(result["differences"]), console)
+    for warning in result["warnings"]:
+        console.print(warning)
+    console.print(f"protocol  sha256 {result['protocol_sha256']}\nrun       {result['run']}")
 
 
 def show_table(shown: Table, console: Console) -> None:

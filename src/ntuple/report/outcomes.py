@@ -1,10 +1,14 @@
-"""What a ladder, a tuning, a sweep or an improvement arrived at, for the top of its report."""
+"""What a ladder, a tuning, a sweep or an improvement arrived at, for the terminal and a report."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from rich.console import Console
+
+from ntuple.report.comparisons import show_table
 from ntuple.report.ladder import ladder_notes, ladder_table
 from ntuple.report.table import INTERVAL, Column, Row, Table
+from ntuple.report.terminal import show_notes
 
 
 @dataclass(frozen=True)
@@ -78,15 +82,30 @@ def _improvement(result: Row, against_init: Row) -> Outcome:
     note = "A gate's figure decided its verdict, so it leans that way. Quote the last test instead."
     rows = [{**each, "gate_verdict": each["verdict"]} for each in rounds]
     sentences = [f"Candidates accepted: {sum(e['accepted'] for e in rounds)} of {len(rounds)}."]
-    if result["improved"]:
+    if any(each["accepted"] for each in rounds):
         sentences.append(_confirmed("the last one accepted", against_init))
-    else:
-        sentences.append("Nothing was gained, so the leaf is still that of init.")
+    if not result["improved"]:
+        advice = "Try more games or time, a smaller gate.gain, other teaching or another seed."
+        sentences += ["Nothing was gained, so the leaf is still that of init.", advice]
     return Outcome("Rounds", sentences, [Table("rounds", "Rounds", columns, rows, note)])
 
 
+def show_outcome(result: Row, confirmation: Row, console: Console) -> None:
+    outcome = CHOOSERS[result["stage"]](result, confirmation)
+    for table in (each for each in outcome.tables if each.rows):
+        show_table(table, console)
+        console.print()
+    show_notes(outcome.sentences, console)
+
+
+def signed_interval(gain: Row) -> str:
+    return f"{gain['mean']:+.3f} ({gain['low']:+.3f}, {gain['high']:+.3f})"
+
+
 def gain_in_words(gain: Row) -> str:
-    return "a gain" if gain["low"] > 0 else "a loss" if gain["high"] < 0 else "no clear gain"
+    if gain["low"] > 0:
+        return "a gain"
+    return "a loss" if gain["high"] < 0 else "no clear gain"
 
 
 def _confirmed(subject: str, evaluation: Row) -> str:

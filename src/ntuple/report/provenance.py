@@ -1,6 +1,7 @@
 """Where a report's figures come from: the protocol's stages, and the runs."""
 
 from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
 
 from ntuple.report.table import Column, Row, Table
 from ntuple.store.record import Run, Status, Tag
@@ -62,3 +63,22 @@ def lineage_table(runs: Sequence[Run], carried: Sequence[Row], lineups: Mapping[
 
 def _text(*keys: str) -> list[Column]:
     return [Column(key, key.title()) for key in keys]
+
+
+def run_facts(run: Run, evaluations: list[Row], rows: list[Row]) -> dict[str, str]:
+    facts = {"Started": f"{datetime.fromtimestamp(run.started_ms // 1000, UTC):%Y-%m-%d %H:%M} UTC"}
+    if rows:
+        rules = evaluations[0]["config"]["rules"]
+        depths = sorted({each["config"]["depth"] for each in evaluations} - {None})
+        table = "{players} players, {points_to_win} points".format_map(rules)
+        facts |= {
+            "Games counted": f"{sum(row['games'] for row in rows):,}",
+            "Leaf": ", ".join(dict.fromkeys(row["leaf"] for row in rows)),
+            "Search depth": ", ".join(map(str, depths)),
+            "Rules": f"{table}, trades {'on' if rules['trading'] else 'off'}",
+        }
+    commit = run.code.get("commit", "")
+    code = [run.code.get("version"), commit[:8] + commit[40:]]
+    facts |= {f"{name.title()} version": version for name, version in run.versions.items()}
+    facts["ntuple"] = ", ".join(filter(None, code))
+    return {key: text for key, text in facts.items() if text}

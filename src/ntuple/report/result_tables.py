@@ -4,7 +4,7 @@ Rows have the fields of their JSON. On a page they also have `leaf` (a name for 
 (the lineup's players) and `luck_subtracted`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ntuple.report.table import CONTRAST, INTERVAL, Column, Row, Table
 from ntuple.statistics.estimates import FEW_SEEDS
@@ -177,3 +177,16 @@ def _holds(row: Row) -> str:
 
 def _columns(keys: str) -> list[Column]:
     return [COLUMNS[key] for key in keys.split()]
+
+
+def across_leaves(study: Row, rows: list[Row]) -> Iterator[Table]:
+    names = {row["leaf_as_given"]: row["leaf"] for row in rows}
+    if agreement := study["agreement"]:
+        renamed = [
+            {**each, "verdicts": {names[leaf]: each["verdicts"][leaf] for leaf in each["verdicts"]}}
+            for each in agreement
+        ]
+        yield agreement_table(renamed, list(names.values()))
+    if differences := study.get("differences"):
+        keys = ("leaf", "other_leaf")
+        yield difference_table([row | {k: names[row[k]] for k in keys} for row in differences])

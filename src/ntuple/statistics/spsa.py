@@ -62,10 +62,3 @@ def lowered(point: np.ndarray, gradient: np.ndarray, amount: float) -> np.ndarra
     """
     free = np.where(np.where(gradient > 0, point > 0, point < 1), gradient, 0)
     return np.clip(point - amount * free / (free @ free + 0.25), 0, 1)
-
-
-def spsa_digest() -> str:
-    """What the method makes of fixed results, so that a change to it reuses no old tuning."""
-    probes = list(map(Spsa(3, np.array([0.1, 0.2]), 0.1, seed=0).probe, range(3)))
-    point = lowered(moved(np.full(2, 0.5), probes, [2, -1, 2]), slope(probes, [1, 0, -2]), 0.1)
-    return " ".join(f"{value:.6f}" for value in [*point, *probes[0].rounding])

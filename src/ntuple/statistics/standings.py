@@ -98,16 +98,6 @@ def add_groups(ladder: dict[str, Any]) -> None:
         rows[i] |= {"group": number, "rating": rating, "rating_in_group": rating, "capped": capped}
 
 
-def standings_digest() -> str:
-    """What the method makes of a fixed ladder, so that a change to it reuses no old ratings."""
-    pairs = enumerate(combinations(range(3), 2), 2)
-    winners = {pair: np.arange(12).reshape(6, 2) ** shift % 4 - 1 for shift, pair in pairs}
-    rows, _ = standings("abc", winners, np.array([[0, 1, 0], [1, 0, 1]]))
-    return repr(
-        [(row.group, round(row.rating.low or 0, 2), row.not_separated_from) for row in rows]
-    )
-
-
 def _rate_groups(
     counted: np.ndarray, groups: list[list[int]], anchor: int | None
 ) -> tuple[list[Rating], np.ndarray]:

@@ -9,12 +9,14 @@ from ntuple.store.patient_client import Rejected
 _ALIAS = re.compile(r"[A-Za-z0-9_-]{1,64}")
 # Built-in leaves, names that MLflow keeps for itself, and anything that could be a run's prefix.
 _RESERVED = re.compile(r"hand|default|neural|null|latest|v[0-9]+|[0-9a-f-]+", re.IGNORECASE)
+# The shipped nets. A store of format 1 may hold such an alias, so these are still looked up.
+_SHIPPED_NET = re.compile(r"v[0-9]+_neural")
 
 
 def check_alias(alias: str) -> None:
     if not _ALIAS.fullmatch(alias):
         raise UserError(f"Bad alias '{alias}'. Use up to 64 letters, digits, '-' and '_'.")
-    if _RESERVED.fullmatch(alias):
+    if _RESERVED.fullmatch(alias) or _SHIPPED_NET.fullmatch(alias):
         raise UserError(
             f"The alias '{alias}' is reserved, or could be the prefix of a run. Choose another."
         )

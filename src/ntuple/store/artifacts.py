@@ -87,9 +87,12 @@ class Artifacts:
         self._checksums[name] = file_sha256(self.folder / name)
         self._write_manifest()
 
-    def write_text(self, name: str, text: str) -> None:
+    def write_bytes(self, name: str, content: bytes) -> None:
         with self.writing(name) as draft:
-            draft.write_text(text, encoding="utf-8")
+            draft.write_bytes(content)
+
+    def write_text(self, name: str, text: str) -> None:
+        self.write_bytes(name, text.encode())
 
     def remove(self, names: list[str]) -> None:
         for name in names:

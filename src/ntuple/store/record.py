@@ -9,22 +9,22 @@ from functools import cached_property
 
 from ntuple.errors import UserError
 
-STORE_FORMAT = 1  # of these tags, the manifest, config.yaml and result.json
+STORE_FORMAT = 2  # of these tags, the manifest, config.yaml and result.json
 RESERVED_TAGS = ("ntuple.", "mlflow.")  # how their keys start
-_PLAY = "play"
 
 
 class Tag(StrEnum):
     FORMAT = "ntuple.format"
     STAGE = "ntuple.stage"
-    ENGINE = "ntuple.engine"  # the play version
-    VERSION = "ntuple.versions."  # followed by the name of any other version
-    FINGERPRINT = "ntuple.fingerprint"
+    ENGINE = "ntuple.engine"  # the digest of the code that its stage can reach
+    VERSION = "ntuple.versions."  # in format 1: followed by the name of a hash of behaviour
+    FINGERPRINT = "ntuple.fingerprint"  # of its config and its inputs
     MANIFEST = "ntuple.manifest"  # SHA-256 of the manifest, once the run has finished
     REUSE = "ntuple.reuse"  # whether the stages nested in the run may be reused ones
     ARM = "ntuple.arm"  # of an evaluation
     SEEDS = "ntuple.seeds"  # that an evaluation was given
-    SEED_BLOCK = "ntuple.seed_block"  # of an improvement: its number, and the hash that chose it
+    SEED_BLOCK = "ntuple.seed_block"  # of fresh seeds: its number, and the hash that chose it
+    ALIAS = "ntuple.alias."  # followed by an alias on which the run has had its say
     TIMING = "ntuple.timing"  # JSON; kept out of the files, which repeat byte for byte
     PROTOCOL = "ntuple.protocol"  # SHA-256 of a study's protocol
     PRUNED = "ntuple.pruned"  # the file that `gc` has removed; the manifest still lists it
@@ -34,10 +34,6 @@ class Tag(StrEnum):
     RELEASE = "ntuple.version"
     COMMIT = "mlflow.source.git.commit"
     PARENT = "mlflow.parentRunId"
-
-
-def version_tag(name: str) -> str:
-    return Tag.ENGINE.value if name == _PLAY else Tag.VERSION + name
 
 
 class Status(StrEnum):
@@ -98,10 +94,14 @@ class Run:
         return self._tags_under(Tag.INPUT)
 
     @property
+    def engine(self) -> str:
+        """A run that was resumed under other code has each digest in turn, joined by a plus."""
+        return self.tags.get(Tag.ENGINE, "")
+
+    @property
     def versions(self) -> dict[str, str]:
-        """Those that its result depends on, by name. The first release recorded `play` alone."""
-        play = {_PLAY: self.tags[Tag.ENGINE]} if Tag.ENGINE in self.tags else {}
-        return play | self._tags_under(Tag.VERSION)
+        """All that it records of the code behind its result, by name."""
+        return {"engine": self.engine} | self._tags_under(Tag.VERSION)
 
     @property
     def code(self) -> dict[str, str]:
@@ -122,10 +122,14 @@ class Run:
         }
 
     @property
+    def format(self) -> int | None:
+        found = self.tags.get(Tag.FORMAT, "")
+        return int(found) if found.isdecimal() else None
+
+    @property
     def readable(self) -> bool:
         """False for a run of a newer version."""
-        found = self.tags.get(Tag.FORMAT, "")
-        return found.isdecimal() and int(found) <= STORE_FORMAT
+        return self.format is not None and self.format <= STORE_FORMAT
 
     def check_format(self) -> None:
         if not self.readable:

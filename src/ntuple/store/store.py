@@ -42,6 +42,8 @@ class Store:
     ) -> None:
         self._location, self._say = location or "mlruns", say
         self.trust_code = trust_code  # whether a leaf opened through it may run code of its own
+        # A command opens its own `Store`, and so reads each of the user's files once.
+        self.files_read: dict[str, Any] = {}
 
     @cached_property
     def backend(self) -> FolderBackend | ServerBackend:
@@ -61,6 +63,9 @@ class Store:
 
     def of_stage(self, stage: str) -> list[Run]:
         return self._search(tag=(Tag.STAGE, stage))
+
+    def nested_in(self, parent: str) -> list[Run]:
+        return self._search(tag=(Tag.PARENT, parent))
 
     def find(self, reference: str, deleted_too: bool = False) -> Run:
         """The run with this UUID, unique prefix or alias."""

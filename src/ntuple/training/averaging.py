@@ -1,6 +1,5 @@
 """Averaged weights, for any learner: the mean of its late leaves lacks much of their noise."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -21,8 +20,8 @@ class Averaged(Learner):
         self._sums: Arrays = {}
         self._count = 0
 
-    def start(self, shards: Sequence[Games], log: Log) -> None:
-        self._learner.start(shards, log)
+    def start(self, log: Log) -> None:
+        self._learner.start(log)
 
     def learn(self, games: Games, visit: Visit, log: Log) -> None:
         self._learner.learn(games, visit, log)
@@ -31,8 +30,8 @@ class Averaged(Learner):
                 self._sums[name] = self._sums.get(name, 0.0) + array.astype(np.float64)
             self._count += 1
 
-    def finish(self, visits: int, log: Log) -> dict[str, Any]:
-        return self._learner.finish(visits, log)
+    def finish(self, leaf: LearnedLeaf, visits: int, log: Log) -> dict[str, Any]:
+        return self._learner.finish(leaf, visits, log)
 
     def leaf(self) -> LearnedLeaf:
         last = self._learner.leaf()

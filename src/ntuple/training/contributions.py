@@ -39,7 +39,7 @@ def of_tables(
     alone and as often as they are read, so no cell counts that play never meets.
     """
     sample = sample_positions(leaf, [games], _TABLE_POSITIONS, lam=1)
-    layout, weights = tables.layout, tables.weights / UNIT
+    layout, weights = tables.layout, tables.played_weights / UNIT
     indexes = np.sort(IndexReader(layout)(sample.positions))  # so, by table
     scores, by_table = leaf.scores(sample.positions) / UNIT, []
     changes = {name: np.zeros(scores.shape) for name in layout.features}

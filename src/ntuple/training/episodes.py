@@ -87,7 +87,9 @@ def ends_turn(before: State, move: Action, after: State) -> bool:
 @jit
 def outcome(winner: int, seat: int, players: int) -> float:
     """A game that reached the turn cap counts as shared."""
-    return 1 / players if winner < 0 else 1.0 * (seat == winner)
+    if winner < 0:
+        return 1 / players
+    return 1.0 if seat == winner else 0.0
 
 
 def _integers(count: int) -> np.ndarray:

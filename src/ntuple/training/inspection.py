@@ -74,7 +74,7 @@ def inspect_leaf(leaf: Leaf, games: Games, mapped: Sequence[Sequence[str]]) -> I
     if tables:
         by_table, features = of_tables(leaf, tables, games, seen.visits)
         for (names, span), each in zip(tables.layout.spans().items(), by_table, strict=True):
-            uses.append(_use(names, tables.weights[span], seen.visits[span], each))
+            uses.append(_use(names, tables.played_weights[span], seen.visits[span], each))
         maps = [_heat_map(tables, seen, tuple(names)) for names in mapped or _telling(uses)]
     inputs, bins = of_inputs(leaf, games), _calibration(seen)
     return Inspection(leaf.sha256, len(games), uses, ranked(features), ranked(inputs), bins, maps)
@@ -120,7 +120,7 @@ def _heat_map(leaf: TablesLeaf, seen: Survey, names: tuple[str, ...]) -> HeatMap
     span, shown = leaf.layout.spans()[names], [leaf.layout.features[name] for name in names[:2]]
     shape = (len(shown[0].edges) + 1, len(shown[1].edges) + 1 if len(shown) > 1 else 1, -1)
     visits = seen.visits[span].reshape(shape)
-    sums = (leaf.weights[span].reshape(shape) * visits).sum(axis=2) / UNIT
+    sums = (leaf.played_weights[span].reshape(shape) * visits).sum(axis=2) / UNIT
     # Adding one number to a whole table changes no win chance, so only differences mean anything.
     centre = sums.sum() / visits.sum()
     values = [

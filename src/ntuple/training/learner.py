@@ -1,5 +1,6 @@
 """What every learner offers to the loop that fits it to stored games."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -34,14 +35,14 @@ class Learner(ABC):
 
     passes: int
 
-    def start(self, shards: Sequence[Games], log: Log) -> None:  # noqa: B027
-        """Look at the data before the first visit. On resuming, `restore` follows this."""
+    def start(self, log: Log) -> None:  # noqa: B027
+        """Any work before the first visit. On resuming, `restore` follows this."""
 
     @abstractmethod
     def learn(self, games: Games, visit: Visit, log: Log) -> None: ...
 
-    def finish(self, visits: int, log: Log) -> dict[str, Any]:
-        """The figures of the run's result, as JSON."""
+    def finish(self, leaf: LearnedLeaf, visits: int, log: Log) -> dict[str, Any]:
+        """The figures of the run's result, as JSON. `leaf` is the one that the run keeps."""
         return {}
 
     @abstractmethod
@@ -54,6 +55,15 @@ class Learner(ABC):
 
     @abstractmethod
     def restore(self, state: Arrays) -> None: ...
+
+
+def check_loss(loss: float, games: int, players: int, remedy: str) -> None:
+    """A sound loss is little over that of a blank leaf, or more where a few upsets explain it."""
+    blank = math.log(players)
+    if not loss <= blank * (1.1 + 4 / math.sqrt(games)):
+        raise Diverged(
+            f"Training diverged: the loss is {loss:.3g}, and a blank leaf has {blank:.2f}. {remedy}"
+        )
 
 
 def shuffled(count: int, seed: int | Sequence[int]) -> np.ndarray:

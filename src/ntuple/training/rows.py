@@ -1,6 +1,5 @@
 """The positions that learners see, as a table with a row for each seat of each."""
 
-import hashlib
 import json
 from dataclasses import dataclass
 
@@ -25,7 +24,7 @@ _ATTRS_KEY = "PANDAS_ATTRS"  # pandas shows it as `DataFrame.attrs`
 
 
 @dataclass(frozen=True)
-class RowRecipe:
+class RowSettings:
     leaf: Leaf  # gives the targets
     own: tuple[FunctionFeature, ...]
     lam: float
@@ -33,30 +32,22 @@ class RowRecipe:
     keep: float
 
 
-def write_rows(recipe: RowRecipe, batch: tuple[int, Games]) -> bytes:
+def write_rows(settings: RowSettings, batch: tuple[int, Games]) -> bytes:
     """A Parquet file of some games, which are numbered from the first of `batch`."""
     file = pa.BufferOutputStream()
-    pq.write_table(_table(recipe, *batch), file, compression="zstd", write_statistics=False)
+    pq.write_table(_table(settings, *batch), file, compression="zstd", write_statistics=False)
     return bytes(file.getvalue())
 
 
-def rows_digest(recipe: RowRecipe, games: Games) -> str:
-    table = _table(recipe, 0, games)
-    digest = hashlib.sha256(f"{POSITIONS_FORMAT} {table.column_names}".encode())
-    for column in table.columns:
-        digest.update(column.to_numpy().tobytes())
-    return digest.hexdigest()
-
-
-def _table(recipe: RowRecipe, first: int, games: Games) -> pa.Table:
-    names = amount_names(recipe.own)
-    read = AmountReader(names, recipe.own)
-    own = [place for place, name in enumerate(names) if name in (f.name for f in recipe.own)]
+def _table(settings: RowSettings, first: int, games: Games) -> pa.Table:
+    names = amount_names(settings.own)
+    read = AmountReader(names, settings.own)
+    own = [place for place, name in enumerate(names) if name in (f.name for f in settings.own)]
     # Luck takes hundreds of scores a turn: too many for a model, which has a fast leaf for that.
-    luck_leaf = recipe.leaf.fast_leaf if recipe.subtract_luck else None
+    luck_leaf = settings.leaf.fast_leaf if settings.subtract_luck else None
     tables = []
     for episodes in replay_episodes(games, luck_leaf=luck_leaf):
-        columns, kept = _labels(recipe, games, first, episodes)
+        columns, kept = _labels(settings, games, first, episodes)
         amounts = read(kept).reshape(-1, len(names))
         columns |= _by_name(names, amounts) | {names[place]: amounts[:, place] for place in own}
         columns |= _by_name(BOARD_COLUMNS, read_board(kept).reshape(-1, len(BOARD_COLUMNS)))
@@ -67,17 +58,17 @@ def _table(recipe: RowRecipe, first: int, games: Games) -> pa.Table:
 
 
 def _labels(
-    recipe: RowRecipe, games: Games, first: int, episodes: Episodes
+    settings: RowSettings, games: Games, first: int, episodes: Episodes
 ) -> tuple[dict[str, np.ndarray], Positions]:
     """The columns that need the whole game, for the positions that are kept; and those."""
     (boards, board_of, states), players = episodes.positions, games.rules.players
-    scores = recipe.leaf.scores(episodes.positions)
-    targets = lambda_returns(episodes, chances_of(scores), recipe.lam)
+    scores = settings.leaf.scores(episodes.positions)
+    targets = lambda_returns(episodes, chances_of(scores), settings.lam)
     bits = [
         np.random.PCG64(int(seed)).random_raw(count)
         for seed, count in zip(games.seed[episodes.chosen], np.diff(episodes.start), strict=True)
     ]
-    kept = np.flatnonzero((np.concatenate(bits) >> 11) / 2**53 < recipe.keep)
+    kept = np.flatnonzero((np.concatenate(bits) >> 11) / 2**53 < settings.keep)
     index, winner = episodes.chosen[board_of[kept]], episodes.winner[board_of[kept]]
     columns = {
         "game": np.repeat(first + index, players),

@@ -14,7 +14,7 @@ from yardstick import v1_tables
 import ntuple
 from ntuple.leaves.file import save_leaf
 from ntuple.report.page_figure import BLUE, INK, MUTED, VERMILION
-from ntuple.stages.browse.leaf_history import card_of
+from ntuple.sources.leaf_history import card_of
 from ntuple.stages.browse.report_page import gather_page
 from ntuple.store.store import Store
 
@@ -155,7 +155,7 @@ def test_the_lanes_name_who_sat_where_and_outlive_the_leaf_file(study):
         page = gather_page(store, run)
     finally:
         hidden.rename(leaf)
-    assert "no win chances" in page.files()["report.html"].decode()
+    assert "no win chances" not in page.files()["report.html"].decode()
     example, lanes = store.result(run)["example"], page.game.figure.lanes
     games = pd.read_parquet(store.artifacts(run).path("games.parquet"))
     row = games.set_index(["seed", "half", "rotation"]).loc[tuple(example.values())[:3]]

@@ -4,7 +4,6 @@ import pytest
 
 import ntuple
 from ntuple import UserError
-from ntuple.stages.framework.versions import KNOWN, Version
 
 QUICK = {"depth": 1, "rules": {"trading": False}, "quiet": True}
 
@@ -112,8 +111,6 @@ def test_what_must_not_be_pooled_is_refused_by_name(evaluate, store, monkeypatch
         "until decided": evaluate(seeds="4-5", until_decided=0.03),
         "its own length": evaluate(seeds="4-5", no_worse_than=0.03),
     }
-    monkeypatch.setitem(KNOWN, Version.PLAY, "another")
-    others["play versions differ"] = evaluate(seeds="6-7")
     for reason, other in others.items():
         with pytest.raises(UserError, match=reason):
             ntuple.compare([first, other.run], pool=True, store=store)

@@ -146,7 +146,7 @@ def test_a_stopped_ladder_resumes_without_its_config_folder(cli, store, tmp_path
         ("entrants=[fast,eta] anchor=v1", "anchor=v1"),
         ("entrants=[fast,eta] out=plot.txt", ".png"),
         ("leaves=[hand,v1] player=fast", "cannot play a leaf"),
-        ("leaves=[v1,hand] players=2", "The entrant v1 does not fit"),
+        ("leaves=[v1,hand] players=2", "The leaf v1 does not fit"),
     ],
 )
 def test_a_mistake_is_named_before_anything_is_written(cli, tmp_path, line, cause):

@@ -31,7 +31,7 @@ def test_a_match_is_a_run_whose_games_do_not_depend_on_the_workers(cli, store):
     assert (games["won"] == (games["winner"] == games["seat"])).all()
     assert (result["games"], result["wins"], result["crashed"]) == (4, games["won"].sum(), 0)
     assert result["win_rate"]["low"] == wilson_interval(result["wins"], 4).low
-    assert result["catanatron"] == result["host_version"]
+    assert result["host_version"] and "catanatron" not in result
     assert f"won {result['wins']} of 4 games" in cli(*keys).out
     assert cli.json(*keys)["reused"]
     assert games_of(cli.json(*keys, "workers=1", "reuse=false")).equals(games)
@@ -39,7 +39,7 @@ def test_a_match_is_a_run_whose_games_do_not_depend_on_the_workers(cli, store):
 
 def test_an_engine_in_one_new_module_brings_its_own_key_and_column(cli, store, toy):
     result = cli.json(*TOY, f"store={store}")
-    assert (result["host"], result["host_version"], result["catanatron"]) == ("toy", "1", None)
+    assert (result["host"], result["host_version"]) == ("toy", "1")
     assert (result["games"], result["wins"]) == (4, 4)
     assert games_of(result)["messages"][2].tolist() == ["hello", "seed 2"]
     # As if conf/match.yaml had a line for the key.

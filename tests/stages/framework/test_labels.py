@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from ntuple.configs.commands import COMMANDS
+from ntuple.configs.outline import outline
 from ntuple.store.store import Store
 
 
@@ -44,3 +46,16 @@ def test_lineage_crosses_experiments(run):
 @pytest.mark.parametrize("key", ["tags={ntuple.stage:train}", "tags.mlflow.user=x", "name=' '"])
 def test_a_label_that_could_mislead_is_refused(cli, key):
     assert key.partition("=")[0].partition(".")[0] in cli.refused("selfplay", key)
+
+
+def test_a_reused_run_says_which_tag_it_loses(cli, run, store):
+    run("selfplay", "games=2", "tags.owner=a")
+    done = cli("selfplay", "games=2", "tags.owner=b", f"store={store}")
+    assert "owner=a is replaced by owner=b" in done.err and "gains" not in done.err
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_command_has_the_shared_keys_that_the_manual_promises(name):
+    keys = outline(name).keys
+    assert "store" not in keys or "workers" in keys
+    assert "reuse" not in keys or {"name", "tags", "experiment"} <= keys.keys()

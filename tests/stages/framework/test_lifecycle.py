@@ -5,7 +5,6 @@ from contextlib import contextmanager
 import pytest
 
 import ntuple
-from ntuple.stages.framework.versions import KNOWN, Version
 from ntuple.store.artifacts import Artifacts
 
 
@@ -80,24 +79,3 @@ def test_a_finished_stage_is_reused_until_its_config_or_files_change(cli, store)
     (store / "artifacts" / first / "artifacts" / "games" / "00000.parquet").unlink()
     second = cli.json(*keys)["run"]
     assert len({first, second, cli.json(*keys, "reuse=false")["run"]}) == 3
-
-
-def test_another_engine_neither_reuses_nor_resumes(store, monkeypatch):
-    finished = ntuple.selfplay(games=10, store=store)
-    with crash_at(2) as stop:
-        ntuple.selfplay(games=20, store=store)
-    monkeypatch.setitem(KNOWN, Version.PLAY, "another")
-    assert ntuple.selfplay(games=10, store=store).run != finished.run
-    with pytest.raises(ntuple.UserError, match="another"):
-        ntuple.resume(stopped_run(stop), store=store)
-
-
-def test_a_run_is_not_resumed_with_a_leaf_file_that_has_changed(smoke, tmp_path):
-    store, path = smoke.store, tmp_path / "leaf.safetensors"
-    earlier, later = (row.run for row in ntuple.runs(store=store, stage="train").runs)
-    ntuple.export(earlier, path, store=store)
-    with crash_at(2) as stop:
-        ntuple.selfplay(games=2, leaf=path, store=store)
-    ntuple.export(later, path, store=store, overwrite=True)
-    with pytest.raises(ntuple.UserError, match="has changed"):
-        ntuple.resume(stopped_run(stop), store=store)

@@ -1,11 +1,17 @@
+import shutil
+from dataclasses import replace
+
 import pytest
 
 import ntuple
 from ntuple import UserError
 from ntuple.arena import pairs, play
 from ntuple.arena.seeds import parse_seeds, training_seeds
-from ntuple.stages.framework.stored import stored_config
-from ntuple.stages.improvement.rounds import Rounds
+from ntuple.sources.inputs import stored_config
+from ntuple.stages.evaluation.evaluate import Series
+from ntuple.stages.improvement.candidates import Candidates
+from ntuple.stages.learning.rounds import Rounds
+from ntuple.statistics.intervals import Interval
 from ntuple.store.store import Store
 
 SHORT = {"players": 2, "points_to_win": 8, "discard_limit": 9, "turn_cap": 120}
@@ -88,7 +94,7 @@ def stopped_at(step, number, store, *arguments, **keys):
 
 def test_a_run_stopped_after_a_win_has_its_alias_and_resumes_alike(gained, weak_file, store):
     folder, unbroken = gained
-    run = stopped_at("_train", 2, store, weak_file, **TWO_ROUNDS)
+    run = stopped_at("_learn", 2, store, weak_file, **TWO_ROUNDS)
     winner = ntuple.load_leaf(unbroken.rounds[0].candidate, folder)
     assert ntuple.load_leaf("best", store).sha256 == winner.sha256
     resumed = ntuple.resume(run, store=store, workers=2)
@@ -202,8 +208,7 @@ def clock(monkeypatch):
 
     monkeypatch.setattr(play, "play_batch", played)
     monkeypatch.setattr(pairs, "branch_games", branched)
-    for module in ("budget", "rounds"):
-        monkeypatch.setattr(f"ntuple.stages.improvement.{module}.time", found)
+    monkeypatch.setattr("ntuple.stages.improvement.budget.time", found)
     return found
 
 
@@ -234,13 +239,13 @@ def test_a_budget_holds_across_a_stop_and_its_leaf_is_made_again_without_a_clock
 
 
 def test_a_round_is_cut_short_when_the_machine_slows_down(weak_file, store, clock, monkeypatch):
-    first_paces = Rounds._first_paces
+    first_paces = Candidates._first_paces
 
-    def then_slow(rounds):
-        paces, clock.per_game = first_paces(rounds), 0.1
+    def then_slow(*arguments):
+        paces, clock.per_game = first_paces(*arguments), 0.1
         return paces
 
-    monkeypatch.setattr(Rounds, "_first_paces", then_slow)
+    monkeypatch.setattr(Candidates, "_first_paces", then_slow)
     result = ntuple.improve(weak_file, budget="100s", store=store, **TINY | {"games": 5000})
     assert (result.improved, result.rounds) == (False, [])
     assert clock.now <= 100
@@ -287,3 +292,55 @@ def test_a_candidate_also_learns_from_the_games_of_an_earlier_run(gained, weak_f
     other_table = ntuple.selfplay(games=1, store=folder).run
     with pytest.raises(UserError, match="trained for 2 players"):
         ntuple.improve(weak_file, store=folder, rounds=1, data=[other_table], **HOPELESS)
+
+
+def test_a_repeat_leaves_an_alias_that_has_moved_since(gained, weak_file, tmp_path):
+    folder = shutil.copytree(gained[0], tmp_path / "store")
+    other = gained[1].rounds[0].data[0]
+    ntuple.promote(other, "best", store=folder)
+    assert ntuple.improve(weak_file, store=folder, **TWO_ROUNDS).reused
+    assert ntuple.lineage("best", store=folder).run == other
+    assert ntuple.improve(weak_file, store=folder, **TWO_ROUNDS | {"alias": "new"}).reused
+    assert ntuple.load_leaf("new", folder).sha256 == gained[1].sha256
+
+
+@pytest.mark.parametrize(("start", "moves"), [({"init": "v2"}, False), ({"steps": [1e-5]}, True)])
+def test_an_alias_leaves_another_leaf_only_if_that_is_beaten(store, start, moves):
+    data = ntuple.selfplay(games=10, players=2, store=store).run
+    weak, holder = (
+        ntuple.train(data, layout="small", curve={"games": 0}, store=store, **keys)
+        for keys in ({"steps": [0.0002]}, start)
+    )
+    ntuple.promote(holder.run, "best", store=store)
+    result = ntuple.improve(weak.run, store=store, rounds=1, alias="best", **TINY)
+    assert result.improved
+    assert ntuple.load_leaf("best", store).sha256 == (result if moves else holder).sha256
+
+
+def test_a_last_figure_below_zero_is_no_gain_and_the_alias_goes_back(weak_file, store, monkeypatch):
+    evaluate = Series.evaluate
+
+    def unlucky(*arguments):
+        return replace(evaluate(*arguments), own_gain=Interval(-0.01, -0.05, 0.03))
+
+    monkeypatch.setattr(Series, "evaluate", unlucky)
+    result = ntuple.improve(weak_file, store=store, rounds=1, alias="best", **TINY)
+    assert result.rounds[0].accepted and not result.improved
+    for name in ("best", result.run, result.leaf):
+        assert ntuple.load_leaf(name, store).sha256 == ntuple.load_leaf(weak_file).sha256
+
+
+def test_a_run_with_a_budget_is_never_reused(weak_file, store):
+    keys = {"budget": "10m", "rounds": 1, "store": store, **HOPELESS}
+    assert ntuple.improve(weak_file, **keys).run != ntuple.improve(weak_file, **keys).run
+
+
+def test_a_stop_after_the_run_has_finished_leaves_the_alias_to_resume(
+    weak_file, store, monkeypatch
+):
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr("ntuple.stages.improvement.improve.last_holder", lambda *_: 1 / 0)
+        ntuple.improve(weak_file, store=store, rounds=1, alias="best", **HOPELESS)
+    (finished,) = ntuple.runs(stage="improve", status="finished", store=store).runs
+    result = ntuple.resume(finished.run, store=store)
+    assert ntuple.load_leaf("best", store).sha256 == result.sha256

@@ -8,13 +8,13 @@ import pytest
 
 import ntuple
 from ntuple.compiler.jit import jit
+from ntuple.configs.commands import STAGES
 from ntuple.game.rules import Rules
 from ntuple.leaves.evaluator import PREPARE, SCORE_HAND, UNIT
 from ntuple.leaves.interface import LearnedLeaf
 from ntuple.leaves.kinds import KINDS
 from ntuple.stages.framework.session import Session, SessionConfig
-from ntuple.stages.framework.versions import Version
-from ntuple.stages.learning.fitting import FitConfig, FitResult, Fitting
+from ntuple.stages.learning.fitting import FitConfig, FitResult, fit
 from ntuple.store.store import Store
 from ntuple.training.episodes import replay_episodes
 from ntuple.training.learner import Learner
@@ -73,7 +73,7 @@ class LeadLearner(Learner):
             self.sums += ((winners - points.mean(axis=1)).sum(), len(points))
         log({"positions": self.sums[1]}, visit.number)
 
-    def finish(self, visits, log):
+    def finish(self, leaf, visits, log):
         return {"positions": int(self.sums[1])}
 
     def leaf(self):
@@ -94,21 +94,34 @@ class LeadResult(FitResult):
 def test_a_new_learner_trains_resumes_and_gives_a_new_kind_of_leaf(store, small_steps, monkeypatch):
     monkeypatch.setitem(KINDS, "points", f"{__name__}:PointsLeaf")
     data = ntuple.selfplay(games=50, store=store, workers=1).run
-    config = FitConfig(data=data, init=None, seed=0, curve=dict(games=4, points=1, trading=False))
+    monkeypatch.setitem(STAGES, "lead", "learning.fitting")
     session = Session.open(SessionConfig(format="json", store=str(store), workers=1), quiet=True)
+    keys = {"data": data, "init": None, "teacher": None, "seed": 0, "average": 0}
 
-    def fit(learner, **changes):
-        fitting = Fitting(config, replace(session, **changes))
-        return fitting.run("lead", "", learner, LeadResult, Version.LEARNING)
+    def learn(learner, **changes):
+        class LeadConfig(FitConfig):
+            stage = "lead"
 
-    trained = fit(LeadLearner(Rules()))
+            def settled(self, *_):
+                return self
+
+            def learner(self, *_):
+                return learner
+
+            def slowed(self, factor):
+                return self
+
+        config = LeadConfig(**keys, curve={"games": 4, "points": 1, "trading": False})
+        return fit(config, replace(session, **changes), LeadResult)
+
+    trained = learn(LeadLearner(Rules()))
     assert trained.positions > 50 * 2 * 40 and trained.win_rate_vs_hand is not None
-    assert fit(LeadLearner(Rules())) == replace(trained, reused=True)
+    assert learn(LeadLearner(Rules())) == replace(trained, reused=True)
 
     with pytest.raises(KeyboardInterrupt):
-        fit(LeadLearner(Rules(), stop_at=3), reuse=False)
+        learn(LeadLearner(Rules(), stop_at=3), reuse=False)
     heir = LeadLearner(Rules())
-    resumed = fit(heir, resuming=Store(str(store)).runs()[-1])
+    resumed = learn(heir, resuming=Store(str(store)).runs()[-1])
     assert heir.visits == [(3, 1), (4, 1)]
     assert (resumed.sha256, resumed.positions) == (trained.sha256, trained.positions)
 

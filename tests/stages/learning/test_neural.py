@@ -9,7 +9,7 @@ from nets import random_net
 
 import ntuple
 from ntuple.stages.browse.report_page import gather_page
-from ntuple.stages.learning import fitting as stage
+from ntuple.stages.framework.checkpoints import Checkpoints
 from ntuple.stages.learning.training_data import TrainingData
 from ntuple.store.store import Store
 from ntuple.training.net.held_out import hold_out
@@ -40,9 +40,7 @@ def test_a_net_on_tables_is_a_leaf_like_any_other(cli, smoke, tmp_path):
 
     heir = ntuple.neural(smoke.data[1], init=path, store=smoke.store, **QUICK)
     assert heir.initial_validation_loss == pytest.approx(trained["validation_loss"], abs=1e-4)
-    assert "net.layers=[32,16]" in cli.refused(
-        "neural", keys[0], f"init={run}", "net.hidden=8", store
-    )
+    assert "[32, 16]" in cli.refused("neural", keys[0], f"init={run}", "net.layers=[8]", store)
 
 
 def test_the_shipped_net_plays_without_torch():
@@ -67,14 +65,14 @@ def test_a_net_learns_alone_from_each_target(cli, smoke, target):
 def test_a_stopped_training_resumes_to_the_same_weights(store, small_steps, monkeypatch):
     data = ntuple.selfplay(games=100, store=store).run
     unbroken = ntuple.neural(data, store=store, **QUICK)
-    saves, save = count(1), stage.save_checkpoint
+    saves, save = count(1), Checkpoints.save_if_due
 
     def save_and_stop(*arguments):
         save(*arguments)
         if next(saves) == 2:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(stage, "save_checkpoint", save_and_stop)
+    monkeypatch.setattr(Checkpoints, "save_if_due", save_and_stop)
     with pytest.raises(KeyboardInterrupt):
         ntuple.neural(data, store=store, reuse=False, **QUICK)
     resumed = ntuple.resume(ntuple.runs(store=store).runs[-1].run, store=store, workers=1)
@@ -82,9 +80,12 @@ def test_a_stopped_training_resumes_to_the_same_weights(store, small_steps, monk
 
 
 def test_a_held_out_board_is_kept_out_of_every_run(store):
-    runs = [ntuple.selfplay(games=games, store=store).run for games in (30, 20)]
+    runs = [
+        ntuple.selfplay(games=games, store=store, player=player).run
+        for games, player in ((30, "eta"), (20, "fast"))
+    ]
     data = TrainingData(Store(str(store)), runs)
-    held_out = hold_out(data, 3, random_net(data.rules))
+    held_out = hold_out(data, 3, 5, random_net(data.rules))
     assert [len(held_out.others(data[index])) for index in (0, 1)] == [27, 17]
 
 
@@ -112,7 +113,8 @@ def test_without_torch_nothing_starts(cli, tmp_path, monkeypatch, command):
 @pytest.mark.parametrize(
     ("key", "complaint"),
     [
-        ("net.hidden=513", "net.hidden"),
+        ("net.hidden=8", "Unknown key 'net.hidden'"),
+        ("optimiser={name:sgd,rate:100}", "diverged"),
         ("net.layers=[64,513]", "1 to 512 units"),
         ("net.layers=[]", "1 to 16 hidden layers"),
         ("net.inputs=[charm]", "charm"),

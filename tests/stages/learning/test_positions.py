@@ -75,3 +75,8 @@ def test_a_table_without_a_leaf_has_the_hand_leaf_and_bad_data_is_refused(cli, s
     keys = ("positions", f"store={store}")
     assert "trained for 4 players" in cli.refused(*keys, f"data={games}", "leaf=default")
     assert "takes selfplay runs" in cli.refused(*keys, f"data={made.run}")
+
+
+def test_a_key_of_the_nets_is_refused_without_a_word_of_folders(cli):
+    refusal = cli.refused("positions", "data=abc", "target=rollouts")
+    assert "Unknown key 'target'" in refusal and "folder" not in refusal

@@ -7,7 +7,7 @@ import ntuple
 
 @pytest.mark.parametrize(("average", "stated"), [(0, 18), (0.5, 40)])
 def test_training_takes_the_stated_bytes_for_a_weight(average, stated, store, monkeypatch):
-    monkeypatch.setattr("ntuple.stages.learning.fitting.CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr("ntuple.stages.framework.checkpoints.CHECKPOINT_SECONDS", 0)
     data = ntuple.selfplay(games=2, store=store).run
     keys = {"td": {"coherence": True}, "average": average, "curve": {"games": 0}, "store": store}
     ntuple.train(data, layout="small", **keys)  # so that no compiling is counted

@@ -76,13 +76,20 @@ def test_an_altered_input_is_named_with_its_stage(cli, smoke, into):
     assert "games/00000.parquet" in first["message"]
 
 
-def test_a_leaf_file_that_has_changed_since_is_named(cli, exported, store, into):
+def test_a_leaf_file_that_has_changed_since_is_taken_from_the_store(cli, exported, store, into):
     played = ntuple.selfplay(games=2, leaf=exported, store=store).run
-    assert cli.json("reproduce", f"run={played}", f"store={store}", into)["identical"]
     shutil.copyfile(Path(ntuple.__file__).parent / "leaves/shipped/v1.safetensors", exported)
-    shown = cli("reproduce", f"run={played}", f"store={store}", into).out
-    assert "Not identical" in shown
-    assert "has changed since" in " ".join(shown.split())
+    assert cli.json("reproduce", f"run={played}", f"store={store}", into)["identical"]
+
+
+def test_a_model_whose_file_has_moved_is_taken_from_its_leaf(cli, store, into, tmp_path):
+    from onnx_models import linear
+
+    model = tmp_path / "mine.onnx"
+    model.write_bytes(linear([0.8]).SerializeToString())
+    run = ntuple.register(model, ["points"], store=store).run
+    model.unlink()
+    assert cli.json("reproduce", f"run={run}", f"store={store}", into)["identical"]
 
 
 def test_an_altered_config_is_named(cli, exported, into):

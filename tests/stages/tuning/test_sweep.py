@@ -3,6 +3,7 @@ import json
 import pytest
 
 import ntuple
+from ntuple.arena.seeds import SEED_LIMIT, parse_seeds
 from ntuple.stages.tuning import trials
 
 pytest.importorskip("optuna")
@@ -28,10 +29,9 @@ def test_optuna_maximises_the_own_gain_and_the_best_is_measured_afresh(cli, stor
     best = jobs[gains.index(max(gains))]
     assert sweep["best"]["run"] == best["run"]
     assert f"best_value: {max(gains)}" in (store / "sweeps/optimization_results.yaml").read_text()
-    assert (sweep["confirmation"]["seeds"], sweep["confirmation"]["setup"]) == (
-        "6-8",
-        best["setup"],
-    )
+    fresh = parse_seeds(sweep["confirmation"]["seeds"])
+    assert (len(fresh), sweep["confirmation"]["setup"]) == (3, best["setup"])
+    assert fresh.start >= SEED_LIMIT // 2
     nested = ntuple.runs(run=sweep["run"], store=store).runs[1:]
     assert [row.parent for row in nested] == [sweep["run"]] * 4
 
@@ -40,7 +40,9 @@ def test_optuna_maximises_the_own_gain_and_the_best_is_measured_afresh(cli, stor
     assert f"best  {best['run']}" in again.out
     report = ntuple.write_report(sweep["run"], store=store).path.read_text("utf-8")
     assert f"Trial {sweep['best']['number']}, with search.explore" in report
-    assert "On the seeds 6-8" in report and all(f"{gain:+.4f}" in report for gain in gains)
+    assert f"On the seeds {fresh.start}-" in report and all(
+        f"{gain:+.4f}" in report for gain in gains
+    )
 
 
 def test_a_training_that_diverges_does_not_end_the_sweep(cli, store):
@@ -58,7 +60,7 @@ def test_a_training_that_diverges_does_not_end_the_sweep(cli, store):
     direct = cli.json("evaluate", *same, "trading=false", "seeds=50-51", f"store={store}")
     assert direct["run"] == sweep["best"]["evaluation"]
     assert direct["own_gain"]["mean"] == sweep["best"]["objective"]
-    assert sweep["confirmation"]["seeds"] == "52-53"
+    assert len(parse_seeds(sweep["confirmation"]["seeds"])) == 2
     assert "Every trial failed" in cli.refused("train", "-m", "steps=1.0", "against=v1", *keys)
 
 

@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 
 import ntuple
+from ntuple.arena.seeds import SEED_LIMIT, parse_seeds
+from ntuple.stages.framework import checkpoints
 from ntuple.stages.tuning import tuner
 from ntuple.store.store import Store
 
@@ -24,7 +26,7 @@ def test_it_recovers_a_spoiled_setting_and_writes_a_player_that_plays_so(cli, st
     assert [(row.stage, row.parent) for row in nested[1:]] == [("evaluate", result["run"])]
     shown = cli("tune", *spoiled, "games=300", *keys)
     assert "reusing" in shown.err
-    assert "show a gain" in shown.out
+    assert "shows a gain" in " ".join(shown.out.split())
     report = ntuple.write_report(result["run"], "tuned.md", store=store).path.read_text("utf-8")
     assert "the tuned player shows a gain" in report
     assert f"| explore | 0.8 | {result['settings']['explore']} |" in report
@@ -44,18 +46,22 @@ def test_a_whole_setting_comes_down_to_meet_the_limit_on_cost(store):
 def test_a_stopped_tuning_resumes_to_the_same_settings(cli, store, monkeypatch):
     keys = ("settings={explore:[0,1],roads:[1,8]}", "search.explore=0.5", "max_cost=0.1")
     keys = (*keys, "games=24", "spsa.batch=4", "seeds=0", *FAST, f"store={store}")
-    monkeypatch.setattr(tuner, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(checkpoints, "CHECKPOINT_SECONDS", 0)
     monkeypatch.setattr(tuner, "_COST_SEEDS", 1)
-    whole, save, saved = cli.json("tune", *keys, "workers=2"), tuner.save_checkpoint, []
+    whole, save, saved = (
+        cli.json("tune", *keys, "workers=2"),
+        checkpoints.Checkpoints.save_if_due,
+        [],
+    )
     assert not whole["within_cost"]
 
-    def stop_once(artifacts, done, state):
-        save(artifacts, done, state)
+    def stop_once(own, done, state):
+        save(own, done, state)
         saved.append(done)
         if len(saved) == 1:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(tuner, "save_checkpoint", stop_once)
+    monkeypatch.setattr(checkpoints.Checkpoints, "save_if_due", stop_once)
     with pytest.raises(KeyboardInterrupt):
         cli("tune", *keys, "reuse=false", "workers=1")
     (stopped,) = ntuple.runs(status="killed", store=store).runs
@@ -84,3 +90,20 @@ def test_a_stopped_tuning_resumes_to_the_same_settings(cli, store, monkeypatch):
 def test_a_mistake_is_named_before_anything_is_written(cli, tmp_path, line, cause):
     assert cause in cli.refused("tune", *line.split())
     assert list(tmp_path.iterdir()) == []
+
+
+def test_each_tuning_is_confirmed_on_seeds_of_its_own(store):
+    keys = {"leaf": "hand", "depth": 1, "trading": False, "games": 2, "fresh_seeds": 2}
+    first, second = (
+        parse_seeds(ntuple.tune({"roads": [1, most]}, store=store, **keys).confirmation.seeds)
+        for most in (8, 9)
+    )
+    assert min(first.start, second.start) >= SEED_LIMIT // 2 and set(first).isdisjoint(second)
+
+
+def test_a_setting_that_can_change_no_move_is_refused(cli):
+    assert "acts at depth 2" in cli.refused("tune", "depth=1", "settings.blend=[0,1]")
+    arm = "+arm.x={search:{blend:0.9}}"
+    assert "acts at depth 2" in cli.refused("evaluate", "depth=1", arm)
+    two = ("arm=call", "lineup=retaliators", "players=2")
+    assert "no third player" in cli.refused("evaluate", *two)

@@ -17,7 +17,7 @@ from ntuple.training.net.trainer import NetTrainer
 TOLERANCE = 0.005  # in log-odds, between torch and the compiled net
 ADAMW = Optimiser("adamw", rate=0.003, weight_decay=0.1, batch=256, schedule="linear", warmup=0.1)
 RACE_TOLERANCE = 0.01  # these inputs run to hundreds, which multiplies the rounding of a weight
-FULL = Shape([group for group in GROUPS if group != "race"], 32, 16)
+FULL = Shape([group for group in GROUPS if group != "race"], [32, 16])
 
 
 @pytest.fixture
@@ -35,8 +35,8 @@ def begin(games, outcome):
     "shape",
     [
         FULL,
-        Shape(["hand", "measures", "lead"], 5, 3),
-        Shape(list(GROUPS), 32, 16, [128, 32, 32]),
+        Shape(["hand", "measures", "lead"], [5, 3]),
+        Shape(list(GROUPS), [128, 32, 32]),
         *(replace(FULL, layers=layers) for layers in ([128, 32, 32], [20], [72, 40, 7, 50])),
     ],
 )
@@ -106,7 +106,8 @@ def test_contrast_learns_which_sibling_is_better(begin):
     assert gap_learned(100) > max(gap_learned(0), 0)
 
 
-def test_a_loss_that_is_not_finite_stops_the_training(begin):
+def test_weights_that_are_not_finite_stop_the_training(begin):
     trainer, samples = begin(optimiser=replace(ADAMW, name="sgd", rate=1e6))
-    with pytest.raises(UserError, match=r"not finite.*optimiser\.rate"):
-        trainer.learn(samples, 0, 0, 0, 1)
+    trainer.learn(samples, 0, 0, 0, 1)
+    with pytest.raises(UserError, match=r"diverged.*optimiser\.rate"):
+        trainer.leaf()

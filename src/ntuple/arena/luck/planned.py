@@ -4,11 +4,14 @@
 first also sees the card that completes a build or wins the game, and so removes more noise.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from ntuple.compiler.intrinsics import assign
 from ntuple.compiler.jit import Array, Record, jit, new_record, record_type
 from ntuple.compiler.pointers import record_reader
+from ntuple.defaults import shipped_config
 from ntuple.game.actions import (
     NO_VICTIM,
     Action,
@@ -68,7 +71,9 @@ class PlannedLuck:
 
     def __init__(self, leaf: Leaf) -> None:
         self._work = new_record(_WORK)
-        planner = Search(leaf, SearchSettings(depth=1, belief="counts", roads=2))
+        # Frozen settings, so that no new default changes the figures of a stored evaluation.
+        frozen = SearchSettings(depth=1, **shipped_config("search", "v2"))
+        planner = Search(leaf, replace(frozen, belief="counts", roads=2))
         self._kept_alive = install_player(planner, self._work["agent"], 0)
 
     def luck(self, games: Games, index: int, first_move: int = 0) -> np.ndarray:

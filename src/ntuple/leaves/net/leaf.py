@@ -85,7 +85,10 @@ class NetLeaf(LearnedLeaf):
 
     def sharers(self) -> list[Sharer]:
         tables, share = self.tables, float(self.net.tables_share[0])
-        return [TableShares(tables.layout, tables.weights, share), NetShares(self.net, self.own)]
+        return [
+            TableShares(tables.layout, tables.played_weights, share),
+            NetShares(self.net, self.own),
+        ]
 
     @property
     def unshared(self) -> str:

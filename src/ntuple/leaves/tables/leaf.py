@@ -24,6 +24,7 @@ from ntuple.leaves.features.feature import (
 )
 from ntuple.leaves.insides import Columns, Sharer
 from ntuple.leaves.interface import Arrays, Header, LearnedLeaf, Unknown
+from ntuple.leaves.tables.halves import without_blank_halves
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.lookup import TABLES_MEMORY, prepare_tables, score_tables, start_tables
 from ntuple.leaves.tables.shares import TableShares
@@ -70,12 +71,17 @@ class TablesLeaf(LearnedLeaf):
         return 0 if self._indexer.keeps_position else int(self._indexer.hand_tuples)
 
     @cached_property
+    def played_weights(self) -> np.ndarray:
+        """Those that it scores with."""
+        return without_blank_halves(self.layout, self.weights)
+
+    @cached_property
     def _indexer(self) -> Record:
         return new_indexer(self.layout, packed_order(self.layout))
 
     def install(self, evaluator: Evaluator) -> object:
         memory, indexer = new_record(TABLES_MEMORY), self._indexer
-        memory.indexer, memory.weights = address_of(indexer), address_of(self.weights)
+        memory.indexer, memory.weights = address_of(indexer), address_of(self.played_weights)
         start_cursors(self.layout, indexer, memory["cursors"])
         start_tables(memory)
         evaluator["memory"] = address_of(memory)
@@ -97,10 +103,10 @@ class TablesLeaf(LearnedLeaf):
         ]
         if layout.hex_windows:
             indexes += [layout.starts[-1] + window_indexes(columns, tile) for tile in range(HEXES)]
-        return self.weights[np.array(indexes)].sum(axis=0, dtype=np.int64) / UNIT
+        return self.played_weights[np.array(indexes)].sum(axis=0, dtype=np.int64) / UNIT
 
     def sharers(self) -> list[Sharer]:
-        return [TableShares(self.layout, self.weights)]
+        return [TableShares(self.layout, self.played_weights)]
 
     @property
     def unshared(self) -> str:

@@ -7,7 +7,6 @@ from typing import Annotated, Literal
 from pydantic import Field
 from rich.console import Console
 
-from ntuple.configs.schema import Config, Reference
 from ntuple.errors import UserError
 from ntuple.game.board import Board, new_board
 from ntuple.game.orbits import Census
@@ -16,15 +15,13 @@ from ntuple.game.symmetry import canonical_id, count_boards
 from ntuple.report.board_style import TERRAIN_NAMES, harbours
 from ntuple.report.board_text import board_text
 from ntuple.stages.framework.command import Command
-from ntuple.stages.framework.outputs import picture_path, writing
+from ntuple.stages.framework.outputs import PICTURES, OutKeys, writing
 from ntuple.stages.framework.session import Session
 
 
-class BoardsConfig(Config):
+class BoardsConfig(OutKeys):
     action: Literal["count", "show"]
     seed: Annotated[int, Field(ge=0, lt=2**63)]
-    out: Reference | None
-    overwrite: bool
     rules: Rules
 
 
@@ -64,7 +61,7 @@ def _show(config: BoardsConfig) -> ShownBoard:
         terrain=[TERRAIN_NAMES[terrain] for terrain in board.terrain],
         tokens=board.token.tolist(),
         harbours=[label for _, label, _, _ in harbours(board)],
-        path=picture_path(config.out, config.overwrite),
+        path=config.free_out_path(PICTURES),
     )
     if path := shown.path:
         from ntuple.report.board_figure import save_board  # Matplotlib is slow to import

@@ -12,10 +12,10 @@ from ntuple.belief.log import format_event
 from ntuple.configs.schema import Config, Reference
 from ntuple.errors import UserError
 from ntuple.game.records import Games
+from ntuple.stages.browse.stored_games import games_file, stored_game
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.outputs import free_path, write_file
 from ntuple.stages.framework.session import Session
-from ntuple.stages.learning.selfplay import stored_game
 from ntuple.store.store import Store
 
 Index = Annotated[int, Field(ge=0)]
@@ -53,8 +53,7 @@ def game_log(config: GameLogConfig, session: Session) -> GameLog:
 
 def find_game(store: Store, data: str, number: int) -> tuple[Games, int]:
     """The batch that holds a game, and the game's place in it."""
-    file = Path(data).expanduser()
-    if file.is_file() or file.suffix == ".parquet":
+    if file := games_file(store, data):
         games = Games.read(file)
         _check_number(number, len(games))
         return games, number

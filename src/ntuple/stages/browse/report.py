@@ -7,17 +7,18 @@ from typing import Any
 
 from rich.console import Console
 
-from ntuple.configs.schema import Config, Reference
+from ntuple.configs.schema import Reference
 from ntuple.errors import UserError
 from ntuple.executors.threads import interruptibly
 from ntuple.report.page import MARKDOWN_FILE, PAGE_FILE, TABLE_FOLDER
 from ntuple.stages.browse.report_page import gather_page
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.compiling import announcing_compiles
-from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
-from ntuple.stages.framework.outputs import free_path, write_file
+from ntuple.stages.framework.job import Job
+from ntuple.stages.framework.lifecycle import run_stage
+from ntuple.stages.framework.outputs import OutKeys, absolute
+from ntuple.stages.framework.plan import Plan, StageResult
 from ntuple.stages.framework.session import Session
-from ntuple.store.active import ActiveRun
 
 _BY_SUFFIX = {
     ".html": PAGE_FILE,
@@ -27,11 +28,9 @@ _BY_SUFFIX = {
 }
 
 
-class ReportConfig(Config):
+class ReportConfig(OutKeys):
     run: Reference
-    out: Reference | None
-    tables: Reference | None
-    overwrite: bool
+    tables: Reference | None = None
 
 
 @dataclass(frozen=True)
@@ -44,52 +43,38 @@ class ReportResult(StageResult):
 def report(config: ReportConfig, session: Session) -> ReportResult:
     store = session.store
     reported = store.finished(config.run)
-    out = _out_path(config.out, reported.id)
+    out = config.out_path(tuple(_BY_SUFFIX), reported.id)
     with announcing_compiles(session):
         files = interruptibly(lambda: gather_page(store, reported).files())
     copies = _copies(out, config, files)
 
-    def work(active: ActiveRun) -> dict[str, Any]:
+    def work(job: Job) -> dict[str, Any]:
         for name, content in files.items():
-            with active.artifacts.writing(name) as draft:
-                draft.write_bytes(content)
+            job.artifacts.write_bytes(name, content)
         return {"reported": reported.id}
 
-    for path, name in [] if session.dry_run else copies.items():
-        write_file(path, files[name])
-    # Where copies go is no part of the run, so one that has these very files is reused.
     plan = Plan(
         "report",
         f"report of {reported.name}",
-        ReportConfig(run=reported.id, out=None, tables=None, overwrite=False),
-        {reported.id: "reported"},
-        {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
-        versions=(),
+        config.model_copy(update={"run": reported.id}),
+        roles={"run": "reported"},
+        # The page also tells of runs that its config does not name.
+        contents={name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
+        copies=copies,
     )
-    run, reused = run_stage(session, plan, work)
-    stored = store.artifacts(run)
-    tables = [path for path in copies if path != out]
+    done = run_stage(session, plan, work)
+    stored = store.artifacts(done.run)
+    tables = [path for path in done.copies if path != out]
     tables = tables or [stored.path(name) for name in stored.names(TABLE_FOLDER)]
-    path = out or stored.path(PAGE_FILE)
-    return ReportResult(run.id, run.stage, reused, reported.id, path, tables)
-
-
-def _out_path(out: str | None, run: str) -> Path | None:
-    if out is None:
-        return None
-    path = Path(out).expanduser().resolve()
-    if path.is_dir() or out.endswith("/"):
-        return path / f"{run}.html"
-    if path.suffix.lower() not in _BY_SUFFIX:
-        raise UserError(f"out={out} must end in .html, .md or .csv, or be a folder.")
-    return path
+    path = out if out in done.copies else stored.path(PAGE_FILE)
+    return done.result(ReportResult, path=path, tables=tables)
 
 
 def _copies(out: Path | None, config: ReportConfig, files: dict[str, bytes]) -> dict[Path, str]:
-    """Which of the files goes to each path. All are checked before any is written."""
+    """Which of the files goes to each path."""
     copies = {}
     if config.tables:
-        folder = Path(config.tables).expanduser().resolve()
+        folder = Path(absolute(config.tables))
         if folder.is_file() or folder == out:
             raise UserError(f"tables={config.tables} is a file. Name a folder.")
         copies = {folder / Path(name).name: name for name in files if name.startswith(TABLE_FOLDER)}
@@ -99,7 +84,7 @@ def _copies(out: Path | None, config: ReportConfig, files: dict[str, bytes]) -> 
         copies[out] = _BY_SUFFIX[out.suffix.lower()]
         if copies[out] not in files:
             raise UserError("This run made no comparison for out= to hold as CSV. Use tables=DIR.")
-    return {free_path(path, config.overwrite): name for path, name in copies.items()}
+    return copies
 
 
 def _show(result: ReportResult, console: Console) -> None:

@@ -1,11 +1,7 @@
 """Gather a report's page from a finished run and the runs behind it."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from datetime import UTC, datetime
-from pathlib import PurePath
 
 import yaml
 
@@ -14,29 +10,30 @@ from ntuple.arena.seeds import parse_seeds
 from ntuple.errors import UserError
 from ntuple.game.records import Games
 from ntuple.leaves.interface import Leaf, LearnedLeaf
-from ntuple.report.arm_table import arm_table
+from ntuple.report.arm_table import arms_of, leaf_name
 from ntuple.report.forest import Forest
 from ntuple.report.game_figure import game_figure
 from ntuple.report.outcomes import CHOOSERS, Outcome, ladder_outcome
 from ntuple.report.page import ExampleGame, LeafTraining, Page, StoredProtocol
-from ntuple.report.provenance import lineage_table, stage_table
-from ntuple.report.result_tables import agreement_table, caveats, difference_table, result_tables
+from ntuple.report.provenance import lineage_table, run_facts, stage_table
+from ntuple.report.result_tables import across_leaves, caveats, result_tables
 from ntuple.report.table import Column, Row, Table
 from ntuple.report.timeline import timeline
 from ntuple.report.training_figure import training_curves, training_table
 from ntuple.report.viewer.entries import game_entry, pair_entry, seat_names
 from ntuple.report.viewer.packs import ShownGame
 from ntuple.report.viewer.viewer import Viewer
-from ntuple.stages.browse.leaf_history import (
+from ntuple.sources.inputs import stored_config
+from ntuple.sources.leaf_history import (
     generations,
     leaf_that_played,
     origin_steps,
     within_training,
 )
-from ntuple.stages.evaluation import blocks
+from ntuple.stages.evaluation import stored
 from ntuple.stages.evaluation.evaluate import EXAMPLE_FILE, load_evaluation
 from ntuple.stages.evaluation.ladder import PLOT_FILE, stored_ladder
-from ntuple.stages.framework.stored import stored_config
+from ntuple.stages.framework.plan import Finished
 from ntuple.stages.study.study import PROTOCOL_FILE
 from ntuple.statistics.pair_table import HALVES, UNCHANGED
 from ntuple.store.lineage import Lineage
@@ -76,7 +73,7 @@ def gather_page(store: Store, run: Run) -> Page:
         text = store.artifacts(run).read_text(PROTOCOL_FILE)
         protocol = StoredProtocol(result["protocol_sha256"], text, yaml.safe_load(text))
         gain = protocol.rules["adoption"]["gain"]
-        tables += [*_across_leaves(result, rows), stage_table(protocol.rules)]
+        tables += [*across_leaves(result, rows), stage_table(protocol.rules)]
     tables += game.figure.tables if game else []
     tables += [training_table(generation_rows)] if generation_rows else []
     # The tables' lead over the hand leaf would dwarf the arms on a shared axis.
@@ -84,7 +81,7 @@ def gather_page(store: Store, run: Run) -> Page:
     return Page(
         title=run.name[:1].upper() + run.name[1:],
         run=run.id,
-        facts=_facts(run, evaluations, rows),
+        facts=run_facts(run, evaluations, rows),
         leaves=training,
         tables=[*(outcome.tables if outcome else []), *tables, _lineage(store, run, leaves)],
         rows=rows,
@@ -121,7 +118,11 @@ def _evaluations_of(run: Run, result: Row) -> list[str]:
 def evaluation_row(store: Store, reference: str) -> Row:
     run = store.finished(reference)
     config = stored_config(store, run)
-    return {**asdict(load_evaluation(store, run)), "leaf": config["leaf"], "config": config}
+    return {
+        **asdict(load_evaluation(Finished(store, run))),
+        "leaf": config["leaf"],
+        "config": config,
+    }
 
 
 def _leaves_of(run: Run, result: Row, evaluations: list[Row]) -> dict[str, str]:
@@ -134,15 +135,8 @@ def _leaves_of(run: Run, result: Row, evaluations: list[Row]) -> dict[str, str]:
     return {reference: sha256 for reference, sha256 in found.items() if reference}
 
 
-def _leaf_name(reference: str) -> str:
-    """A reference is a UUID, an absolute path, or a built-in name with perhaps a checksum."""
-    if PurePath(reference).is_absolute():
-        return PurePath(reference).name
-    return reference[:8] if re.fullmatch("[0-9a-f]{32}", reference) else reference.partition("@")[0]
-
-
 def _leaves(store: Store, checksums: dict[str, str]) -> dict[str, _NamedLeaf]:
-    names = {each: _leaf_name(each) for each in checksums}
+    names = {each: leaf_name(each) for each in checksums}
     leaves = {}
     for reference, sha256 in checksums.items():
         name = names[reference]
@@ -166,49 +160,6 @@ def _rows(result: Row, evaluations: list[Row], leaves: dict[str, _NamedLeaf]) ->
         }
         groups[row["leaf"], row["lineup"]].append({**row, **about})
     return [row for group in groups.values() for row in group]
-
-
-def arms_of(evaluations: list[Row]) -> Table:
-    return arm_table(
-        [
-            {"label": each["label"], "arm": each["config"]["arm"], "sides": _sides(each["config"])}
-            for each in evaluations
-        ]
-    )
-
-
-def _sides(config: Row) -> list[str]:
-    """What sets an evaluation's player apart from its control, besides the arm."""
-
-    def settings(player: Row, leaf: str | None, depth: int | None) -> Row:
-        own = {key: player[key] for key in player if key not in ("kind", "name", "search")}
-        name = player.get("name", player["kind"])
-        return {"player": name, "leaf": leaf, "depth": depth, **own, **player.get("search", {})}
-
-    player = {**config["player"], "search": config["search"]}
-    ours = settings(player, config["leaf"], config["depth"])
-    control = config.get("control_player") or player
-    theirs = settings(control, config["control_leaf"], config["control_depth"])
-    sentences = []
-    for key in ours:
-        values = ours[key], theirs.get(key)
-        if None not in values and values[0] != values[1]:
-            own, other = (_leaf_name(str(each)) if key == "leaf" else each for each in values)
-            sentences.append(f"Its {key} is {own}, and the control's is {other}.")
-    return sentences
-
-
-def _across_leaves(study: Row, rows: list[Row]) -> Iterator[Table]:
-    names = {row["leaf_as_given"]: row["leaf"] for row in rows}
-    if agreement := study["agreement"]:
-        renamed = [
-            {**each, "verdicts": {names[leaf]: each["verdicts"][leaf] for leaf in each["verdicts"]}}
-            for each in agreement
-        ]
-        yield agreement_table(renamed, list(names.values()))
-    if differences := study.get("differences"):
-        keys = ("leaf", "other_leaf")
-        yield difference_table([row | {k: names[row[k]] for k in keys} for row in differences])
 
 
 def _training(store: Store, leaves: dict[str, _NamedLeaf]) -> tuple[list[LeafTraining], list[Row]]:
@@ -258,8 +209,8 @@ def _example(store: Store, evaluations: list[Row], leaves: dict[str, _NamedLeaf]
     if example["changed_turn"] == UNCHANGED:
         entry = game_entry(title, shown, named.leaf)
     else:
-        block = (example["seed"] - parse_seeds(chosen["seeds"])[0]) // blocks.BLOCK_SEEDS
-        baseline = Games.read(artifacts.path(blocks.baseline_file(block)))
+        block = (example["seed"] - parse_seeds(chosen["seeds"])[0]) // stored.BLOCK_SEEDS
+        baseline = Games.read(artifacts.path(stored.baseline_file(block)))
         control = Hindsight.of(baseline, baseline.seed.tolist().index(example["seed"]) + rotation)
         pair = [shown, ShownGame(control, usual)]
         entry = pair_entry(title, pair, (slot + rotation) % seats, named.leaf)
@@ -280,22 +231,3 @@ def _lineage(store: Store, run: Run, leaves: dict[str, _NamedLeaf]) -> Table:
 
 def _lineup(store: Store, run: Run) -> str:
     return store.config(run)["lineup"]["name"] if run.stage == "evaluate" else ""
-
-
-def _facts(run: Run, evaluations: list[Row], rows: list[Row]) -> dict[str, str]:
-    facts = {"Started": f"{datetime.fromtimestamp(run.started_ms // 1000, UTC):%Y-%m-%d %H:%M} UTC"}
-    if rows:
-        rules = evaluations[0]["config"]["rules"]
-        depths = sorted({each["config"]["depth"] for each in evaluations} - {None})
-        table = "{players} players, {points_to_win} points".format_map(rules)
-        facts |= {
-            "Games counted": f"{sum(row['games'] for row in rows):,}",
-            "Leaf": ", ".join(dict.fromkeys(row["leaf"] for row in rows)),
-            "Search depth": ", ".join(map(str, depths)),
-            "Rules": f"{table}, trades {'on' if rules['trading'] else 'off'}",
-        }
-    commit = run.tags.get("mlflow.source.git.commit", "")
-    code = [run.tags.get("ntuple.version"), commit[:8] + commit[40:]]
-    facts |= {f"{name.title()} version": version for name, version in run.versions.items()}
-    facts["ntuple"] = ", ".join(filter(None, code))
-    return {key: text for key, text in facts.items() if text}

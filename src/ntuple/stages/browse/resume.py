@@ -7,11 +7,11 @@ from rich.console import Console
 from ntuple.configs.commands import STAGES, load_command
 from ntuple.configs.schema import Config, Reference, parse
 from ntuple.errors import UserError
+from ntuple.sources.inputs import stored_config
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.labels import Labels
-from ntuple.stages.framework.lifecycle import StageResult
+from ntuple.stages.framework.plan import StageResult
 from ntuple.stages.framework.session import Session
-from ntuple.stages.framework.stored import stored_config
 from ntuple.store.record import Tag
 
 
@@ -29,7 +29,7 @@ def _resume(config: ResumeConfig, session: Session) -> StageResult:
     command = load_command(run.stage)
     reuse = run.tags.get(Tag.REUSE) != "false"
     labels = Labels(None, run.own_tags, run.experiment)
-    resumed = replace(session, resuming=run, reuse=reuse, labels=labels)
+    resumed = replace(session, resuming=run, from_record=True, reuse=reuse, labels=labels)
     stored = parse(command.config, stored_config(store, run))
     result: StageResult = command.execute(stored, resumed)
     return result

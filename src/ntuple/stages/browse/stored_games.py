@@ -16,11 +16,13 @@ from ntuple.game.rules import Rules
 from ntuple.game.transcripts import read_transcript
 from ntuple.report.viewer.entries import seat_names
 from ntuple.report.viewer.packs import ShownGame
-from ntuple.stages.evaluation import blocks, match
-from ntuple.stages.framework.stored import stored_config
+from ntuple.sources.inputs import stored_config
+from ntuple.sources.leaves import file_named
+from ntuple.stages.evaluation import match, stored
 from ntuple.stages.learning import selfplay
 from ntuple.store.record import Run
 from ntuple.store.store import Store
+from ntuple.store.tables import GAMES_TABLE
 
 _Reader = Callable[[int], tuple[str, ShownGame]]
 
@@ -37,8 +39,7 @@ class StoredGames:
 
 
 def find_games(store: Store, data: str) -> StoredGames:
-    file = Path(data).expanduser()
-    if file.is_file() or file.suffix == ".parquet":
+    if file := games_file(store, data):
         games = Games.read(file)
         return StoredGames(file.name, games.rules, len(games), lambda n: _unnamed(games, n))
     run = store.finished(data)
@@ -48,10 +49,29 @@ def find_games(store: Store, data: str) -> StoredGames:
             f"Name one of these: {', '.join(_BY_STAGE)}."
         )
     config = stored_config(store, run)
-    rules = parse(Rules, config.get("rules", {}))
+    rules = parse(Rules, config["rules"])
     count, game, note = _BY_STAGE[run.stage](store, run, rules)
     leaf = config["control_leaf" if run.stage == "evaluate" else "leaf"]
     return StoredGames(run.name, rules, count, game, note, run.id, leaf)
+
+
+def games_file(store: Store, data: str) -> Path | None:
+    """None if `data` names a run."""
+    file = file_named(store, data)
+    if file is None:
+        return Path(data) if data.endswith(".parquet") else None
+    if GAMES_TABLE.describes(file):
+        raise UserError(
+            f"{file} is an evaluation's table of results, which holds no moves. "
+            "Give the evaluation's run to `ntuple view` as data=."
+        )
+    return file
+
+
+def stored_game(store: Store, run: Run, number: int) -> tuple[Games, int]:
+    """The shard that holds a game of a selfplay run, and the game's place in it."""
+    artifacts, (shard, index) = store.artifacts(run), divmod(number, selfplay.SHARD_GAMES)
+    return Games.read(artifacts.path(artifacts.names(selfplay.SHARD_FOLDER)[shard])), index
 
 
 def _unnamed(games: Games, index: int) -> tuple[str, ShownGame]:
@@ -60,7 +80,7 @@ def _unnamed(games: Games, index: int) -> tuple[str, ShownGame]:
 
 def _of_selfplay(store: Store, run: Run, rules: Rules) -> tuple[int, _Reader, str]:
     def game(number: int) -> tuple[str, ShownGame]:
-        return _unnamed(*selfplay.stored_game(store, run, number))
+        return _unnamed(*stored_game(store, run, number))
 
     return store.result(run)["games"], game, ""
 
@@ -71,8 +91,8 @@ def _of_evaluation(store: Store, run: Run, rules: Rules) -> tuple[int, _Reader, 
     others = store.config(run)["lineup"]["others"]
 
     def game(number: int) -> tuple[str, ShownGame]:
-        block, index = divmod(number, blocks.BLOCK_SEEDS * seats)
-        games, rotation = read(blocks.baseline_file(block)), index % seats
+        block, index = divmod(number, stored.BLOCK_SEEDS * seats)
+        games, rotation = read(stored.baseline_file(block)), index % seats
         shown = ShownGame(Hindsight.of(games, index), seat_names(None, rotation, others, seats))
         return f", seed {games.seed[index]}, rotation {rotation}", shown
 

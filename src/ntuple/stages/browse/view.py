@@ -7,27 +7,26 @@ from typing import Annotated
 from pydantic import Field
 from rich.console import Console
 
-from ntuple.configs.schema import Config, Reference
+from ntuple.configs.schema import Reference
 from ntuple.errors import UserError
 from ntuple.report.html import encode, render
 from ntuple.report.viewer.entries import game_entry
 from ntuple.report.viewer.viewer import Viewer
+from ntuple.sources.leaves import LeafSource, find_leaf, usual_leaf
 from ntuple.stages.browse.stored_games import StoredGames, find_games
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.compiling import announcing_compiles
-from ntuple.stages.framework.leaf_source import LeafSource, find_leaf, usual_leaf
-from ntuple.stages.framework.outputs import page_path, write_file
+from ntuple.stages.framework.outputs import PAGES, OutKeys, write_file
 from ntuple.stages.framework.session import Session
 from ntuple.store.store import Store
 
 
-class ViewConfig(Config):
+class ViewConfig(OutKeys):
     data: Reference
     game: Annotated[int, Field(ge=0)]
     shown: Annotated[int, Field(ge=1, le=1000)]
     leaf: Reference | None
     out: Reference
-    overwrite: bool
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,8 @@ def view(config: ViewConfig, session: Session) -> ViewResult:
     if config.game >= source.count:
         raise UserError(f"game is {config.game}; the data has games 0 to {source.count - 1}.")
     stem = source.run[:8] if source.run else Path(source.name).stem
-    out = page_path(config.out, config.overwrite, f"view-{stem}")
+    out = config.free_out_path(PAGES, f"view-{stem}")
+    assert out
     numbers = range(source.count)[config.game : config.game + config.shown]
     judge = _judge(config.leaf, source, session.store)
     with announcing_compiles(session):
@@ -63,14 +63,14 @@ def view(config: ViewConfig, session: Session) -> ViewResult:
 
 
 def _judge(reference: str | None, source: StoredGames, store: Store) -> LeafSource:
-    if reference is None:
-        try:
-            return find_leaf(store, source.leaf) if source.leaf else usual_leaf(store, source.rules)
-        except UserError as error:
-            raise UserError(f"{error} Name another leaf for the win chances with leaf=.") from error
-    judge = find_leaf(store, reference, source.rules)
-    judge.leaf.check_rules(source.rules)
-    return judge
+    if reference:
+        return find_leaf(store, reference, source.rules)
+    try:
+        return (
+            find_leaf(store, source.leaf, source.rules) if source.leaf else usual_leaf(source.rules)
+        )
+    except UserError as error:
+        raise UserError(f"{error} Name another leaf for the win chances with leaf=.") from error
 
 
 def _show(result: ViewResult, console: Console) -> None:

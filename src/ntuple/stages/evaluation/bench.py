@@ -7,14 +7,14 @@ from pydantic import Field
 from rich.console import Console
 
 from ntuple.arena.bench import games_per_s, random_actions_per_s
+from ntuple.arena.signature import signature
 from ntuple.executors.threads import interruptibly
 from ntuple.game.rules import Rules
 from ntuple.report.terminal import table
+from ntuple.sources.players import PlayerKeys
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.compiling import announcing_compiles
-from ntuple.stages.framework.player_source import PlayerKeys
 from ntuple.stages.framework.session import Session
-from ntuple.stages.framework.versions import Version, version_of
 
 
 class BenchConfig(PlayerKeys):
@@ -33,10 +33,9 @@ class BenchResult:
 
 def bench(config: BenchConfig, session: Session) -> BenchResult:
     player = config.find_player(session.store, Rules()).player
-    player.check_rules(Rules())
     with announcing_compiles(session):
         return BenchResult(
-            version_of(Version.PLAY),
+            interruptibly(signature),
             interruptibly(lambda: random_actions_per_s(config.seconds)),
             interruptibly(lambda: games_per_s(player, False, config.seconds)),
             interruptibly(lambda: games_per_s(player, True, config.seconds)),

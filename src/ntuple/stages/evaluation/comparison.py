@@ -1,31 +1,28 @@
-"""What an evaluation compares: from a config, or from players that a stage has found already."""
-
-from __future__ import annotations
+"""What an evaluation compares: its config, and the players that it seats."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
 from ntuple.arena.lineups import Lineup
 from ntuple.arena.pairs import Pairing
-from ntuple.arena.seeds import format_seeds
-from ntuple.configs.schema import Depth, Reference, Seeds
+from ntuple.arena.seeds import format_seeds, parse_seeds
+from ntuple.configs.schema import Depth, Reference, Seeds, parse
 from ntuple.defaults import shipped_config
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
-from ntuple.stages.framework.arms import NO_ARM, Arm, Arms, arm_name, armed, check_matters
-from ntuple.stages.framework.leaf_source import LeafSource, find_leaf, usual_leaf
-from ntuple.stages.framework.lifecycle import Plan
-from ntuple.stages.framework.player_source import PlayerFile, PlayerKeys, PlayerSource, leaf_of
-from ntuple.store.record import Tag
+from ntuple.sources.arms import NO_ARM, Arm, Arms, arm_name, armed, check_matters
+from ntuple.sources.leaves import HAND, LeafSource, find_leaf, leaf_in, usual_leaf
+from ntuple.sources.players import PlayerFile, PlayerKeys, PlayerSource, leaf_of
 from ntuple.store.store import Store
 
 BASELINE_SETUP = ("control leaf", "control", "lineup", "rules")
 """The parts of a setup that decide the baseline games, which have the control in both slots."""
-_DEFAULTS = shipped_config(".", "evaluate")
+_METHOD = ("until_decided", "no_worse_than", "sprt", "luck", "luck_leaf", "branch", "baseline")
+_USUAL = {key: shipped_config(".", "evaluate")[key] for key in _METHOD}
+_MIRROR = parse(Lineup, shipped_config("lineup", "mirror"))
 _LABELLED_SETTINGS = 3
 
 
@@ -55,81 +52,59 @@ class EvaluateConfig(PlayerKeys):
     branch: bool
     baseline: Reference | None
 
-    def comparison(self, store: Store) -> Comparison:
-        player, named = self.find_player(store, self.rules), self.luck and self.luck_leaf
-        luck_leaf = find_leaf(store, named, self.rules) if named else None
-        method = Method(self.luck, luck_leaf, self.branch, self.until_decided, self._bounds())
-        control = self._control(player, store)
-        return Comparison(store, player, control, self.lineup, self.rules, self.arm, method)
-
-    def _bounds(self) -> tuple[float, float] | None:
-        given = [key for key in ("until_decided", "no_worse_than", "sprt") if getattr(self, key)]
-        if len(given) > 1:
-            raise UserError(f"{given[0]} and {given[1]} each say when to stop. Give one of them.")
-        if self.sprt and self.sprt[0] >= self.sprt[1]:
-            raise UserError("sprt takes two own gains, the lower first, such as sprt=[0,0.02].")
-        return (-self.no_worse_than, 0.0) if self.no_worse_than else self.sprt
-
-    def _control(self, player: PlayerSource, store: Store) -> PlayerSource:
-        if file := self.control_player:
-            depth = self.control_depth or self.depth or file.depth or self.default_depth
-            leaf = leaf_of(file, store, self.rules, self.control_leaf)
-            return PlayerSource.of(file, leaf, depth, file.search)
-        leaf = find_leaf(store, self.control_leaf, self.rules) if self.control_leaf else None
-        return player.changed(leaf, self.control_depth)
-
-
-@dataclass(frozen=True)
-class Method:
-    """How a comparison is measured. conf/evaluate.yaml explains each."""
-
-    luck: bool = _DEFAULTS["luck"]
-    luck_leaf: LeafSource | None = None
-    branch: bool = _DEFAULTS["branch"]
-    until_decided: float | None = _DEFAULTS["until_decided"]
-    sprt: tuple[float, float] | None = _DEFAULTS["sprt"]
-
     @property
     def open_ended(self) -> bool:
         """Whether the results decide when play stops."""
-        return bool(self.until_decided or self.sprt)
+        return bool(self.until_decided or self.no_worse_than or self.sprt)
+
+
+def between(
+    player: PlayerSource, control: PlayerSource, rules: Rules, seeds: range | str, **keys: Any
+) -> EvaluateConfig:
+    """Unless `keys` say otherwise, one seat of the player at a table of the control's."""
+    alike = (player.kind, _settings(player)) == (control.kind, _settings(control))
+    control_file = PlayerFile(kind=control.kind, search=control.search, **control.own)
+    return EvaluateConfig(
+        **player.as_keys(),
+        control_player=None if alike else control_file,
+        control_leaf=control.reference,
+        control_depth=control.depth,
+        rules=rules,
+        seeds=format_seeds(seeds) if isinstance(seeds, range) else seeds,
+        **{"arm": NO_ARM, "lineup": _MIRROR, **_USUAL, **keys},
+    )
 
 
 class Comparison:
-    """`player` with the arms on, against `control`. Making one checks it; any seeds can play it."""
+    """The player with the arms on, against the control. Making one checks the config."""
 
-    def __init__(
-        self,
-        store: Store,
-        player: PlayerSource,
-        control: PlayerSource,
-        lineup: Lineup,
-        rules: Rules,
-        arms: Mapping[str, Arm] = NO_ARM,
-        method: Method = Method(),
-    ) -> None:
-        self.player, self.control, self.arms, self.name = player, control, arms, arm_name(arms)
-        self.lineup, self.method = lineup, method
-        self._luck_leaf = None
-        if method.luck:
-            self._luck_leaf = method.luck_leaf or _usual_luck_leaf(store, control, rules)
-            self._luck_leaf.leaf.check_rules(rules)
-        luck_leaf = self._luck_leaf.leaf if self._luck_leaf else None
-
+    def __init__(self, config: EvaluateConfig, store: Store) -> None:
+        rules, arms = config.rules, config.arm
+        self.name, self.seeds = arm_name(arms), parse_seeds(config.seeds)
+        self.player = player = config.find_player(store, rules)
+        self.control = control = _control(config, player, store)
+        luck = _luck_leaf(config, control, store)
         tested = armed(player.player, arms)
         against = armed(control.player, {name: arm.control for name, arm in arms.items()})
-        tested.check_rules(rules)
-        against.check_rules(rules)
-        others = lineup.fill(against, rules.players)
-        check_matters(self.name, tested, others, rules)
+        others = config.lineup.fill(against, rules.players)
+        check_matters(self.name, tested, against, others, rules)
         self.identical = tested.identity() == against.identity()
         if self.identical and any(arm != Arm() for arm in arms.values()):
             raise UserError(
                 f"Arm {self.name} would have no effect: its control is the same player."
             )
-        self.pairing = Pairing(rules, tested, against, others, luck_leaf, method.branch)
+        self.pairing = Pairing(rules, tested, against, others, leaf_in(luck), config.branch)
+        same = {key: getattr(config, key) for key in ("arm", "lineup", "until_decided", "branch")}
+        # What the run stores. Borrowed baseline games change no result, so they are no part of it.
+        self.config = between(
+            *(player, control, rules, self.seeds),
+            **same,
+            sprt=_bounds(config),
+            luck=config.luck,
+            luck_leaf=luck and luck.reference,
+        )
         self.label = self._label()
-        # Evaluations with the same setup and versions are samples of one quantity.
+        # Evaluations with the same setup and the same play are samples of one quantity.
         self.setup = {
             "leaf": _checksum(player.leaf),
             "control leaf": _checksum(control.leaf),
@@ -137,45 +112,42 @@ class Comparison:
             "control": _digest(against.identity()),
             "lineup": _digest([other.identity() for other in others]),
             "rules": _digest(rules),
-            "luck leaf": _checksum(self._luck_leaf),
+            "luck leaf": _checksum(luck),
         }
 
-    def plan(self, seeds: range, borrowed_from: str | None) -> Plan:
-        """The run whose baseline games are borrowed changes no result, so it is only an input."""
-        inputs = {borrowed_from: "baseline"} if borrowed_from else {}
-        inputs |= self._luck_leaf.as_input("luck_leaf") if self._luck_leaf else {}
-        inputs |= self.control.as_input("control_leaf") | self.player.as_input("leaf")
-        config = self._config(seeds)
-        tags = {Tag.ARM: self.label, Tag.SEEDS: config.seeds}
-        return Plan("evaluate", f"evaluate {self.label}", config, inputs, self.setup, tags)
-
-    def _config(self, seeds: range) -> EvaluateConfig:
-        """What the run stores, and is resumed from."""
-        player, control = self.player, self.control
-        alike = (player.kind, _settings(player)) == (control.kind, _settings(control))
-        control_file = PlayerFile(kind=control.kind, search=control.search, **control.own)
-        return EvaluateConfig(
-            **player.as_keys(),
-            arm=dict(self.arms),
-            lineup=self.lineup,
-            seeds=format_seeds(seeds),
-            control_player=None if alike else control_file,
-            control_leaf=control.reference,
-            control_depth=control.depth,
-            rules=self.pairing.rules,
-            until_decided=self.method.until_decided,
-            sprt=self.method.sprt,
-            luck=self.method.luck,
-            luck_leaf=self._luck_leaf.reference if self._luck_leaf else None,
-            branch=self.method.branch,
-            baseline=None,
-        )
-
     def _label(self) -> str:
-        named = [] if list(self.arms) == list(NO_ARM) else [self.name]
+        named = [] if list(self.config.arm) == list(NO_ARM) else [self.name]
         label = ", ".join([*named, *_contrasts(self.player, self.control)]) or self.name
-        nets = all(each.leaf and each.leaf.kind == "net" for each in (self.player, self.control))
-        return f"{label} (net)" if nets else label
+        ours, theirs = (each.leaf and each.leaf.leaf.mark for each in (self.player, self.control))
+        return f"{label} ({ours})" if ours and ours == theirs else label
+
+
+def _bounds(config: EvaluateConfig) -> tuple[float, float] | None:
+    given = [key for key in ("until_decided", "no_worse_than", "sprt") if getattr(config, key)]
+    if len(given) > 1:
+        raise UserError(f"{given[0]} and {given[1]} each say when to stop. Give one of them.")
+    if config.sprt and config.sprt[0] >= config.sprt[1]:
+        raise UserError("sprt takes two own gains, the lower first, such as sprt=[0,0.02].")
+    return (-config.no_worse_than, 0.0) if config.no_worse_than else config.sprt
+
+
+def _control(config: EvaluateConfig, player: PlayerSource, store: Store) -> PlayerSource:
+    if file := config.control_player:
+        depth = config.control_depth or config.depth or file.depth or config.default_depth
+        leaf = leaf_of(file, store, config.rules, config.control_leaf)
+        return PlayerSource.of(file, leaf, depth, file.search)
+    leaf = find_leaf(store, config.control_leaf, config.rules) if config.control_leaf else None
+    return player.changed(leaf, config.control_depth)
+
+
+def _luck_leaf(config: EvaluateConfig, control: PlayerSource, store: Store) -> LeafSource | None:
+    if not config.luck:
+        return None
+    if config.luck_leaf:
+        return find_leaf(store, config.luck_leaf, config.rules)
+    # Better leaves than `v1` take longer, and were found to remove no more of the variance.
+    usual = usual_leaf(config.rules, "v1")
+    return control.leaf if control.leaf and usual.reference == HAND else usual
 
 
 def _contrasts(player: PlayerSource, control: PlayerSource) -> Iterator[str]:
@@ -183,9 +155,9 @@ def _contrasts(player: PlayerSource, control: PlayerSource) -> Iterator[str]:
         yield f"{player.label} vs {control.label}"
         return
     if player.leaf and control.leaf and player.reference != control.reference:
-        by_kind = player.leaf.kind != control.leaf.kind
+        by_kind = player.leaf.leaf.kind != control.leaf.leaf.kind
         yield " vs ".join(
-            f"{each.kind} {each.label}" if by_kind and each.run else each.label
+            f"{each.leaf.kind} {each.label}" if by_kind and each.run else each.label
             for each in (player.leaf, control.leaf)
         )
     if player.depth != control.depth:
@@ -200,12 +172,6 @@ def _contrasts(player: PlayerSource, control: PlayerSource) -> Iterator[str]:
 
 def _settings(source: PlayerSource) -> dict[str, Any]:
     return source.own | source.search
-
-
-def _usual_luck_leaf(store: Store, control: PlayerSource, rules: Rules) -> LeafSource:
-    """Better leaves than `v1` take longer, and were found to remove no more of the variance."""
-    usual = usual_leaf(store, rules, "v1")
-    return control.leaf if control.leaf and usual.kind == "hand" else usual
 
 
 def _checksum(source: LeafSource | None) -> str:

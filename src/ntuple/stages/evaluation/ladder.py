@@ -10,27 +10,30 @@ from rich.console import Console
 
 from ntuple.arena.duels import seat_cost, seatings
 from ntuple.arena.seeds import evaluation_seeds, format_seeds, parse_seeds
-from ntuple.configs.schema import Reference, Seeds, parse
+from ntuple.configs.schema import Reference, Seeds
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.report.ladder import save_ladder, show_ladder
+from ntuple.sources.leaves import find_leaf
+from ntuple.sources.players import PlayerFile, PlayerKeys, PlayerSource, leaf_of
 from ntuple.stages.evaluation.round_robin import RoundRobin
 from ntuple.stages.framework.command import Command
-from ntuple.stages.framework.leaf_source import find_leaf
-from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
-from ntuple.stages.framework.outputs import picture_path, writing
-from ntuple.stages.framework.player_source import PlayerFile, PlayerKeys, PlayerSource, leaf_of
+from ntuple.stages.framework.job import Job
+from ntuple.stages.framework.lifecycle import run_stage
+from ntuple.stages.framework.outputs import PICTURES, OutKeys
+from ntuple.stages.framework.plan import Plan, StageResult
 from ntuple.stages.framework.session import Session
-from ntuple.statistics.standings import DuelRow, Standing, add_groups, standings, standings_digest
-from ntuple.store.active import ActiveRun, flatten
+from ntuple.statistics.standings import DuelRow, Standing, add_groups, standings
+from ntuple.store.active import flatten
 from ntuple.store.record import Run, Tag
 from ntuple.store.store import Store
 
 PLOT_FILE = "ladder.png"
+_DRAWING_FILE = "ladder.svg"
 _COST_SEEDS = 8
 
 
-class LadderConfig(PlayerKeys):
+class LadderConfig(PlayerKeys, OutKeys):
     leaf: None = None
     # A run stores each leaf as it was given, with the reference that finds it again.
     leaves: list[Reference] | dict[str, Reference]
@@ -38,8 +41,6 @@ class LadderConfig(PlayerKeys):
     rules: Rules
     seeds: Seeds
     anchor: Reference | None
-    out: Reference | None = None
-    overwrite: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class _Entrant:
 
 
 def ladder(config: LadderConfig, session: Session) -> LadderResult:
-    store, out = session.store, picture_path(config.out, config.overwrite)
+    store, out = session.store, config.out_path(PICTURES)
     seeds = parse_seeds(config.seeds)
     if len(seeds) < 2:
         raise UserError("A ladder needs at least two seeds for its intervals.")
@@ -78,19 +79,14 @@ def ladder(config: LadderConfig, session: Session) -> LadderResult:
     names, players = [each.name for each in entrants], [each.source.player for each in entrants]
     if config.anchor not in (None, *names):
         raise UserError(f"anchor={config.anchor} is no entrant. Choose from: {', '.join(names)}.")
-    for name, player in zip(names, players, strict=True):
-        try:
-            player.check_rules(config.rules)
-        except UserError as error:
-            raise UserError(f"The entrant {name} does not fit these rules. {error}") from error
     robin = RoundRobin(config.rules, players, evaluation_seeds(seeds))
 
-    def work(active: ActiveRun) -> dict[str, Any]:
-        winners = robin.play(active, session)
+    def work(job: Job) -> dict[str, Any]:
+        winners = robin.play(job)
         ranked, duels = standings(names, winners, seatings(config.rules.players), config.anchor)
         order = [names.index(row.name) for row in ranked]
         evaluations, seconds = zip(*session.executor.map(_cost, robin, order), strict=True)
-        active.set_tag(Tag.TIMING, json.dumps([round(each, 7) for each in seconds]))
+        job.run.set_tag(Tag.TIMING, json.dumps([round(each, 7) for each in seconds]))
         result = {
             "rows": [
                 {"leaf": entrants[i].given, **asdict(row), "evaluations_per_game": count}
@@ -102,23 +98,17 @@ def ladder(config: LadderConfig, session: Session) -> LadderResult:
         }
         for place, row in enumerate(ranked, 1):
             if row.rating.mean is not None:
-                active.log_metrics(flatten({"rating": asdict(row.rating)}), place)
-        with active.artifacts.writing(PLOT_FILE) as draft:
-            save_ladder(result, draft)
+                job.run.log_metrics(flatten({"rating": asdict(row.rating)}), place)
+        for name in (PLOT_FILE, _DRAWING_FILE):
+            with job.artifacts.writing(name) as draft:
+                save_ladder(result, draft)
         return result
 
-    inputs = {run: "entrant" for each in entrants for run in each.source.as_input("")}
-    identities = repr([each.identity() for each in players])
-    contents = {"players": identities, "method": standings_digest()}
-    plan = Plan("ladder", f"ladder of {len(names)}", stored, inputs, contents)
-    run, reused = run_stage(session, plan, work)
-    result = stored_ladder(store, run)
-    if out:
-        with writing(out) as draft:
-            save_ladder(result, draft)
-    plot = out or store.artifacts(run).path(PLOT_FILE)
-    located = {"run": run.id, "stage": run.stage, "reused": reused, "plot": plot}
-    return parse(LadderResult, result | located)
+    plot = _DRAWING_FILE if out and out.suffix.lower() == ".svg" else PLOT_FILE
+    roles, copies = dict.fromkeys(("leaves", "entrants"), "entrant"), {out: plot} if out else {}
+    plan = Plan("ladder", f"ladder of {len(names)}", stored, roles, copies=copies)
+    done = run_stage(session, plan, work)
+    return done.result(LadderResult, **stored_ladder(store, done.run), plot=done.path(plot))
 
 
 def stored_ladder(store: Store, run: Run) -> dict[str, Any]:
@@ -143,22 +133,21 @@ def _find_entrants(config: LadderConfig, store: Store) -> tuple[list[_Entrant], 
         )
     entrants, references, files = [], {}, {}
     player = None
-    for given, reference in leaves.items():
+    for given, reference in sorted(leaves.items()):
         source = config.find_player(store, config.rules, find_leaf(store, reference, config.rules))
         if source.leaf is None:
             raise UserError(f"player={source.name} cannot play a leaf. Name it in entrants=[...].")
         entrants.append(_Entrant(given, given, source))
         references[given], player = source.reference, source.as_file()
         player = player.model_copy(update={"leaf": None})
-    for given, file in config.entrants.items():
+    for given, file in sorted(config.entrants.items()):
         depth = config.depth or file.depth or config.default_depth
         source = PlayerSource.of(file, leaf_of(file, store, config.rules), depth, file.search)
         entrants.append(_Entrant(given, f"player={given}" if given in leaves else given, source))
         files[given] = source.as_file()
     entrants.sort(key=lambda each: (each.source.player.identity(), each.name))
-    found = {"leaves": references, "entrants": files, "player": player}
-    spent: dict[str, Any] = {"search": {}, "depth": None, "out": None, "overwrite": False}
-    return entrants, config.model_copy(update=found | spent)
+    found = {"leaves": references, "entrants": files, "player": player, "search": {}, "depth": None}
+    return entrants, config.model_copy(update=found)
 
 
 def _cost(robin: RoundRobin, entrant: int) -> tuple[float, float]:

@@ -8,7 +8,6 @@ from typing import Annotated, Any
 
 import pandas as pd
 from pydantic import Field
-from rich.console import Console
 
 from ntuple.arena.seeds import MAX_SEEDS, evaluation_seeds, format_seeds, parse_seeds
 from ntuple.configs.schema import Seeds, parse
@@ -20,10 +19,13 @@ from ntuple.executors.threads import ThreadExecutor
 from ntuple.game.rules import MAX_SEATS, Rules
 from ntuple.game.state import NOBODY
 from ntuple.players.interface import Player
-from ntuple.stages.framework.arms import Arms, armed
-from ntuple.stages.framework.command import Command
-from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
-from ntuple.stages.framework.player_source import PlayerKeys
+from ntuple.report.match import show_match
+from ntuple.sources.arms import Arms, armed
+from ntuple.sources.players import PlayerKeys
+from ntuple.stages.framework.command import Command, from_json
+from ntuple.stages.framework.job import Job
+from ntuple.stages.framework.lifecycle import run_stage
+from ntuple.stages.framework.plan import Plan, StageResult
 from ntuple.stages.framework.session import Session
 from ntuple.statistics.intervals import Interval, wilson_interval
 from ntuple.store.active import ActiveRun
@@ -33,7 +35,7 @@ _GAME_FOLDER = "games"
 _TOLERATED_CRASHES = 3  # beyond these, a match stops if most of its games crash
 # These are summed over the games.
 _COUNTS = ("decisions", "restricted", "fallbacks", "mismatches", "illegal_moves", "forced_turns")
-_RIVALS = {2: "one", 3: "two", 4: "three"}
+_OFFERS = ("offers", "counter_offers", "bot_offers")
 
 
 class MatchConfig(PlayerKeys, extra="allow"):
@@ -42,7 +44,7 @@ class MatchConfig(PlayerKeys, extra="allow"):
     opponent: str
     seeds: Seeds
     arm: Arms
-    rules: Rules = Rules()  # the first release stored none
+    rules: Rules
     # A stored config has this in its `seeds`.
     games: Annotated[int, Field(ge=1, le=MAX_SEEDS)] | None = Field(None, exclude=True)
 
@@ -83,7 +85,10 @@ class MatchResult(StageResult):
     illegal_moves: int = 0  # of the bots, which the host refused
     forced_turns: int = 0  # that the host ended for a stalled bot
     disturbed_games: int = 0  # with either of those
-    catanatron: str | None = None  # `host_version`, where that is the host
+    # Over all games. None where the run did not count them.
+    offers: int | None = None
+    counter_offers: int | None = None
+    bot_offers: int | None = None
 
     def games_frame(self) -> pd.DataFrame:
         """One row for each game."""
@@ -96,35 +101,29 @@ def match(config: MatchConfig, session: Session) -> MatchResult:
     version = engine.version()
     source = config.find_player(session.store, rules)
     player = armed(source.player, config.arm)
-    player.check_rules(rules)
     asked: dict[str, Any] = {"opponent": config.opponent, "arm": config.arm, "rules": rules}
     pinned = MatchConfig(
         **asked, **source.as_keys(), **engine.pinned_options(), seeds=format_seeds(seeds)
     )
     name = f"match {source.label} vs {config.opponent}"
 
-    def work(active: ActiveRun) -> dict[str, Any]:
+    def work(job: Job) -> dict[str, Any]:
         if not isinstance(session.executor, ThreadExecutor):
             session.progress.say("A match does not use Ray: it plays on this machine.")
-        games = _play(engine, player, seeds, active, session, name)
+        figures = _record(_play(engine, player, seeds, job), job.run)
         names = {"player": source.label, "opponent": config.opponent, "seeds": pinned.seeds}
-        return {**names, "players": rules.players, engine.name: version, **_record(games, active)}
+        return {**names, "players": rules.players, engine.name: version, **figures}
 
-    contents = {engine.name: version, "player": player.identity()}
-    plan = Plan("match", name, pinned, source.as_input("leaf"), contents, scratch=(_GAME_FOLDER,))
-    run, reused = run_stage(session, plan, work)
-    games_file = session.store.artifacts(run).path(GAMES_FILE)
-    located = {"run": run.id, "stage": run.stage, "reused": reused, "games_file": games_file}
-    stored = session.store.result(run)
-    host = {"host": engine.name, "host_version": stored[engine.name]}
-    return parse(MatchResult, {**stored, **host, **located})
+    contents, scratch = {engine.name: version}, (_GAME_FOLDER,)
+    plan = Plan("match", name, pinned, contents=contents, scratch=scratch, repeats=engine.repeats)
+    done = run_stage(session, plan, work)
+    host = {"host": engine.name, "host_version": done.stored[engine.name]}
+    return done.result(MatchResult, **host, games_file=done.path(GAMES_FILE))
 
 
-def _play(
-    engine: Engine, player: Player, seeds: range, active: ActiveRun, session: Session, label: str
-) -> pd.DataFrame:
-    """Play and store the games that the run lacks. Returns them all."""
-    artifacts = active.artifacts
+def _play(engine: Engine, player: Player, seeds: range, job: Job) -> pd.DataFrame:
+    """Play and store the games that the run lacks, in whatever order they end. Returns them all."""
+    artifacts, session = job.artifacts, job.session
     if artifacts.intact(GAMES_FILE):
         return pd.read_parquet(artifacts.path(GAMES_FILE))
     files = {seed: f"{_GAME_FOLDER}/{seed}.json" for seed in seeds}
@@ -136,7 +135,7 @@ def _play(
     crashed = [seed for seed, game in games.items() if game["error"]]
     missing = [seed for seed in seeds if seed not in games]
     with (
-        session.progress.task(label, len(seeds), "games", len(games)) as advance,
+        session.progress.task(job.name, len(seeds), "games", len(games)) as advance,
         closing(engine.play(player, missing, session.executor.workers)) as played,
     ):
         for game in played:
@@ -165,7 +164,7 @@ def _record(games: pd.DataFrame, active: ActiveRun) -> dict[str, Any]:
         "wins": int(games["won"].sum()),
         "capped": int(((games["winner"] == NOBODY) & ~crashed).sum()),
         "crashed": int(crashed.sum()),
-        **{key: int(games[key].sum()) for key in _COUNTS},
+        **{key: int(games[key].sum()) for key in (*_COUNTS, *_OFFERS)},
         "disturbed_games": int((games["illegal_moves"] + games["forced_turns"] > 0).sum()),
     }
     rate = wilson_interval(counts["wins"], counts["games"])
@@ -176,27 +175,4 @@ def _record(games: pd.DataFrame, active: ActiveRun) -> dict[str, Any]:
     return {**counts, "win_rate": asdict(rate)}
 
 
-def _show(result: MatchResult, console: Console) -> None:
-    rate = result.win_rate
-    console.print(
-        f"{result.player} won {result.wins:,} of {result.games:,} games against "
-        f"{_RIVALS[result.players]} {result.opponent}: {rate.mean:.1%} "
-        f"({rate.low:.1%} to {rate.high:.1%}); {1 / result.players:.0%} is even."
-    )
-    if result.capped or result.crashed:
-        console.print(f"Counted as not won: {result.capped} capped, {result.crashed} crashed.")
-    console.print(
-        f"Of {result.decisions:,} decisions, {result.restricted:,} lacked a legal action in "
-        f"{result.host} and {result.fallbacks:,} needed a fallback."
-    )
-    if result.mismatches is not None:
-        console.print(f"Our state differed from the host's at {result.mismatches:,} turn ends.")
-    if result.disturbed_games:
-        console.print(
-            f"In {result.disturbed_games:,} games, the bots made {result.illegal_moves:,} illegal "
-            f"moves and had {result.forced_turns:,} turns ended for them."
-        )
-    console.print(f"Run: {result.run}\nGames: {result.games_file}")
-
-
-COMMAND = Command(MatchConfig, match, _show)
+COMMAND = Command(MatchConfig, match, from_json(show_match))

@@ -1,7 +1,7 @@
 """Evaluations pooled by seed, and the reasons not to."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -10,9 +10,11 @@ import pandas as pd
 from ntuple.arena.seeds import format_seeds, parse_seeds
 from ntuple.errors import UserError
 from ntuple.stages.evaluation.evaluate import EvaluateResult, load_evaluation
+from ntuple.stages.evaluation.stored import todays_setup
+from ntuple.stages.framework.plan import Finished
+from ntuple.stages.framework.session import Session
 from ntuple.statistics.estimates import Estimates, estimate
 from ntuple.store.record import Run, Tag
-from ntuple.store.store import Store
 
 
 @dataclass(frozen=True)
@@ -26,15 +28,17 @@ class Pooled(Estimates):
     time_ratio: float
 
 
-def pool(store: Store, runs: Sequence[Run]) -> Pooled:
+def pool(session: Session, runs: Sequence[Run]) -> Pooled:
     """Every seed weighs the same. The runs must have finished."""
     for run in runs:
         if run.stage != "evaluate":
             raise UserError(f"Cannot pool run {run.id}: it is a `{run.stage}` run, no evaluation.")
-    parts = [load_evaluation(store, run) for run in runs]
-    for (run, part), (other_run, other) in combinations(zip(runs, parts, strict=True), 2):
-        if reason := _other_version(run, other_run) or _obstacle(part, other):
-            raise UserError(f"Cannot pool runs {run.id} and {other_run.id}: {reason}.")
+    parts = [load_evaluation(Finished(session.store, run)) for run in runs]
+    if not all(_same_code(runs[0], run) for run in runs):
+        parts = [_as_of_today(session, run, part) for run, part in zip(runs, parts, strict=True)]
+    for part, other in combinations(parts, 2):
+        if reason := _obstacle(part, other):
+            raise UserError(f"Cannot pool runs {part.run} and {other.run}: {reason}.")
     first, games = parts[0], pd.concat([part.games_frame() for part in parts], ignore_index=True)
     identical = first.setup["arm"] == first.setup["control"]
     return Pooled(
@@ -64,12 +68,16 @@ def stale_seeds(run: Run, evaluations: Sequence[Run]) -> str | None:
     return None
 
 
-def _other_version(first: Run, second: Run) -> str | None:
-    """Runs of the first release have no measurement version, so they pool only with each other."""
-    for name in first.versions | second.versions:
-        if first.versions.get(name) != second.versions.get(name):
-            return f"their {name} versions differ"
-    return None
+def _same_code(first: Run, second: Run) -> bool:
+    """In format 1, the versions saw only some of the code, so the commit must agree too."""
+    return first.versions == second.versions and (first.format != 1 or first.code == second.code)
+
+
+def _as_of_today(session: Session, run: Run, part: EvaluateResult) -> EvaluateResult:
+    try:
+        return replace(part, setup=todays_setup(session, run))
+    except UserError as error:
+        raise UserError(f"Cannot pool run {run.id} with runs of other code. {error}") from error
 
 
 def _obstacle(first: EvaluateResult, second: EvaluateResult) -> str | None:

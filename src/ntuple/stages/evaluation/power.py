@@ -11,6 +11,7 @@ from ntuple.errors import UserError
 from ntuple.report.progress import duration
 from ntuple.stages.evaluation.evaluate import load_evaluation
 from ntuple.stages.framework.command import Command
+from ntuple.stages.framework.plan import Finished
 from ntuple.stages.framework.session import Session
 from ntuple.statistics.estimates import seeds_needed
 
@@ -38,7 +39,7 @@ def power(config: PowerConfig, session: Session) -> PowerResult:
     run = session.store.finished(config.run)
     if run.stage != "evaluate":
         raise UserError(f"Run {run.id} is a `{run.stage}` run. Name an evaluate run as the pilot.")
-    pilot = load_evaluation(session.store, run)
+    pilot = load_evaluation(Finished(session.store, run))
     games = pilot.games_frame()
     pilot_seeds = games["seed"].nunique()
     if pilot_seeds < 2:

@@ -2,10 +2,9 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import combinations, groupby, islice
-from pathlib import Path
+from itertools import combinations, filterfalse, groupby
 
 import numpy as np
 import pandas as pd
@@ -14,10 +13,9 @@ from ntuple.arena.duels import play_duel
 from ntuple.arena.seeds import split
 from ntuple.game.rules import Rules
 from ntuple.players.interface import Player
-from ntuple.stages.framework.session import Session
-from ntuple.stages.framework.versions import Version, version_of
+from ntuple.stages.framework.job import Block, Job
+from ntuple.stages.framework.lifecycle import stage_digest
 from ntuple.statistics.standings import Pair
-from ntuple.store.active import ActiveRun
 from ntuple.store.artifacts import DamagedArtifact
 from ntuple.store.record import Status
 
@@ -35,52 +33,33 @@ class RoundRobin:
     players: Sequence[Player]
     seeds: range
 
-    def play(self, active: ActiveRun, session: Session) -> dict[Pair, np.ndarray]:
+    def play(self, job: Job) -> dict[Pair, np.ndarray]:
         """Each duel's winning seats, by seed and seating. It plays only what no ladder has."""
-        pairs, artifacts = list(combinations(range(len(self.players)), 2)), active.artifacts
-        files = {pair: dict(self._blocks(pair)) for pair in pairs}
-        missing = {
-            name: (pair, block)
-            for pair in pairs
-            for name, block in files[pair].items()
-            if not artifacts.intact(name)
-        }
-        for name, path, lender in _lent(session, set(missing)):
-            with artifacts.writing(name) as draft:
-                draft.write_bytes(path.read_bytes())
-            active.add_input(lender, "games")
-            del missing[name]
 
-        total = 2 * len(pairs) * len(self.seeds)
-        done = total - 2 * sum(len(block) for _, block in missing.values())
-        if done:
-            session.progress.say(f"ladder: reusing {done:,} of {total:,} games")
-        batches = (
-            (pair, seeds)
-            for pair, block in missing.values()
-            for seeds in split(block, _BATCH_SEEDS)
-        )
-        with (
-            closing(session.executor.map(_winners, self, batches)) as played,
-            session.progress.task("ladder", total, "games", done) as advance,
-        ):
-            for name, (_, block) in missing.items():
-                parts = []
-                for part in islice(played, len(split(block, _BATCH_SEEDS))):
-                    parts.append(part)
-                    advance(part.size)
-                table = pd.DataFrame(np.concatenate(parts), pd.Index(block, name="seed"), _WINNERS)
-                with artifacts.writing(name) as draft:
+        def block(pair: Pair, name: str, seeds: range) -> Block:
+            def store(parts: list[np.ndarray]) -> None:
+                table = pd.DataFrame(np.concatenate(parts), pd.Index(seeds, name="seed"), _WINNERS)
+                with job.artifacts.writing(name) as draft:
                     table.to_parquet(draft, index=True)
-        return {
-            pair: np.concatenate([pd.read_parquet(artifacts.path(name)) for name in files[pair]])
-            for pair in pairs
+
+            parts = split(seeds, _BATCH_SEEDS)
+            return Block((name,), parts, store, lambda: [(pair, part) for part in parts])
+
+        pairs = combinations(range(len(self.players)), 2)
+        files = {pair: dict(self._blocks(pair)) for pair in pairs}
+        blocks = [block(pair, *each) for pair in files for each in files[pair].items()]
+        _borrow(job, {name for each in blocks for name in each.files})
+        stored = {
+            name: pd.read_parquet(job.artifacts.path(name))
+            for each in job.in_blocks(blocks, _winners, self, "seeds")
+            for name in each.files
         }
+        return {pair: np.concatenate([stored[name] for name in files[pair]]) for pair in files}
 
     def _blocks(self, pair: Pair) -> Iterator[tuple[str, range]]:
         """A block's name stands for all that decides its games."""
         identities = [self.players[each].identity() for each in pair]
-        duel = hashlib.sha256(repr((identities, self.rules, version_of(Version.PLAY))).encode())
+        duel = hashlib.sha256(repr((identities, self.rules, stage_digest("ladder"))).encode())
         # Cut at fixed seeds, so that ranges that overlap share their blocks.
         for _, group in groupby(self.seeds, lambda seed: seed // BLOCK_SEEDS):
             seeds = list(group)
@@ -93,12 +72,16 @@ def _winners(robin: RoundRobin, batch: tuple[Pair, range]) -> np.ndarray:
     return play_duel(robin.rules, [robin.players[each] for each in pair], seeds).winners
 
 
-def _lent(session: Session, wanted: set[str]) -> Iterator[tuple[str, Path, str]]:
-    """The name, file and run of each wanted block that a finished ladder has intact."""
-    for run in session.store.of_stage("ladder") if session.reuse else []:
+def _borrow(job: Job, names: set[str]) -> None:
+    """Copy each of these blocks that the run lacks, if a finished ladder has it intact."""
+    wanted = set(filterfalse(job.artifacts.intact, names))
+    for run in job.store.of_stage("ladder") if job.session.reuse else []:
         if wanted and run.status is Status.FINISHED:
             with suppress(DamagedArtifact):
-                artifacts = session.store.artifacts(run)
-                for name in filter(artifacts.intact, sorted(wanted)):
+                lent = job.store.artifacts(run)
+                for name in filter(lent.intact, sorted(wanted)):
+                    job.artifacts.write_bytes(name, lent.path(name).read_bytes())
+                    job.run.add_input(run.id, "games")
                     wanted.remove(name)
-                    yield name, artifacts.path(name), run.id
+    if wanted != names:
+        job.session.progress.say(f"ladder: reusing {len(names - wanted)} of {len(names)} blocks")

@@ -1,1 +1,1 @@
-"""What all stages share: the session, reuse and resuming, and finding leaves and players."""
+"""What all stages share: the session, and the lifecycle of a run."""

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from rich.console import Console
 
+from ntuple.configs.migration import migrated, refuse_removed
 from ntuple.configs.schema import Config, parse, text_keys
 from ntuple.configs.user_files import naming_files
 from ntuple.errors import UserError
+from ntuple.report.table import Row
 from ntuple.stages.framework.lifecycle import Checked
 from ntuple.stages.framework.objective_keys import ObjectiveKeys
 from ntuple.stages.framework.session import Session, SessionConfig
@@ -51,8 +53,15 @@ class Command(Generic[ConfigT, ResultT]):
                 self.execute(config, replace(Session.open(settings, quiet=True), dry_run=True))
 
 
+def from_json(show: Callable[[Row, Console], None]) -> Callable[[Any, Console], None]:
+    """For a function of `report`, which knows a result by the fields of its JSON."""
+    return lambda result, console: show(asdict(result), console)
+
+
 def split(kind: type[ConfigT], values: Mapping[str, Any]) -> tuple[ConfigT, SessionConfig]:
     """Check a composed config, and part what decides the result from how it is worked out."""
+    refuse_removed(values)
+    values = migrated(values)
     keys = SessionConfig.model_fields.keys() - kind.model_fields.keys()  # `run` has its own name
     shared = {key: values[key] for key in values if key in keys}
     others = shared | _for_a_sweep(values)

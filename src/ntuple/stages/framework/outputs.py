@@ -1,11 +1,44 @@
 """The files that a command writes for its user, outside the store."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ntuple.configs.schema import Config, Reference
 from ntuple.errors import UserError
 from ntuple.store.atomic import replacing
+
+PAGES = (".html", ".htm")
+PICTURES = (".png", ".svg")
+
+
+def absolute(text: str) -> str:
+    """A last slash marks a folder, and stays."""
+    path = str(Path(text).expanduser().resolve())
+    return os.path.join(path, "") if text.endswith("/") else path
+
+
+class OutKeys(Config):
+    out: Reference | None = None
+    overwrite: bool = False
+
+    def out_path(self, endings: tuple[str, ...], stem: str = "") -> Path | None:
+        """With a `stem`, `out` may be a folder, and that names the file in it."""
+        if self.out is None:
+            return None
+        path = Path(absolute(self.out)) if stem else Path(self.out).expanduser()
+        if stem and (path.is_dir() or self.out.endswith("/")):
+            return path / f"{stem}{endings[0]}"
+        if path.suffix.lower() not in endings:
+            folder = ", or be a folder" if stem else ""
+            raise UserError(f"out={self.out} must end in {' or '.join(endings)}{folder}.")
+        return path
+
+    def free_out_path(self, endings: tuple[str, ...], stem: str = "") -> Path | None:
+        """For a command that makes no run. The lifecycle checks the copies of one that does."""
+        path = self.out_path(endings, stem)
+        return path and free_path(path, self.overwrite)
 
 
 def free_path(path: Path, overwrite: bool) -> Path:
@@ -15,25 +48,6 @@ def free_path(path: Path, overwrite: bool) -> Path:
     if path.exists() and not (overwrite and path.is_file()):
         raise UserError(f"{path} exists. Name another file, or add overwrite=true.")
     return path
-
-
-def page_path(out: str, overwrite: bool, stem: str) -> Path:
-    """`stem` names the page if `out` is a folder."""
-    path = Path(out).expanduser().resolve()
-    if path.is_dir() or out.endswith("/"):
-        path /= f"{stem}.html"
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise UserError(f"out={out} must end in .html, or be a folder.")
-    return free_path(path, overwrite)
-
-
-def picture_path(out: str | None, overwrite: bool) -> Path | None:
-    if not out:
-        return None
-    path = Path(out).expanduser()
-    if path.suffix.lower() not in (".png", ".svg"):
-        raise UserError(f"out={path} must end in .png or .svg.")
-    return free_path(path, overwrite)
 
 
 @contextmanager

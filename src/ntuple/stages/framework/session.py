@@ -47,6 +47,9 @@ class Session:
     labels: Labels = field(default_factory=Labels)
     parent: str | None = None  # the run that new runs are nested in
     resuming: Run | None = None  # the run that the next stage continues
+    from_record: bool = False  # its configs are stored ones, as under `resume` and `reproduce`
+    # The parent keeps its finished stages even if other code made them, as the rounds of a leaf do.
+    builds_on_its_past: bool = False
     dry_run: bool = False  # a stage checks its input, and stops before it starts a run
 
     @staticmethod

@@ -8,9 +8,9 @@ from rich.console import Console
 from ntuple.configs.schema import Config, Reference
 from ntuple.errors import UserError
 from ntuple.leaves.file import load_leaf
-from ntuple.stages.browse.leaf_history import card_of
+from ntuple.sources.leaf_history import card_of
+from ntuple.sources.leaves import LEAF_FILE, leaf_run
 from ntuple.stages.framework.command import Command
-from ntuple.stages.framework.leaf_source import LEAF_FILE, leaf_run
 from ntuple.stages.framework.outputs import free_path, write_file
 from ntuple.stages.framework.session import Session
 

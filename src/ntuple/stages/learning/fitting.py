@@ -1,42 +1,32 @@
-"""The loop under every stage that trains a leaf: seeded passes over shuffled shards."""
+"""What every stage that trains a leaf does: seeded passes of a learner over shuffled shards."""
 
-import time
-from collections.abc import Callable
+from abc import abstractmethod
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from pydantic import Field
 from rich.console import Console
 
 from ntuple.configs.schema import Config, OneOrMore, Reference, Share
-from ntuple.defaults import shipped_config
 from ntuple.executors.threads import interruptibly
+from ntuple.game.rules import Rules
 from ntuple.leaves.file import save_leaf
-from ntuple.stages.framework.leaf_source import LEAF_FILE, LeafSource, find_leaf
-from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
+from ntuple.leaves.interface import Leaf
+from ntuple.sources.layouts import LayoutConfig
+from ntuple.sources.leaves import LEAF_FILE, LeafSource, find_leaf
+from ntuple.stages.framework.checkpoints import CHECKPOINT_FOLDER, Checkpoints
+from ntuple.stages.framework.job import Job
+from ntuple.stages.framework.lifecycle import run_stage
+from ntuple.stages.framework.plan import Plan, StageResult
 from ntuple.stages.framework.session import Session
-from ntuple.stages.framework.versions import Version
-from ntuple.stages.learning.checkpoints import CHECKPOINT_FOLDER, load_checkpoint, save_checkpoint
 from ntuple.stages.learning.origin import leaf_origin
-from ntuple.stages.learning.strength import CurveConfig, strength_metrics, win_rate
 from ntuple.stages.learning.training_data import TrainingData
 from ntuple.statistics.intervals import Interval
-from ntuple.store.active import ActiveRun
 from ntuple.training.averaging import Averaged
 from ntuple.training.learner import Learner, Visit, inner_points
-
-CHECKPOINT_SECONDS = 20.0
-
-
-class FitConfig(Config):
-    data: OneOrMore[Reference]
-    init: Reference | None
-    teacher: Reference | None = None
-    seed: Annotated[int, Field(ge=0, lt=2**63)]
-    curve: CurveConfig
-    average: Share = shipped_config(".", "train")["average"]
+from ntuple.training.strength import Curve, strength_metrics, win_rate
 
 
 @dataclass(frozen=True)
@@ -48,104 +38,100 @@ class FitResult(StageResult):
     leaf_file: Path
 
 
+@dataclass(frozen=True)
+class Material:
+    """What a training learns from."""
+
+    data: TrainingData
+    init: LeafSource | None
+    teacher: LeafSource | None
+
+
+class FitConfig(Config):
+    """Each learner has a subclass, which is all that `fit` and the rounds know of it."""
+
+    stage: ClassVar[str]
+
+    data: OneOrMore[Reference]
+    init: Reference | None
+    teacher: Reference | None
+    layout: LayoutConfig | None = None
+    seed: Annotated[int, Field(ge=0, lt=2**63)]
+    curve: Curve
+    average: Share | None
+
+    @abstractmethod
+    def settled(self, init: LeafSource | None, rules: Rules, session: Session) -> Self:
+        """With the defaults that follow from `init`. It refuses what no data could mend."""
+
+    def with_material(self, material: Material, session: Session) -> Self:
+        """With any keys that follow from the data too."""
+        return self
+
+    @abstractmethod
+    def learner(self, material: Material, session: Session) -> Learner:
+        """Of a config that is settled."""
+
+    @abstractmethod
+    def slowed(self, factor: float) -> Self:
+        """A settled config whose steps are multiplied by `factor`."""
+
+
 Result = TypeVar("Result", bound=FitResult)
 
 
-class Fitting:
-    """It finds `data`, `init` and `teacher`, from which the stage makes the learner for `run`."""
+def fit(config: FitConfig, session: Session, kind: type[Result], name: str = "") -> Result:
+    store = session.store
+    data = TrainingData(store, config.data)
+    init, teacher = (
+        find_leaf(store, each, data.rules) if each else None
+        for each in (config.init, config.teacher)
+    )
+    material = Material(data, init, teacher)
+    pinned = {"data": data.ids, "init": init and init.reference}
+    config = config.model_copy(update=pinned | {"teacher": teacher and teacher.reference})
+    config = config.settled(init, data.rules, session).with_material(material, session)
+    plan = Plan(config.stage, name or config.stage, config, scratch=(CHECKPOINT_FOLDER,))
+    done = run_stage(session, plan, partial(_work, config, material))
+    return done.result(kind, leaf_file=done.path(LEAF_FILE))
 
-    def __init__(self, config: FitConfig, session: Session) -> None:
-        self._config, self._session = config, session
-        self.data = TrainingData(session.store, config.data)
-        self.init, self._teacher = self._find(config.init), self._find(config.teacher)
-        self.teacher = self._teacher.leaf if self._teacher else None
 
-    def _find(self, reference: str | None) -> LeafSource | None:
-        if not reference:
-            return None
-        source = find_leaf(self._session.store, reference, self.data.rules)
-        source.leaf.check_rules(self.data.rules)
-        return source
+def _work(config: FitConfig, material: Material, job: Job) -> dict[str, Any]:
+    data, log = material.data, job.run.log_metrics
+    learner = config.learner(material, job.session)
+    if config.average:
+        learner = Averaged(learner, config.average)
 
-    def run(
-        self,
-        stage: str,
-        name: str,
-        learner: Learner,
-        result: Callable[..., Result],
-        version: Version,
-    ) -> Result:
-        if self._config.average:
-            learner = Averaged(learner, self._config.average)
-        store, runs = self._session.store, [run.id for run in self.data.runs]
-        given = {"teacher": self._teacher, "init": self.init}
-        leaves = {role: source for role, source in given.items() if source}
-        pinned = {role: source.reference for role, source in leaves.items()}
-        plan = Plan(
-            stage,
-            name or stage,
-            self._config.model_copy(update={"data": runs, **pinned}),
-            dict.fromkeys(runs, "data")
-            | {source.run: role for role, source in leaves.items() if source.run},
-            {role: source.leaf.sha256 for role, source in leaves.items()},
-            versions=(Version.PLAY, version),  # the strength curve plays
-            scratch=(CHECKPOINT_FOLDER,),
-        )
-        run, reused = run_stage(self._session, plan, partial(self._work, learner, plan))
-        figures = store.result(run)
-        if figures["win_rate_vs_hand"]:
-            figures["win_rate_vs_hand"] = Interval(**figures["win_rate_vs_hand"])
-        leaf_file = store.artifacts(run).path(LEAF_FILE)
-        return result(run.id, run.stage, reused, **figures, leaf_file=leaf_file)
-
-    def _work(self, learner: Learner, plan: Plan, active: ActiveRun) -> dict[str, Any]:
-        started, store = time.monotonic(), self._session.store
-        visits = self._visit_all(learner, active, plan.name)
-        figures = learner.finish(visits, active.log_metrics)
-        strength = self._play(learner, active, visits)
-        figures["win_rate_vs_hand"] = strength and asdict(strength)
-        leaf = learner.leaf()
-        origin = leaf_origin(store, store.find(active.id), self.data.runs, self.init)
-        with active.artifacts.writing(LEAF_FILE) as draft:
-            save_leaf(leaf, draft, origin | figures)
-        active.log_metrics({"seconds": time.monotonic() - started}, visits)
-        return {"sha256": leaf.sha256, **figures}
-
-    def _visit_all(self, learner: Learner, active: ActiveRun, label: str) -> int:
-        """Make the visits that the last checkpoint lacks. Returns how many there are in all."""
-        data, progress, total = self.data, self._session.progress, learner.passes * len(self.data)
-        schedule = [
-            (pass_number, shard, seed)
-            for pass_number in range(learner.passes)
-            for shard, seed in data.shuffled(self._config.seed, pass_number)
-        ]
-        interruptibly(lambda: learner.start(data, active.log_metrics))
-        done = 0
-        if checkpoint := load_checkpoint(active.artifacts):
-            done, state = checkpoint
-            learner.restore(state)
-        saved_at = time.monotonic()
-        with progress.task(label, total, "shards", done) as advance:
-            for number, (pass_number, shard, seed) in enumerate(schedule[done:], done + 1):
-                visit = Visit(number, total, pass_number, seed)
-                interruptibly(partial(learner.learn, data[shard], visit, active.log_metrics))
-                if number in inner_points(total, self._config.curve.points):
-                    self._play(learner, active, number)
-                if time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
-                    active.flush()
-                    save_checkpoint(active.artifacts, number, learner.state())
-                    saved_at = time.monotonic()
-                advance(1)
-        return total
-
-    def _play(self, learner: Learner, active: ActiveRun, step: int) -> Interval | None:
+    def play(leaf: Leaf, step: int) -> Interval:
         """One point of the strength curve."""
-        curve = self._config.curve
-        if not curve.games:
-            return None
-        strength = win_rate(learner.leaf(), self.data.rules, curve, self._session.executor)
-        active.log_metrics(strength_metrics(strength), step)
+        strength = win_rate(leaf, data.rules, config.curve, job.session.executor)
+        log(strength_metrics(strength), step)
         return strength
+
+    schedule = [
+        (pass_number, shard, seed)
+        for pass_number in range(learner.passes)
+        for shard, seed in data.shuffled(config.seed, pass_number)
+    ]
+    total, checkpoints = len(schedule), Checkpoints(job.run)
+    interruptibly(lambda: learner.start(log))
+    done, state = checkpoints.latest() or (0, {})
+    if done:
+        learner.restore(state)
+    with job.session.progress.task(job.name, total, "shards", done) as advance:
+        for number, (pass_number, shard, seed) in enumerate(schedule[done:], done + 1):
+            visit = Visit(number, total, pass_number, seed)
+            interruptibly(partial(learner.learn, data[shard], visit, log))
+            if config.curve.games and number in inner_points(total, config.curve.points):
+                play(learner.leaf(), number)
+            checkpoints.save_if_due(number, learner.state)
+            advance(1)
+    leaf = learner.leaf()
+    figures = learner.finish(leaf, total, log)
+    figures["win_rate_vs_hand"] = asdict(play(leaf, total)) if config.curve.games else None
+    with job.artifacts.writing(LEAF_FILE) as draft:
+        save_leaf(leaf, draft, leaf_origin(job, data.runs, material.init) | figures)
+    return {"sha256": leaf.sha256, **figures}
 
 
 def show_fit(result: FitResult, console: Console) -> None:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from ntuple.arena.play import play_games
 from ntuple.arena.seeds import split, validation_seeds
-from ntuple.configs.schema import Config, Reference
+from ntuple.configs.schema import Reference
 from ntuple.errors import UserError
 from ntuple.executors.threads import interruptibly
 from ntuple.game.records import Games
@@ -17,23 +17,21 @@ from ntuple.players.search.player import Search
 from ntuple.players.settings import SearchSettings
 from ntuple.report.inspection import show_inspection
 from ntuple.report.leaf_figure import save_leaf_figure
+from ntuple.sources.leaves import find_leaf
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.compiling import announcing_compiles
-from ntuple.stages.framework.leaf_source import find_leaf
-from ntuple.stages.framework.outputs import picture_path, writing
+from ntuple.stages.framework.outputs import PICTURES, OutKeys, writing
 from ntuple.stages.framework.session import Session
 from ntuple.training.inspection import Inspection, check_tuples, inspect_leaf
 
 _BATCH_GAMES = 20
 
 
-class InspectConfig(Config):
+class InspectConfig(OutKeys):
     leaf: Reference
     games: Annotated[int, Field(ge=2, le=20_000)]
     trading: bool
     tuples: Annotated[list[list[str]], Field(max_length=24)] | None
-    out: Reference | None
-    overwrite: bool
 
 
 def inspect(config: InspectConfig, session: Session) -> Inspection:
@@ -41,7 +39,7 @@ def inspect(config: InspectConfig, session: Session) -> Inspection:
     if not isinstance(leaf, LearnedLeaf):
         raise UserError(f"leaf={config.leaf} has no tables. Name default, a train run or its file.")
     check_tuples(leaf, mapped)
-    path = picture_path(config.out, config.overwrite)
+    path = config.free_out_path(PICTURES)
     with announcing_compiles(session):
         games = _play(leaf, replace(leaf.rules, trading=config.trading), config, session)
         found = interruptibly(lambda: inspect_leaf(leaf, games, mapped))

@@ -1,43 +1,103 @@
 """Fit a net to stored games, alone or on top of tables."""
 
 import importlib.util
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 from rich.console import Console
 
-from ntuple.configs.schema import Config
+from ntuple.configs.schema import Config, OneOrMore, Reference, parse
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.leaves.features.feature import FunctionFeature
 from ntuple.leaves.net.inputs import inputs_in
-from ntuple.leaves.net.leaf import blank_tables
-from ntuple.leaves.net.weights import NetWeights
-from ntuple.leaves.tables.leaf import TablesLeaf
+from ntuple.sources.layouts import own_features
+from ntuple.sources.leaves import LeafSource, leaf_in
 from ntuple.stages.framework.command import Command
-from ntuple.stages.framework.leaf_source import LeafSource
 from ntuple.stages.framework.session import Session
-from ntuple.stages.framework.versions import Version
-from ntuple.stages.learning.fitting import FitConfig, FitResult, Fitting, show_fit
-from ntuple.stages.learning.layouts import LayoutConfig
-from ntuple.training.net.settings import Optimiser, Shape, Target, Validation
+from ntuple.stages.learning.fitting import FitConfig, FitResult, Material, fit, show_fit
+from ntuple.stages.learning.held_out import unseen_runs
+from ntuple.stages.learning.training_data import TrainingData
+from ntuple.store.store import Store
+from ntuple.training.learner import Learner
+from ntuple.training.net.held_out import EVERY
+from ntuple.training.net.settings import Optimiser, Shape, Target
+from ntuple.training.starts import filled, net_defaults, net_start
 
 
-class NetRecipe(Config):
-    """How a net is trained, whatever from."""
+class ValidationKeys(Config):
+    games: Annotated[int, Field(ge=1, le=20_000)]
+    points: Annotated[int, Field(ge=1, le=1000)]
+    data: OneOrMore[Reference] | None
 
-    net: Shape
+
+class NetKeys(Config):
+    """Those of conf/_net.yaml."""
+
+    net: dict[str, Any]
     target: Target
-    optimiser: Optimiser
+    optimiser: dict[str, Any]
     passes: Annotated[int, Field(ge=1, le=10_000)]
     device: Literal["auto", "cpu", "cuda"]
-    validation: Validation
+    validation: ValidationKeys
+
+    def net_keys(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in NetKeys.model_fields}
 
 
-class NeuralConfig(FitConfig, NetRecipe):
-    layout: LayoutConfig | None = None  # for its features alone
+class NeuralConfig(NetKeys, FitConfig):
+    stage = "neural"
+
+    def settled(self, init: LeafSource | None, rules: Rules, session: Session) -> Self:
+        values = filled(dict(self), net_defaults(leaf_in(init)))
+        config = self.model_copy(update=values | {"device": _device(self.device, session)})
+        parse(Optimiser, config.optimiser, "optimiser")
+        shape, own = config._inputs(init, session.store)
+        net_start(leaf_in(init), init.label if init else "", rules, shape, own)
+        return config
+
+    def with_material(self, material: Material, session: Session) -> Self:
+        runs = self.validation.data or unseen_runs(material, self.validation.games, session)
+        held = TrainingData(session.store, runs)
+        if (held.rules.players, held.rules.points_to_win) != (
+            material.data.rules.players,
+            material.data.rules.points_to_win,
+        ):
+            raise UserError("validation.data has other players or points to win than data.")
+        pinned = self.validation.model_copy(update={"data": held.ids})
+        return self.model_copy(update={"validation": pinned})
+
+    def learner(self, material: Material, session: Session) -> Learner:
+        from ntuple.training.net.learner import NetLearner, Validation
+        from ntuple.training.net.trainer import NetTrainer
+
+        init, data, keys = material.init, material.data, self.validation
+        shape, own = self._inputs(init, session.store)
+        tables, weights = net_start(leaf_in(init), "", data.rules, shape, own)
+        optimiser = parse(Optimiser, self.optimiser)
+        trainer = NetTrainer(tables, shape, optimiser, self.seed, self.device, own)
+        held = TrainingData(session.store, keys.data or ())
+        every = EVERY if held.streams & data.streams else 1
+        validation = Validation(held, keys.games, every, keys.points)
+        teacher = material.teacher.leaf if material.teacher else None
+        return NetLearner(trainer, weights, self.target, self.passes, validation, teacher)
+
+    def slowed(self, factor: float) -> Self:
+        rate = self.optimiser["rate"] * factor
+        return self.model_copy(update={"optimiser": self.optimiser | {"rate": rate}})
+
+    def _inputs(self, init: LeafSource | None, store: Store) -> tuple[Shape, list[FunctionFeature]]:
+        shape = parse(Shape, self.net, "net")
+        given = self.layout.own_features(store) if self.layout else ()
+        own = sorted(own_features(leaf_in(init), given), key=lambda each: each.name)
+        read = inputs_in(shape.inputs, own)
+        if self.layout and not any(feature.name in read for feature in given):
+            raise UserError(
+                "layout= would have no effect: a net takes only its `features`, and net.inputs "
+                "must name one of them, or the group `own`."
+            )
+        return shape, own
 
 
 @dataclass(frozen=True)
@@ -48,76 +108,29 @@ class NeuralResult(FitResult):
     calibration_error: float
 
 
-def require_torch(device: str) -> str:
-    """The device to train on. Refuses a machine that lacks it, or lacks torch."""
+def neural(config: NeuralConfig, session: Session) -> NeuralResult:
+    _require_torch()
+    return fit(config, session, NeuralResult)
+
+
+def _require_torch() -> None:
     if importlib.util.find_spec("torch") is None:
         raise UserError(
             "Training a net needs torch, which is the extra `neural`. "
             "Install it: pip install 'ntuple[neural]', or in a checkout, scripts/setup neural"
         )
-    from ntuple.training.net.trainer import pick_device
-
-    return pick_device(device)
 
 
-def neural(config: NeuralConfig, session: Session, name: str = "") -> NeuralResult:
-    config = config.model_copy(update={"device": require_torch(config.device)})
-    from ntuple.training.net.learner import NetLearner
-    from ntuple.training.net.trainer import NetTrainer
+def _device(wanted: str, session: Session) -> str:
+    _require_torch()
+    from ntuple.training.net.trainer import best_device
 
-    fitting = Fitting(config, session)
-    own = _own_features(config, fitting.init, session)
-    tables, weights = _starting_point(fitting.init, fitting.data.rules, config.net, own)
-    trainer = NetTrainer(tables, config.net, config.optimiser, config.seed, config.device, own)
-    learner = NetLearner(
-        trainer, weights, config.target, config.passes, config.validation, fitting.teacher
-    )
-    return fitting.run("neural", name, learner, NeuralResult, Version.NET_LEARNING)
-
-
-def check_start(config: NeuralConfig, init: LeafSource, rules: Rules, session: Session) -> None:
-    """Refuse what `neural` would, whatever its data."""
-    require_torch(config.device)
-    _starting_point(init, rules, config.net, _own_features(config, init, session))
-
-
-def _own_features(
-    config: NeuralConfig, init: LeafSource | None, session: Session
-) -> list[FunctionFeature]:
-    """Of two with one name, the layout's counts before the net's, and that before the tables'."""
-    parts = reversed(init.leaf.parts()) if init else ()
-    given = config.layout.own_features(session.store) if config.layout else ()
-    own = {each.name: each for each in (*(f for part in parts for f in part.own_features), *given)}
-    features = [own[name] for name in sorted(own)]
-    read = inputs_in(config.net.inputs, features)
-    if config.layout and not any(feature.name in read for feature in given):
-        raise UserError(
-            "layout= would have no effect: a net takes only its `features`, and net.inputs must "
-            "name one of them, or the group `own`."
-        )
-    return features
-
-
-def _starting_point(
-    init: LeafSource | None, rules: Rules, shape: Shape, own: Sequence[FunctionFeature]
-) -> tuple[TablesLeaf, NetWeights | None]:
-    if init is None:
-        return blank_tables(rules), None
-    if init.kind == "tables":
-        return init.leaf.part("tables"), None
-    if init.kind != "net":
-        raise UserError(f"init={init.label} has no weights. Name tables or a net, or leave it out.")
-    leaf = init.leaf.part("net")
-    if leaf.net.widths != shape.widths:
-        widths = ",".join(map(str, leaf.net.widths))
-        raise UserError(f"init={init.label} is a net of another shape. Set net.layers=[{widths}].")
-    read = inputs_in(shape.inputs, own)
-    if dropped := [name for name in leaf.net.inputs if name not in read]:
-        raise UserError(
-            f"init={init.label} reads {len(dropped)} inputs that net.inputs leaves out, such as "
-            f"{dropped[0]}. A net that goes on training can gain inputs, but not lose any."
-        )
-    return leaf.tables, leaf.net
+    found = "cpu" if wanted == "cpu" else best_device()
+    if wanted == "cuda" and found != wanted:
+        if not session.from_record:
+            raise UserError("device=cuda, but torch finds no CUDA device. Set device=cpu.")
+        session.progress.say("This net was trained with CUDA. There is none, so the CPU goes on.")
+    return found
 
 
 def _show(result: NeuralResult, console: Console) -> None:

@@ -1,12 +1,9 @@
 """Write the rows that the learners see, for a user's own tools."""
 
 import json
-import time
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import tee
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,21 +13,21 @@ from rich.console import Console
 
 from ntuple.arena.seeds import split
 from ntuple.configs.schema import Config, OneOrMore, Reference
-from ntuple.executors.threads import ThreadExecutor, interruptibly
+from ntuple.executors.threads import ThreadExecutor
 from ntuple.game.records import Games
 from ntuple.leaves.features.feature import FunctionFeature, from_header, to_header
 from ntuple.leaves.model.inputs import input_names
+from ntuple.sources.layouts import LayoutConfig, own_features
+from ntuple.sources.leaves import find_leaf, usual_leaf
 from ntuple.stages.framework.command import Command
-from ntuple.stages.framework.compiling import announcing_compiles
-from ntuple.stages.framework.leaf_source import LeafSource, find_leaf, usual_leaf
-from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
+from ntuple.stages.framework.job import Block, Job
+from ntuple.stages.framework.lifecycle import run_stage
+from ntuple.stages.framework.plan import Plan, StageResult
 from ntuple.stages.framework.session import Session
-from ntuple.stages.learning.layouts import LayoutConfig
 from ntuple.stages.learning.training_data import TrainingData
-from ntuple.store.active import ActiveRun
 from ntuple.store.record import Run
 from ntuple.store.store import Store
-from ntuple.training.rows import RowRecipe, rows_digest, write_rows
+from ntuple.training.rows import RowSettings, write_rows
 
 FOLDER = "positions"
 _FEATURES_FILE = "features.json"  # the text of the user's features among the columns
@@ -59,36 +56,24 @@ class PositionsResult(StageResult):
 def positions(config: PositionsConfig, session: Session) -> PositionsResult:
     store = session.store
     data = TrainingData(store, config.data)
-    named = config.leaf and find_leaf(store, config.leaf, data.rules)
-    source = named or usual_leaf(store, data.rules)
-    source.leaf.check_rules(data.rules)
-    runs = [run.id for run in data.runs]
-    with announcing_compiles(session):
-        own = own_features(source, config.layout.own_features(store) if config.layout else ())
-        recipe = RowRecipe(source.leaf, own, config.lam, config.subtract_luck, config.keep)
-        # The first game's rows stand for the code that writes them, as a version would.
-        sample = interruptibly(lambda: rows_digest(replace(recipe, keep=1), data[0].take([0])))
-    plan = Plan(
-        "positions",
-        "positions",
-        config.model_copy(update={"data": runs, "leaf": source.reference}),
-        dict.fromkeys(runs, "data") | source.as_input("leaf"),
-        {"leaf": source.leaf.sha256, "rows": sample},
-        versions=(),
-    )
-    run, reused = run_stage(session, plan, partial(_work, recipe, data, session))
-    path = (store.artifacts(run).folder / FOLDER).resolve()
-    return PositionsResult(
-        run.id, run.stage, reused, **store.result(run), inputs=input_names(own), path=path
-    )
+    source = find_leaf(store, config.leaf, data.rules) if config.leaf else usual_leaf(data.rules)
+    own = own_features(source.leaf, config.layout.own_features(store) if config.layout else ())
+    settings = RowSettings(source.leaf, own, config.lam, config.subtract_luck, config.keep)
+    if isinstance(session.executor, ThreadExecutor):
+        workers = min(session.executor.workers, _MOST_THREADS)
+        session = replace(session, executor=ThreadExecutor(workers))
 
+    def work(job: Job) -> dict[str, Any]:
+        job.artifacts.write_text(_FEATURES_FILE, json.dumps(to_header(own)))
+        blocks = job.in_blocks(list(_blocks(data, job)), write_rows, settings, "games")
+        rows = sum(pq.read_metadata(job.artifacts.path(*each.files)).num_rows for each in blocks)
+        job.run.log_metrics({"rows": rows})
+        return {"rows": rows, "leaf_sha256": source.leaf.sha256}
 
-def own_features(
-    source: LeafSource, more: Iterable[FunctionFeature]
-) -> tuple[FunctionFeature, ...]:
-    """A leaf's and some more. Of two with one name, the later counts."""
-    features = [feature for part in reversed(source.leaf.parts()) for feature in part.own_features]
-    return tuple({feature.name: feature for feature in (*features, *more)}.values())
+    pinned = config.model_copy(update={"data": data.ids, "leaf": source.reference})
+    done = run_stage(session, Plan("positions", "positions", pinned), work)
+    path = store.artifacts(done.run).whole_folder(FOLDER)
+    return done.result(PositionsResult, inputs=input_names(own), path=path)
 
 
 def stored_features(store: Store, run: Run) -> tuple[FunctionFeature, ...]:
@@ -96,46 +81,24 @@ def stored_features(store: Store, run: Run) -> tuple[FunctionFeature, ...]:
     return from_header(json.loads(store.artifacts(run).read_text(_FEATURES_FILE)))
 
 
-def _work(
-    recipe: RowRecipe, data: TrainingData, session: Session, active: ActiveRun
-) -> dict[str, Any]:
-    started, artifacts, executor = time.monotonic(), active.artifacts, session.executor
-    if isinstance(executor, ThreadExecutor):
-        executor = ThreadExecutor(min(executor.workers, _MOST_THREADS))
-    artifacts.write_text(_FEATURES_FILE, json.dumps(to_header(recipe.own)))
-    total = sum(session.store.result(run)["games"] for run in data.runs)
-    with session.progress.task("positions", total, "games") as advance:
+def _blocks(data: TrainingData, job: Job) -> Iterator[Block]:
+    """A file is named by how many games come before its own."""
+    read = lru_cache(1)(data.__getitem__)
 
-        def missing() -> Iterator[tuple[int, Games]]:
-            for first, games in _batches(data):
-                if artifacts.intact(_file(first)):
-                    advance(len(games))
-                else:
-                    yield first, games
+    def batches(first: int, shard: int, part: range) -> list[tuple[int, Games]]:
+        return [(first, read(shard).take(part))]
 
-        batches, waiting = tee(missing())
-        with closing(executor.map(write_rows, recipe, batches)) as files:
-            for file, (first, games) in zip(files, waiting, strict=True):
-                with artifacts.writing(_file(first)) as draft:
-                    draft.write_bytes(file)
-                advance(len(games))
-    paths = (artifacts.folder / name for name in artifacts.names(FOLDER))
-    rows = sum(pq.read_metadata(path).num_rows for path in paths)
-    active.log_metrics({"rows": rows, "seconds": time.monotonic() - started})
-    return {"rows": rows, "leaf_sha256": recipe.leaf.sha256}
+    def store_file(name: str, files: list[bytes]) -> None:
+        job.artifacts.write_bytes(name, *files)
 
-
-def _batches(data: TrainingData) -> Iterator[tuple[int, Games]]:
-    """The games of each file, and how many come before them."""
-    before = 0
-    for shard in map(data.__getitem__, range(len(data))):
-        for part in split(range(len(shard)), FILE_GAMES):
-            yield before + part.start, shard.take(part)
-        before += len(shard)
-
-
-def _file(first: int) -> str:
-    return f"{FOLDER}/{first:010d}.parquet"
+    first = 0
+    for shard, size in enumerate(data.sizes):
+        for part in split(range(size), FILE_GAMES):
+            name = f"{FOLDER}/{first:010d}.parquet"
+            yield Block(
+                (name,), [part], partial(store_file, name), partial(batches, first, shard, part)
+            )
+            first += len(part)
 
 
 def _show(result: PositionsResult, console: Console) -> None:

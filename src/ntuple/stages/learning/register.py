@@ -17,23 +17,26 @@ from ntuple.game.rules import Rules
 from ntuple.leaves.file import save_leaf
 from ntuple.leaves.model.inputs import LEAF_SCORE, check_inputs
 from ntuple.leaves.model.leaf import MAX_CHOICES, ModelLeaf
+from ntuple.leaves.model.probes import probe_model
 from ntuple.leaves.model.runtime import check_size
 from ntuple.players.builders import Builder
-from ntuple.stages.framework.command import Command
-from ntuple.stages.framework.compiling import announcing_compiles
-from ntuple.stages.framework.leaf_source import (
+from ntuple.sources.layouts import own_features
+from ntuple.sources.leaves import (
     LEAF_FILE,
     LeafSource,
     check_trust,
     find_leaf,
     usual_leaf,
 )
-from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
+from ntuple.stages.framework.command import Command
+from ntuple.stages.framework.compiling import announcing_compiles
+from ntuple.stages.framework.job import Job
+from ntuple.stages.framework.lifecycle import run_stage
+from ntuple.stages.framework.plan import Plan, StageResult
 from ntuple.stages.framework.session import Session
 from ntuple.stages.learning.origin import leaf_origin
-from ntuple.stages.learning.positions import own_features, stored_features
+from ntuple.stages.learning.positions import stored_features
 from ntuple.stages.learning.training_data import TrainingData
-from ntuple.store.active import ActiveRun
 from ntuple.store.record import Run
 from ntuple.store.store import Store
 from ntuple.training.episodes import replay_episodes
@@ -63,43 +66,31 @@ def register(config: RegisterConfig, session: Session) -> RegisterResult:
     sources = [_positions_run(store, reference) for reference in config.data or ()]
     played = dict.fromkeys(each for run in sources for each in store.config(run)["data"])
     games = TrainingData(store, list(played)) if played else None
+    rules = games.rules if games else None
+    init = find_leaf(store, config.init, rules) if config.init else None
+    rules = rules or getattr(init and init.leaf, "rules", Rules())
+    fast = init or usual_leaf(rules)
+    _check_fast_leaf(fast, config.inputs, sources, store)
+    known = own_features(fast.leaf, (f for run in sources for f in stored_features(store, run)))
+    check_inputs(path.name, config.inputs, known)
+    own = tuple(each for each in known if each.name in config.inputs)
     with announcing_compiles(session):
-        init = (
-            find_leaf(store, config.init, games.rules if games else None) if config.init else None
-        )
-        rules = games.rules if games else getattr(init and init.leaf, "rules", Rules())
-        fast = init or usual_leaf(store, rules)
-        _check_fast_leaf(fast, rules, config.inputs, sources, store)
-        known = own_features(
-            fast, (each for run in sources for each in stored_features(store, run))
-        )
-        check_inputs(path.name, config.inputs, known)
-        own = tuple(each for each in known if each.name in config.inputs)
         check_trust(own, store, f"The data of the model {path.name}")
         inputs, adds = tuple(config.inputs), init is not None
         leaf = ModelLeaf(path.name, onnx, inputs, own, fast.leaf, adds, config.choices, rules)
         interruptibly(lambda: _try_out(leaf))
 
-    def work(active: ActiveRun) -> dict[str, Any]:
-        behind = [*(games.runs if games else ()), *sources]
-        origin = leaf_origin(store, store.find(active.id), behind, init)
-        with active.artifacts.writing(LEAF_FILE) as draft:
+    def work(job: Job) -> dict[str, Any]:
+        origin = leaf_origin(job, [*(games.runs if games else ()), *sources], init)
+        with job.artifacts.writing(LEAF_FILE) as draft:
             save_leaf(leaf, draft, origin)
         return {"sha256": leaf.sha256, "model_bytes": len(onnx)}
 
     data = [run.id for run in sources]
     pinned = {"model": str(path), "init": init and init.reference, "data": data or None}
-    plan = Plan(
-        "register",
-        f"register {path.name}",
-        config.model_copy(update=pinned),
-        dict.fromkeys(data, "data") | (init.as_input("init") if init else {}),
-        {"leaf": leaf.sha256},
-        versions=(),
-    )
-    run, reused = run_stage(session, plan, work)
-    leaf_file = store.artifacts(run).path(LEAF_FILE)
-    return RegisterResult(run.id, run.stage, reused, **store.result(run), leaf_file=leaf_file)
+    plan = Plan("register", f"register {path.name}", config.model_copy(update=pinned))
+    done = run_stage(session, plan, work)
+    return done.result(RegisterResult, leaf_file=done.path(LEAF_FILE))
 
 
 def _read(path: Path) -> bytes:
@@ -123,11 +114,10 @@ def _positions_run(store: Store, reference: str) -> Run:
 
 
 def _check_fast_leaf(
-    fast: LeafSource, rules: Rules, inputs: Sequence[str], sources: Sequence[Run], store: Store
+    fast: LeafSource, inputs: Sequence[str], sources: Sequence[Run], store: Store
 ) -> None:
-    if fast.kind == ModelLeaf.kind:
+    if fast.leaf.model_file:
         raise UserError(f"init={fast.label} is a model itself. Name tables, a net or hand.")
-    fast.leaf.check_rules(rules)
     for run in sources if LEAF_SCORE in inputs else ():
         if store.result(run)["leaf_sha256"] != fast.leaf.sha256:
             raise UserError(
@@ -141,7 +131,7 @@ def _try_out(leaf: ModelLeaf) -> None:
     players = [Builder("eta")] * leaf.rules.players
     games = play_games(leaf.rules, players, validation_seeds(range(_TRIAL_GAMES)))
     for episodes in replay_episodes(games):
-        leaf.scores(episodes.positions)
+        probe_model(leaf, episodes.positions)
 
 
 def _show(result: RegisterResult, console: Console) -> None:

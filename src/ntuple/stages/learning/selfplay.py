@@ -1,11 +1,9 @@
 """Play training games, and store them in shards."""
 
 import hashlib
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import closing
 from dataclasses import dataclass
-from itertools import groupby, islice
+from functools import partial
+from itertools import groupby
 from typing import Annotated, Any
 
 import numpy as np
@@ -21,18 +19,14 @@ from ntuple.game.records import Games
 from ntuple.game.rules import Rules
 from ntuple.players.builders import Builder
 from ntuple.players.interface import Player
+from ntuple.sources.inputs import stored_config
+from ntuple.sources.leaves import find_leaf
+from ntuple.sources.players import PlayerKeys, PlayerSource, search_settings
 from ntuple.stages.framework.command import Command
-from ntuple.stages.framework.leaf_source import find_leaf
-from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
-from ntuple.stages.framework.player_source import (
-    PlayerFile,
-    PlayerKeys,
-    PlayerSource,
-    search_settings,
-)
+from ntuple.stages.framework.job import Block, Job
+from ntuple.stages.framework.lifecycle import run_stage
+from ntuple.stages.framework.plan import Plan, StageResult
 from ntuple.stages.framework.session import Session
-from ntuple.stages.framework.versions import Version
-from ntuple.store.active import ActiveRun
 from ntuple.store.record import Run
 from ntuple.store.store import Store
 
@@ -43,7 +37,7 @@ MAX_GAMES = 100_000_000
 BATCH_GAMES = {0: 250, 1: 20, 2: 2}
 BUILDERS = ("fast", "eta")
 _SEATING_GAMES = 10  # in a row that seat the same players of a pool, and so are played together
-_DEFAULTS = shipped_config(".", "selfplay")
+_TRIED_BATCHES = 8  # that are played again, to tell whether other code plays alike
 
 GameCount = Annotated[int, Field(ge=1, le=MAX_GAMES)]
 
@@ -52,8 +46,8 @@ class SelfplayConfig(PlayerKeys):
     games: GameCount
     seed: Annotated[int, Field(ge=0, lt=TRAINING_STREAMS)]
     rules: Rules
-    pool: list[Reference] = _DEFAULTS["pool"]
-    pool_share: Share = _DEFAULTS["pool_share"]
+    pool: list[Reference]
+    pool_share: Share
 
 
 @dataclass(frozen=True)
@@ -80,111 +74,87 @@ class _Table:
                 players[seat] = self.pool[bits % len(self.pool)]
         return players
 
-
-def selfplay(config: SelfplayConfig, session: Session) -> SelfplayResult:
-    search_settings(config.search, config.depth)  # the builders ignore them, but not a mistake
-    chosen = config.player or config.leaf
-    player = config.find_player(session.store, config.rules) if chosen else None
-    return run_selfplay(
-        player, config.rules, config.games, config.seed, session, "", config.pool, config.pool_share
-    )
+    def batches(self, seeds: range) -> list[range]:
+        return split(seeds, BATCH_GAMES[min(self.players[0].depth, max(BATCH_GAMES))])
 
 
-def run_selfplay(
-    source: PlayerSource | None,
-    rules: Rules,
-    games: int,
-    seed: int,
-    session: Session,
-    name: str = "",
-    pool: Sequence[str] = (),
-    pool_share: float = _DEFAULTS["pool_share"],
-) -> SelfplayResult:
+def selfplay_of(player: PlayerSource | None, **keys: Any) -> SelfplayConfig:
     """With that player in every seat, or else the two builders in alternate seats."""
-    seats = range(rules.players)
-    players = [source.player if source else Builder(BUILDERS[seat % 2]) for seat in seats]
-    others = [_pool_player(session.store, each, source, rules) for each in pool]
-    table = _Table(rules, tuple(players), tuple(each.player for each in others), pool_share)
-    for player in (players[0], *table.pool):
-        player.check_rules(rules)
-    keys: dict[str, Any] = source.as_keys() if source else {"leaf": None, "depth": None}
-    keys |= {"pool": [each.reference or each.name for each in others], "pool_share": pool_share}
-    inputs = {run: role for each in others for run, role in each.as_input("pool").items()}
-    plan = Plan(
-        "selfplay",
-        name or f"selfplay of {source.label if source else 'the builders'}",
-        SelfplayConfig(**keys, games=games, seed=seed, rules=rules),
-        inputs | (source.as_input("leaf") if source else {}),
-        {"player": " ".join(player.identity() for player in (players[0], *table.pool))},
-        versions=(Version.PLAY,),
-    )
-    seeds = training_seeds(seed, games)
+    usual = {key: shipped_config(".", "selfplay")[key] for key in ("pool", "pool_share")}
+    who = player.as_keys() if player else {"leaf": None, "depth": None}
+    return SelfplayConfig(**usual | who | keys)
 
-    def work(active: ActiveRun) -> dict[str, Any]:
-        started = time.monotonic()
+
+def selfplay(config: SelfplayConfig, session: Session, name: str = "") -> SelfplayResult:
+    table, pinned, label = _find_players(config, session.store)
+
+    def work(job: Job) -> dict[str, Any]:
+        def store_shard(name: str, parts: list[Games]) -> None:
+            with job.artifacts.writing(name) as draft:
+                Games.concat(parts).write(draft)
+
+        shards = shards_of(training_seeds(config.seed, config.games)).items()
+        blocks = [Block((n,), table.batches(seeds), partial(store_shard, n)) for n, seeds in shards]
         digest, games, capped, turns = hashlib.sha256(), 0, 0, 0
-        for shard in _shards(seeds, table, active, session, plan.name):
+        for block in job.in_blocks(blocks, _play, table, "games"):
+            shard = Games.read(job.artifacts.path(*block.files))
             shard.update_digest(digest)
             games += len(shard)
             capped += int((shard.winner < 0).sum())
             turns += int(shard.turns.sum())
-            active.log_metrics({"mean_turns": turns / games, "capped_share": capped / games}, games)
-        active.log_metrics({"games": games, "seconds": time.monotonic() - started}, games)
+            job.run.log_metrics(
+                {"mean_turns": turns / games, "capped_share": capped / games}, games
+            )
+        job.run.log_metrics({"games": games}, games)
         sha256 = digest.hexdigest()
         return {"games": games, "sha256": sha256, "capped": capped, "mean_turns": turns / games}
 
-    run, reused = run_stage(session, plan, work)
-    return SelfplayResult(run.id, run.stage, reused, **session.store.result(run))
+    plan = Plan("selfplay", name or f"selfplay of {label}", pinned, plays_alike=plays_alike)
+    return run_stage(session, plan, work).result(SelfplayResult)
 
 
-def stored_game(store: Store, run: Run, number: int) -> tuple[Games, int]:
-    """The shard that holds a game of a selfplay run, and the game's place in it."""
-    artifacts, (shard, index) = store.artifacts(run), divmod(number, SHARD_GAMES)
-    return Games.read(artifacts.path(artifacts.names(SHARD_FOLDER)[shard])), index
+def plays_alike(session: Session, run: Run) -> bool:
+    artifacts = session.store.artifacts(run)
+    first = next(filter(artifacts.intact, artifacts.names(SHARD_FOLDER)), None)
+    if first is None:
+        return True
+    config = parse(SelfplayConfig, stored_config(session.store, run))
+    table, stored = _find_players(config, session.store)[0], Games.read(artifacts.path(first))
+    batches = table.batches(range(stored.seed[0], stored.seed[-1] + 1))[:_TRIED_BATCHES]
+    again = Games.concat(list(session.executor.map(_play, table, batches)))
+    return np.array_equal(again.moves, stored.take(range(len(again))).moves)
+
+
+def shards_of(seeds: range) -> dict[str, range]:
+    parts = enumerate(split(seeds, SHARD_GAMES))
+    return {f"{SHARD_FOLDER}/{index:05d}.parquet": part for index, part in parts}
+
+
+def _find_players(config: SelfplayConfig, store: Store) -> tuple[_Table, SelfplayConfig, str]:
+    """Also the config that the run stores, and what to call its players."""
+    search_settings(config.search, config.depth)  # the builders ignore them, but not a mistake
+    rules = config.rules
+    source = config.find_player(store, rules) if config.player or config.leaf else None
+    players = [source.player if source else Builder(BUILDERS[s % 2]) for s in range(rules.players)]
+    pool = [_pool_player(store, name, source, rules) for name in config.pool]
+    table = _Table(rules, tuple(players), tuple(player for _, player in pool), config.pool_share)
+    same = {key: getattr(config, key) for key in ("games", "seed", "rules", "pool_share")}
+    pinned = selfplay_of(source, **same, pool=[reference for reference, _ in pool])
+    return table, pinned, source.label if source else "the builders"
 
 
 def _pool_player(
     store: Store, name: str, source: PlayerSource | None, rules: Rules
-) -> PlayerSource:
+) -> tuple[str, Player]:
     if name in BUILDERS:
-        return PlayerSource.of(parse(PlayerFile, shipped_config("player", name)), None, None, {})
+        return name, Builder(name)
     if not (source and source.leaf):
         raise UserError(
             f"The leaf {name} in pool= would play with the player's search, and this player "
             "has none. Give leaf=, or name only the builders eta and fast."
         )
-    return source.changed(find_leaf(store, name, rules))
-
-
-def _shards(
-    all_seeds: range, table: _Table, active: ActiveRun, session: Session, label: str
-) -> Iterator[Games]:
-    """Every shard in order: read if the run already has it, else played and stored."""
-    artifacts = active.artifacts
-    shards = {
-        f"{SHARD_FOLDER}/{index:05d}.parquet": seeds
-        for index, seeds in enumerate(split(all_seeds, SHARD_GAMES))
-    }
-    missing = {name: seeds for name, seeds in shards.items() if not artifacts.intact(name)}
-    size = BATCH_GAMES[min(table.players[0].depth, max(BATCH_GAMES))]
-    batches = (batch for seeds in missing.values() for batch in split(seeds, size))
-    done = len(all_seeds) - sum(map(len, missing.values()))
-    with (
-        closing(session.executor.map(_play, table, batches)) as played,
-        session.progress.task(label, len(all_seeds), "games", done) as advance,
-    ):
-        for name, seeds in shards.items():
-            if name not in missing:
-                yield Games.read(artifacts.path(name))
-                continue
-            parts = []
-            for part in islice(played, len(split(seeds, size))):
-                parts.append(part)
-                advance(len(part))
-            shard = Games.concat(parts)
-            with artifacts.writing(name) as draft:
-                shard.write(draft)
-            yield shard
+    leaf = find_leaf(store, name, rules)
+    return leaf.reference, source.changed(leaf).player
 
 
 def _play(table: _Table, seeds: range) -> Games:

@@ -1,13 +1,14 @@
 """Why a stage did not come out as it was recorded."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Literal
 
-from ntuple.stages.framework.references import checksum_of, texts_in
-from ntuple.stages.reproduction.recipe import Step
+from ntuple.sources.inputs import read_once, texts_in
+from ntuple.stages.reproduction.ancestry import Step
 from ntuple.store.active import CONFIG
 from ntuple.store.code_version import code_version
+from ntuple.store.store import Store
 
 Cause = Literal["version", "input", "config", "unknown"]
 
@@ -22,7 +23,7 @@ class Difference:
     commit: str | None  # that made the recorded run
 
 
-def bad_record(step: Step, made: Container[str]) -> Difference | None:
+def bad_record(store: Store, step: Step, made: Container[str]) -> Difference | None:
     """What shows before any work. `made` has the runs and files that were made again."""
     if step.altered == CONFIG and not step.config:
         return _altered_config(step)
@@ -33,31 +34,26 @@ def bad_record(step: Step, made: Container[str]) -> Difference | None:
         if source in named and source not in made:
             return _difference(step, "input", f"No record is left of its input, run {source}.")
     for path, recorded in step.files.items():
-        if path not in made and (found := checksum_of(path)) != recorded:
+        found = read_once(store, path)
+        if path not in made and not (found and found.sha256 == recorded):
             fault = "has changed since" if found else "is missing"
             return _difference(step, "input", f"Its input {path} {fault}.")
     return None
 
 
-def other_result(step: Step, versions: Mapping[str, str]) -> Difference:
-    """`versions` are those of the new run."""
+def other_result(step: Step, engine: str) -> Difference:
+    """`engine` is that of the new run."""
     if step.altered:
         return _altered_config(step)
-    changed = [
-        f"The {name} version was {then}, and is {versions[name]}."
-        for name, then in step.versions.items()
-        if versions.get(name, then) != then
-    ]
-    if changed:
-        return _difference(step, "version", " ".join([*changed, _way_back(step)]))
+    if step.engine != engine:
+        changed = "The code that it runs, or a library, has changed since."
+        return _difference(step, "version", f"{changed} {_way_back(step)}")
     if step.stage == "neural":
         trained = f", and these were trained with {step.platform}" if step.platform else ""
         return _difference(
             step, "version", f"A net's weights vary with the processor and with torch{trained}."
         )
-    same = "Its versions, config and inputs are the same"
-    if step.code != code_version():
-        return _difference(step, "version", f"{same}, but the code is not. {_way_back(step)}")
+    same = "Its code, config and inputs are the same"
     return _difference(
         step, "unknown", f"{same}. Either its checksum was altered, or the stage does not repeat."
     )

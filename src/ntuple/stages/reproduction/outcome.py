@@ -2,8 +2,9 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ import pyarrow.parquet as pq
 from ntuple.store.artifacts import Artifacts
 
 _TIMINGS = ("seconds", "time_ratio")
+_INTERVAL = re.compile(r"\.(low|high|p_value|llr|rating\.mean)$")
 _TABLES = ("games.parquet", "positions/")
 
 
@@ -29,6 +31,11 @@ class Outcome:
             return Outcome(None, dict(_figures(result)), None)
         names = (name for name in artifacts.names() if name.startswith(_TABLES))
         return Outcome(None, dict(_figures(result)), _cells([*map(artifacts.path, names)]))
+
+    def without_intervals(self) -> "Outcome":
+        """For a run of format 1, whose intervals were too narrow where it had few seeds."""
+        kept = {place: each for place, each in self.figures.items() if not _INTERVAL.search(place)}
+        return replace(self, figures=kept)
 
     def checksum(self, recorded: "Outcome") -> str:
         """Of what `recorded` holds too, since a later version may work out more figures."""

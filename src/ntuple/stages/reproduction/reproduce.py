@@ -6,29 +6,27 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from rich.console import Console
-
 from ntuple.compiler.user_function import UserFunction
 from ntuple.configs.commands import STAGES, load_command
+from ntuple.configs.migration import migrated_run, refuse_removed
 from ntuple.configs.schema import Config, Reference, parse
 from ntuple.errors import UserError
-from ntuple.leaves.interface import Leaf
 from ntuple.report.progress import duration
-from ntuple.report.terminal import show_long_table, show_notes
-from ntuple.stages.framework.command import Command
-from ntuple.stages.framework.function_source import StoredFunction, require_own
-from ntuple.stages.framework.leaf_source import find_leaf
-from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
-from ntuple.stages.framework.references import renamed
+from ntuple.report.reproduction import show_reproduction
+from ntuple.sources.functions import StoredFunction, require_own
+from ntuple.sources.inputs import renamed
+from ntuple.sources.leaves import find_leaf
+from ntuple.stages.framework.command import Command, from_json
+from ntuple.stages.framework.job import Job
+from ntuple.stages.framework.lifecycle import run_stage
+from ntuple.stages.framework.plan import Plan, StageResult
 from ntuple.stages.framework.session import Session
-from ntuple.stages.framework.stored import in_todays_words
+from ntuple.stages.reproduction.ancestry import ORGANISERS, Step, leaf_ancestry, run_ancestry
 from ntuple.stages.reproduction.differences import Difference, bad_record, other_result, refused
 from ntuple.stages.reproduction.outcome import Outcome
-from ntuple.stages.reproduction.recipe import ORGANISERS, Step, leaf_recipe, run_recipe
-from ntuple.store.active import ActiveRun
 from ntuple.store.store import Store
 
-_MODEL_FOLDER = "inputs"
+_MODEL_FOLDER = "models"
 
 
 class ReproduceConfig(Config):
@@ -64,23 +62,23 @@ def reproduce(config: ReproduceConfig, session: Session) -> ReproduceResult:
     if config.source is not None:  # resumed, in the store that it works in
         source, target = Store(config.source, trust, say), session.store
 
-    leaf, came_from = None, Path(str(source))
+    came_from = Path(str(source))
     if config.run:
         run = source.finished(config.run)
-        steps, what, pinned = run_recipe(source, run), f"run {run.id}", {"run": run.id}
+        steps, what, pinned = run_ancestry(source, run), f"run {run.id}", {"run": run.id}
     else:
         found = find_leaf(source, str(config.leaf))
-        leaf, what, pinned = found.leaf, f"the leaf {found.label}", {"leaf": found.reference}
-        steps = leaf_recipe(leaf, f"The leaf {found.name}")
+        what, pinned = f"the leaf {found.label}", {"leaf": found.reference}
+        steps = leaf_ancestry(found.leaf, f"The leaf {found.name}")
         came_from = came_from if found.run else Path(found.reference).parent
     if str(source) == str(target) and (config.run or found.run):
         raise UserError(f"into={config.into} is the store that holds {what}. Name another.")
     if not trust:
         _check_code(steps, f"The record of {what}", came_from)
 
-    def work(active: ActiveRun) -> dict[str, Any]:
+    def work(job: Job) -> dict[str, Any]:
         say(_cost(steps))
-        remaking = _Remaking(replace(session, store=target), active, leaf)
+        remaking = _Remaking(job)
         difference = next(filter(None, map(remaking.make, steps)), None)
         return {
             "identical": difference is None,
@@ -89,58 +87,56 @@ def reproduce(config: ReproduceConfig, session: Session) -> ReproduceResult:
         }
 
     stored = config.model_copy(update={**pinned, "source": str(source), "into": str(target)})
-    contents = {"record": hashlib.sha256(repr(steps).encode()).hexdigest()}
-    plan = Plan("reproduce", f"reproduce {what}", stored, contents=contents, versions=())
-    made, reused = run_stage(replace(session, store=target), plan, work)
-    located = {"run": made.id, "stage": made.stage, "reused": reused, "into": str(target)}
-    return parse(ReproduceResult, target.result(made) | located)
+    plan = Plan("reproduce", f"reproduce {what}", stored, repeats=False)
+    done = run_stage(replace(session, store=target, from_record=True), plan, work)
+    return done.result(ReproduceResult, into=str(target))
 
 
 class _Remaking:
-    def __init__(self, session: Session, active: ActiveRun, leaf: Leaf | None) -> None:
-        self._session, self._active = session.nested_in(active.id), active
-        self._model = leaf.part("model") if leaf else None
-        self._new: dict[str, str] = {}  # by the recorded run or path
+    def __init__(self, job: Job) -> None:
+        self._job, self._session = job, job.session
+        self._new: dict[str, str] = {}  # by the recorded run
         self.rows: list[StageRow] = []
 
     def make(self, step: Step) -> Difference | None:
         store = self._session.store
-        self._unpack_model(step)
-        if fault := bad_record(step, self._new):
+        known = self._new | step.copies | self._unpacked_model(step)
+        if fault := bad_record(store, step, known):
             return fault
         if step.stage in ORGANISERS:
             return None
         try:
-            run = store.finished(self._execute(step).run)
+            run = store.finished(self._execute(step, known).run)
         except UserError as error:
             if fault := refused(step, str(error)):
                 return fault
             raise
-        self._active.add_input(run.id, "reproduced")
+        self._job.run.add_input(run.id, "reproduced")
         self._new[step.run] = run.id
         assert step.outcome
         made = Outcome.of(store.result(run), store.artifacts(run))
         expected, found = (each.checksum(step.outcome) for each in (step.outcome, made))
         self.rows.append(StageRow(step.run, run.id, step.stage, step.name, expected, found))
-        return None if expected == found else other_result(step, run.versions)
+        return None if expected == found else other_result(step, run.engine)
 
-    def _execute(self, step: Step) -> StageResult:
+    def _execute(self, step: Step, known: Mapping[str, str]) -> StageResult:
         if step.stage not in STAGES:
             raise UserError(f"It has no stage '{step.stage}'.")
         command, session = load_command(step.stage), self._session
-        config = in_todays_words(session.store, step.stage, renamed(step.config, self._new))
+        refuse_removed(step.config)
+        config = migrated_run(step.stage, renamed(step.config, known))
         named = replace(session, labels=replace(session.labels, name=step.name or None))
         result: StageResult = command.execute(parse(command.config, config), named)
         return result
 
-    def _unpack_model(self, step: Step) -> None:
-        """The model that a leaf was registered from is in the leaf."""
+    def _unpacked_model(self, step: Step) -> dict[str, str]:
+        """A leaf holds the model that it was registered from. Returns its path, by the old one."""
         for path, sha256 in step.files.items():
-            if self._model and hashlib.sha256(self._model.onnx).hexdigest() == sha256:
-                name = f"{_MODEL_FOLDER}/{sha256[:8]}.onnx"
-                with self._active.artifacts.writing(name) as draft:
-                    draft.write_bytes(self._model.onnx)
-                self._new[path] = str(self._active.artifacts.path(name))
+            if step.model and hashlib.sha256(step.model).hexdigest() == sha256:
+                name = f"{_MODEL_FOLDER}/{sha256[:8]}/{Path(path).name}"
+                self._job.artifacts.write_bytes(name, step.model)
+                return {path: str(self._job.artifacts.path(name).resolve())}
+        return {}
 
 
 def _check_code(steps: Sequence[Step], holder: str, came_from: Path) -> None:
@@ -177,26 +173,4 @@ def _cost(steps: Sequence[Step]) -> str:
     return f"{size} They took {duration(max(sum(times), 1))} when they were first made."
 
 
-def _show(result: ReproduceResult, console: Console) -> None:
-    rows = [
-        (
-            row.recorded[:8],
-            row.run[:8],
-            row.found[:12],
-            "same" if row.found == row.expected else f"was {row.expected[:12]}",
-            row.name,
-        )
-        for row in result.stages
-    ]
-    if rows:
-        show_long_table(("recorded", "new", "checksum", "", "name"), rows, console)
-        console.print()
-    notes = ["Identical: every stage has its recorded checksum."]
-    if first := result.difference:
-        stage = f"`{first.name}` ({first.stage}, run {first.run})"
-        notes = [f"Not identical. The first stage that differs is {stage}.", first.message]
-    show_notes(notes, console)
-    console.print(f"store  {result.into}\nrun    {result.run}")
-
-
-COMMAND = Command(ReproduceConfig, reproduce, _show)
+COMMAND = Command(ReproduceConfig, reproduce, from_json(show_reproduction))

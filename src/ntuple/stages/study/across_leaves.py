@@ -9,6 +9,7 @@ import pandas as pd
 
 from ntuple.stages.evaluation.evaluate import load_evaluation
 from ntuple.stages.evaluation.pooling import Pooled
+from ntuple.stages.framework.plan import Finished
 from ntuple.stages.study.protocol import Verdict
 from ntuple.statistics.estimates import effect_difference
 from ntuple.statistics.intervals import Interval, holm
@@ -52,7 +53,9 @@ def agreement(rows: Sequence[StudyRow], leaves: int) -> list[Agreement]:
 
 def differences(rows: Sequence[StudyRow], store: Store) -> list[Difference]:
     def games(row: StudyRow) -> pd.DataFrame:
-        parts = (load_evaluation(store, store.finished(run)).games_frame() for run in row.runs)
+        parts = (
+            load_evaluation(Finished(store, store.finished(run))).games_frame() for run in row.runs
+        )
         return pd.concat(parts, ignore_index=True)
 
     pairs = [pair for own in _by_arm_and_lineup(rows).values() for pair in combinations(own, 2)]

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping
 from enum import StrEnum
 from itertools import combinations
-from typing import Annotated
+from typing import Annotated, Any
 
 import yaml
 from pydantic import Field
@@ -13,8 +13,8 @@ from ntuple.arena.lineups import Lineup
 from ntuple.arena.seeds import parse_seeds
 from ntuple.configs.schema import Config, OneOrMore, Reference, Seeds
 from ntuple.errors import UserError
+from ntuple.sources.arms import Arms
 from ntuple.stages.evaluation.power import HalfWidth
-from ntuple.stages.framework.arms import Arms
 from ntuple.statistics.intervals import Interval
 
 PROTOCOL_FORMAT = 1
@@ -81,6 +81,7 @@ class Protocol(Config):
     name: str
     format: int = PROTOCOL_FORMAT
     leaf: OneOrMore[Reference] | None = None  # for a study that names none; None: `default`
+    search: dict[str, Any] = Field(default_factory=dict)  # for settings that a study does not give
     arms: Arms
     lineups: Annotated[dict[str, Lineup], Field(min_length=1)]
     stages: Annotated[list[Round], Field(min_length=1)]
@@ -92,7 +93,8 @@ class Protocol(Config):
         return list(self.lineups) if round_.lineups is None else round_.lineups
 
     def text(self) -> str:
-        return yaml.safe_dump(self.model_dump(mode="json"), sort_keys=False, allow_unicode=True)
+        values = self.model_dump(mode="json", exclude=None if self.search else {"search"})
+        return yaml.safe_dump(values, sort_keys=False, allow_unicode=True)
 
     def sha256(self) -> str:
         return hashlib.sha256(self.text().encode()).hexdigest()

@@ -1,6 +1,5 @@
 """Run a protocol under one or more leaves, and give the verdicts that follow from its rules."""
 
-import time
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
@@ -8,21 +7,22 @@ from itertools import product
 from typing import Any
 
 import pandas as pd
-from rich.console import Console
+from pydantic import Field
 
 from ntuple.arena.seeds import format_seeds, parse_seeds
-from ntuple.configs.schema import Config, Depth, OneOrMore, Reference, parse
+from ntuple.configs.schema import Config, Depth, OneOrMore, Reference
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
-from ntuple.report.comparisons import show_table, show_verdicts
-from ntuple.report.result_tables import agreement_table, difference_table
-from ntuple.stages.evaluation.comparison import Comparison
+from ntuple.report.comparisons import show_study
+from ntuple.sources.leaves import find_leaf
+from ntuple.sources.players import PlayerSource, search_player
+from ntuple.stages.evaluation.comparison import Comparison, EvaluateConfig, between
 from ntuple.stages.evaluation.evaluate import EvaluateResult, Series
 from ntuple.stages.evaluation.pooling import Pooled, pool, stale_seeds
-from ntuple.stages.framework.command import Command
-from ntuple.stages.framework.leaf_source import find_leaf
-from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
-from ntuple.stages.framework.player_source import PlayerSource, search_player
+from ntuple.stages.framework.command import Command, from_json
+from ntuple.stages.framework.job import Job
+from ntuple.stages.framework.lifecycle import run_stage
+from ntuple.stages.framework.plan import Plan, StageResult
 from ntuple.stages.framework.session import Session
 from ntuple.stages.study.across_leaves import (
     Agreement,
@@ -34,9 +34,8 @@ from ntuple.stages.study.across_leaves import (
 from ntuple.stages.study.protocol import Protocol, Round
 from ntuple.statistics.estimates import seeds_needed
 from ntuple.statistics.intervals import holm
-from ntuple.store.active import ActiveRun, flatten
+from ntuple.store.active import flatten
 from ntuple.store.record import Tag
-from ntuple.store.store import Store
 
 PROTOCOL_FILE = "protocol.yaml"
 
@@ -46,7 +45,7 @@ class StudyConfig(Config):
     leaf: OneOrMore[Reference] | None
     depth: Depth
     rules: Rules
-    search: dict[str, Any]
+    search: dict[str, Any] = Field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -70,25 +69,22 @@ def study(config: StudyConfig, session: Session) -> StudyResult:
     sources = [find_leaf(store, name, config.rules) for name in names]
     if len({source.leaf.sha256 for source in sources}) < len(sources):
         raise UserError("leaf= names one leaf twice. Name each once.")
-    players = [search_player(source, config.depth, config.search) for source in sources]
-    contents = {"protocol": protocol.sha256()}
+    players = [
+        search_player(source, config.depth, protocol.search | config.search) for source in sources
+    ]
     together = [list(protocol.arms)] if protocol.combination else []
     each_arm = [[name] for name in protocol.arms] + together
     for player, arms, lineup in product(players, each_arm, protocol.lineups):
-        comparison = _comparison(config, store, player, arms, lineup)  # checked before any game
-        contents[f"{player.reference} {comparison.name} {lineup}"] = str(comparison.setup)
+        Comparison(_evaluation(config, player, arms, lineup, "0"), store)  # checked before any game
 
-    def work(active: ActiveRun) -> dict[str, Any]:
-        started = time.monotonic()
-        active.artifacts.write_text(PROTOCOL_FILE, protocol.text())
+    def work(job: Job) -> dict[str, Any]:
+        job.artifacts.write_text(PROTOCOL_FILE, protocol.text())
         session.progress.say(f"Protocol {protocol.name} is stored, with sha256 {protocol.sha256()}")
-        nested = session.nested_in(active.id)
         trials = [
-            _Trial(config, source.name, player, active, nested)
+            _Trial(config, source.name, player, job)
             for source, player in zip(sources, players, strict=True)
         ]
         rows = [row for trial in trials for row in trial.run()]
-        active.log_metrics({"seconds": time.monotonic() - started})
         return {
             "protocol": protocol.name,
             "protocol_sha256": protocol.sha256(),
@@ -98,40 +94,27 @@ def study(config: StudyConfig, session: Session) -> StudyResult:
             "warnings": [warning for trial in trials for warning in trial.warnings],
         }
 
-    plan = Plan(
-        "study",
-        f"study {protocol.name}",
-        config.model_copy(update={"leaf": [source.reference for source in sources]}),
-        {source.run: "leaf" for source in sources if source.run},
-        contents,
-        {Tag.PROTOCOL: protocol.sha256()},
-    )
-    run, reused = run_stage(session, plan, work)
-    located = {"run": run.id, "stage": run.stage, "reused": reused}
-    return parse(StudyResult, {**store.result(run), **located})
+    references = [source.reference for source in sources]
+    pinned = config.model_copy(update={"leaf": references, "search": players[0].search})
+    tags, roles = {Tag.PROTOCOL: protocol.sha256()}, {"protocol": "leaf"}
+    plan = Plan("study", f"study {protocol.name}", pinned, roles, tags=tags)
+    return run_stage(session, plan, work).result(StudyResult)
 
 
-def _comparison(
-    config: StudyConfig, store: Store, player: PlayerSource, arms: Sequence[str], lineup: str
-) -> Comparison:
+def _evaluation(
+    config: StudyConfig, player: PlayerSource, arms: Sequence[str], lineup: str, seeds: str
+) -> EvaluateConfig:
     protocol = config.protocol
     chosen = {name: protocol.arms[name] for name in arms}
-    return Comparison(store, player, player, protocol.lineups[lineup], config.rules, chosen)
+    return between(player, player, config.rules, seeds, lineup=protocol.lineups[lineup], arm=chosen)
 
 
 class _Trial:
     """The protocol under one leaf."""
 
-    def __init__(
-        self,
-        config: StudyConfig,
-        leaf: str,
-        player: PlayerSource,
-        active: ActiveRun,
-        session: Session,
-    ) -> None:
-        self._config, self._leaf, self._player, self._active = config, leaf, player, active
-        self._session, self._series = session, Series(session)
+    def __init__(self, config: StudyConfig, leaf: str, player: PlayerSource, job: Job) -> None:
+        self._config, self._leaf, self._player = config, leaf, player
+        self._session, self._series = job.session, Series(job)
         self._counted: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
         self.warnings: list[str] = []
 
@@ -170,16 +153,14 @@ class _Trial:
 
     def _play(self, arms: Sequence[str], lineup: str, seeds: str, role: str) -> EvaluateResult:
         self._session.progress.say(f"{role}: {'+'.join(arms)} in {lineup}, seeds {seeds}")
-        comparison = _comparison(self._config, self._session.store, self._player, arms, lineup)
-        result = self._series.evaluate(comparison, parse_seeds(seeds))
-        self._active.add_input(result.run, role)
-        return result
+        evaluation = _evaluation(self._config, self._player, arms, lineup, seeds)
+        return self._series.evaluate(evaluation, role)
 
     def _count(self, arms: Sequence[str], lineup: str, seeds: str, role: str, fresh: bool) -> None:
         store, result = self._session.store, self._play(arms, lineup, seeds, role)
         self._counted[result.arm][lineup].append(result.run)
         run = store.finished(result.run)
-        if fresh and run.parent != self._active.id:
+        if fresh and run.parent != self._session.parent:
             self._warn(f"Seeds {seeds} are not fresh for {result.arm}: run {run.id} is reused.")
         elif fresh and (warning := stale_seeds(run, store.of_stage("evaluate"))):
             self._warn(warning)
@@ -190,7 +171,7 @@ class _Trial:
 
     def _pool(self, arm: str, lineup: str) -> Pooled:
         store = self._session.store
-        return pool(store, [store.finished(run) for run in self._counted[arm][lineup]])
+        return pool(self._session, [store.finished(run) for run in self._counted[arm][lineup]])
 
     def _rows(self, nominal: set[tuple[str, str]]) -> list[StudyRow]:
         protocol = self._config.protocol
@@ -215,20 +196,4 @@ class _Trial:
         return rows
 
 
-def _show(result: StudyResult, console: Console) -> None:
-    leaves = list(dict.fromkeys(row.leaf for row in result.rows))
-    for leaf in leaves:
-        console.print(f"Protocol {result.protocol}, under leaf {leaf}")
-        show_verdicts([asdict(row) for row in result.rows if row.leaf == leaf], console)
-        console.print()
-    if result.agreement:
-        show_table(agreement_table([*map(asdict, result.agreement)], leaves), console)
-    if result.differences:
-        console.print()
-        show_table(difference_table([*map(asdict, result.differences)]), console)
-    for warning in result.warnings:
-        console.print(warning)
-    console.print(f"protocol  sha256 {result.protocol_sha256}\nrun       {result.run}")
-
-
-COMMAND = Command(StudyConfig, study, _show)
+COMMAND = Command(StudyConfig, study, from_json(show_study))

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from ntuple.errors import UserError
-from ntuple.stages.framework.player_source import PlayerSource
+from ntuple.game.rules import Rules
+from ntuple.sources.players import PlayerSource
 
 _DIGITS = 6
 
@@ -28,7 +29,7 @@ class _Range:
 class Ranges:
     """Making one checks the ranges against the player, whose own values are the `start`."""
 
-    def __init__(self, player: PlayerSource, ends: Mapping[str, Any]) -> None:
+    def __init__(self, player: PlayerSource, ends: Mapping[str, Any], rules: Rules) -> None:
         movable = [key for key, value in player.search.items() if isinstance(value, int | float)]
         if not movable:
             raise UserError(f"The player {player.name} has no search settings to tune.")
@@ -38,6 +39,8 @@ class Ranges:
         if unknown := [name for name in ends if name not in movable]:
             raise UserError(f"settings.{unknown[0]} is no setting that can be tuned. {choose}")
         self._ranges = {name: _checked(player, name, ends[name]) for name in sorted(ends)}
+        for name in self._ranges:
+            self._check_matters(player, name, rules)
         self.start = np.array(
             [(player.search[key] - r.low) / (r.high - r.low) for key, r in self._ranges.items()]
         )
@@ -55,6 +58,14 @@ class Ranges:
     def unrounded(self, point: np.ndarray) -> dict[str, float]:
         columns = zip(self._ranges.items(), point, strict=True)
         return {name: each.low + share * (each.high - each.low) for (name, each), share in columns}
+
+    def _check_matters(self, player: PlayerSource, name: str, rules: Rules) -> None:
+        """It may come to matter once another setting has moved to an end of its range."""
+        others = ({key: end} for key, each in self._ranges.items() for end in (each.low, each.high))
+        players: list[Any] = [player.changed(search=moved).player for moved in ({}, *others)]
+        reasons = [each.idle(name, rules) for each in players]
+        if all(reasons):
+            raise UserError(f"Tuning settings.{name} would have no effect: {reasons[0]}.")
 
 
 def _checked(player: PlayerSource, name: str, ends: Any) -> _Range:

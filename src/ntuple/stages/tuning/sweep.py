@@ -1,7 +1,6 @@
 """A sweep that optimises: its trials are nested in one run, and the best is measured afresh."""
 
 import math
-import uuid
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import chdir
 from dataclasses import asdict, dataclass
@@ -12,17 +11,17 @@ from rich.console import Console
 
 from ntuple.configs.launch import launch
 from ntuple.configs.overrides import quote
-from ntuple.configs.schema import Config, parse
+from ntuple.configs.schema import Config
 from ntuple.configs.sweeps import Sweep
 from ntuple.errors import UserError
-from ntuple.report.terminal import table
+from ntuple.report.outcomes import show_outcome
 from ntuple.stages.evaluation.evaluate import EvaluateResult, Series, load_evaluation
 from ntuple.stages.framework.command import Command
-from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
+from ntuple.stages.framework.job import Job
+from ntuple.stages.framework.lifecycle import run_stage
+from ntuple.stages.framework.plan import Plan, StageResult
 from ntuple.stages.framework.session import Session, SessionConfig
-from ntuple.stages.tuning.confirmation import show_confirmation
 from ntuple.stages.tuning.trials import Trial
-from ntuple.store.active import ActiveRun
 
 _SESSION_KEYS = SessionConfig.model_fields.keys() - {"name"}  # which for `run` is its own
 
@@ -36,7 +35,6 @@ class SweepConfig(Config):
     minimize: bool
     config_dir: Path | None
     working_folder: Path
-    start: str  # unique: only its trials are reused, since files and aliases may have changed
 
 
 @dataclass(frozen=True)
@@ -69,7 +67,6 @@ def sweep_config(sweep: Sweep, session: Session) -> SweepConfig:
         minimize=sweep.direction == "minimize",
         config_dir=sweep.folder,
         working_folder=Path.cwd(),
-        start=uuid.uuid4().hex,
     )
 
 
@@ -79,36 +76,30 @@ def optimise(
     """`on_trial` is given each job's result, and its `objective`."""
     store = session.store
 
-    def work(active: ActiveRun) -> dict[str, Any]:
-        trials = _Trials(config, session.nested_in(active.id), active, on_trial)
+    def work(job: Job) -> dict[str, Any]:
+        trials = _Trials(config, job, on_trial)
         overrides = [*config.overrides, f"store={quote(str(store))}"]
         with chdir(config.working_folder):
             launch(config.command, overrides, ["-m"], config.config_dir, trials.run)
             return trials.confirm_best()
 
     name = f"sweep of {config.command} over {', '.join(config.swept)}"
-    run, reused = run_stage(session, Plan("sweep", name, config), work)
-    result = store.result(run)
-    confirmation = load_evaluation(store, store.finished(result["confirmation"]))
-    rows = parse(list[TrialRow], result["trials"])
-    best = rows[result["best"]]
-    return SweepResult(run.id, run.stage, reused, result["objective"], rows, best, confirmation)
+    # Only its trials are reused, since the files and aliases that it names may have changed.
+    done = run_stage(session, Plan("sweep", name, config, repeats=False), work)
+    stored = done.stored
+    confirmation = load_evaluation(done.nested(stored["confirmation"]))
+    return done.result(
+        SweepResult, best=stored["trials"][stored["best"]], confirmation=confirmation
+    )
 
 
 class _Trials:
-    def __init__(
-        self,
-        config: SweepConfig,
-        session: Session,
-        active: ActiveRun,
-        on_trial: Callable[..., None] | None,
-    ) -> None:
-        self._config, self._session, self._active = config, session, active
-        self._on_trial, self._series = on_trial, Series(session)
+    def __init__(self, config: SweepConfig, job: Job, on_trial: Callable[..., None] | None) -> None:
+        self._config, self._job, self._session = config, job, job.session
+        self._on_trial, self._series = on_trial, Series(job)
         self._worst = math.inf if config.minimize else -math.inf
         self._rows: list[TrialRow] = []
         self._best: tuple[float, int, Trial] | None = None
-        self._first_unused_seed = 0
 
     def run(self, values: Mapping[str, Any], overrides: Sequence[str]) -> float:
         """A trial that fails counts as the worst, so that a sampler keeps away from it."""
@@ -116,7 +107,6 @@ class _Trials:
         swept = [each.lstrip("+") for each in overrides if _key(each) in self._config.swept]
         try:
             trial = Trial(self._config.command, values, self._session)
-            self._first_unused_seed = max(self._first_unused_seed, trial.seeds.stop)
             trial.run(self._series)
         except UserError as error:
             self._rows.append(TrialRow(number, swept, None, None, None, str(error)))
@@ -128,9 +118,9 @@ class _Trials:
         if self._best is None or merit > self._best[0]:
             self._best = merit, number, trial
 
-        self._active.add_input(trial.result.run, "trial")
-        self._active.log_metrics({"objective": value}, number)
-        self._active.flush()
+        self._job.run.add_input(trial.result.run, "trial")
+        self._job.run.log_metrics({"objective": value}, number)
+        self._job.run.flush()
         say(f"Trial {number} ({' '.join(swept)}): {trial.objective} {value:+.4g}")
         if self._on_trial:
             self._on_trial(trial.result, objective=value)
@@ -140,11 +130,10 @@ class _Trials:
         if self._best is None:
             raise UserError(f"Every trial failed. The last: {self._rows[-1].error}")
         _, number, trial = self._best
-        fresh = range(self._first_unused_seed, self._first_unused_seed + trial.fresh_seeds)
-        confirmation = trial.measure(fresh, self._series)
-        self._active.add_input(trial.result.run, "best")
-        self._active.add_input(confirmation.run, "confirmation")
-        self._active.log_metrics({"confirmed_own_gain": confirmation.own_gain.mean})
+        fresh = self._job.fresh.final(trial.fresh_seeds)
+        confirmation = trial.measure(fresh, self._series, "confirmation")
+        self._job.run.add_input(trial.result.run, "best")
+        self._job.run.log_metrics({"confirmed_own_gain": confirmation.own_gain.mean})
         return {
             "objective": trial.objective,
             "trials": [asdict(row) for row in self._rows],
@@ -158,21 +147,8 @@ def _key(override: str) -> str:
 
 
 def _show(result: SweepResult, console: Console) -> None:
-    rows = [
-        (
-            row.number,
-            "failed" if row.objective is None else f"{row.objective:+.4f}",
-            (row.run or "")[:8],
-            " ".join(row.overrides),
-        )
-        for row in result.trials
-    ]
-    console.print(table(("trial", result.objective, "run", ""), rows, {"trial", result.objective}))
-    console.print(
-        f"\nTrial {result.best.number} was the best, and so its figure is too hopeful. "
-        "Measured again:\n"
-    )
-    show_confirmation(result.confirmation, console)
+    outcome = asdict(result) | {"best": result.best.number}
+    show_outcome(outcome, asdict(result.confirmation), console)
     console.print(f"best  {result.best.run}  {' '.join(result.best.overrides)}\nrun   {result.run}")
 
 

@@ -9,13 +9,13 @@ from ntuple.configs.commands import load_command
 from ntuple.configs.outline import did_you_mean
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
+from ntuple.sources.leaves import find_leaf
+from ntuple.sources.players import search_player
+from ntuple.stages.evaluation.comparison import between
 from ntuple.stages.evaluation.evaluate import EvaluateResult, Series
 from ntuple.stages.framework.command import objective_keys, split
-from ntuple.stages.framework.leaf_source import find_leaf
-from ntuple.stages.framework.player_source import search_player
 from ntuple.stages.framework.session import Session
 from ntuple.stages.learning.training_data import TrainingData
-from ntuple.stages.tuning.confirmation import among_copies
 from ntuple.store.active import flatten
 
 _USUAL_OBJECTIVE, _USUAL_RIVAL = "own_gain", "hand"
@@ -45,14 +45,13 @@ class Trial:
         self._needs_games = head not in own
         if self._games:
             self._against = find_leaf(session.store, keys.against or _USUAL_RIVAL, self._rules())
-            self._against.leaf.check_rules(self._rules())
         self.result: Any = None
         self.evaluation: EvaluateResult | None = None
 
     def run(self, series: Series) -> None:
         self.result = self._command.execute(self._config, self._session)
         if self._needs_games:
-            self.evaluation = self.measure(self.seeds, series)
+            self.evaluation = self.measure(self.seeds, series, "measure")
 
     def value(self) -> float:
         """The objective. An interval stands for its mean."""
@@ -62,15 +61,16 @@ class Trial:
             raise UserError(f"objective={self.objective} is no number in run {self.result.run}.")
         return float(-value if self.objective.startswith("-") else value)
 
-    def measure(self, seeds: range, series: Series) -> EvaluateResult:
+    def measure(self, seeds: range, series: Series, role: str) -> EvaluateResult:
         """After `run`."""
         if self._games is None:
-            again = self._config.model_copy(update={"seeds": format_seeds(seeds), "baseline": None})
-            return self._command.execute(again, self._session)
+            return series.evaluate(
+                self._config.model_copy(update={"seeds": format_seeds(seeds)}), role
+            )
         store, made = self._session.store, getattr(self.result, "net", None) or self.result.run
         player = search_player(find_leaf(store, made), self._games.depth, {})
-        comparison = among_copies(store, player, player.changed(self._against), self._rules())
-        return series.evaluate(comparison, seeds)
+        test = between(player, player.changed(self._against), self._rules(), seeds)
+        return series.evaluate(test, role)
 
     def _rules(self) -> Rules:
         """A pipeline's own, or else those of the training's games."""

@@ -1,7 +1,7 @@
 """Tune a player's search settings by SPSA, and write its player file."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,23 +9,25 @@ from omegaconf import OmegaConf
 from pydantic import Field
 from rich.console import Console
 
-from ntuple.arena.seeds import parse_seeds, validation_seeds
-from ntuple.configs.schema import Config, Reference, Seeds
+from ntuple.arena.seeds import MAX_SEEDS, parse_seeds, validation_seeds
+from ntuple.configs.schema import Config, Seeds
+from ntuple.configs.shipped_names import check_name_is_free
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
-from ntuple.report.terminal import table
-from ntuple.stages.evaluation.evaluate import EvaluateResult, load_evaluation, run_evaluation
+from ntuple.report.outcomes import show_outcome
+from ntuple.sources.players import PlayerKeys
+from ntuple.stages.evaluation.comparison import between
+from ntuple.stages.evaluation.evaluate import EvaluateResult, Series, load_evaluation
+from ntuple.stages.framework.checkpoints import CHECKPOINT_FOLDER
 from ntuple.stages.framework.command import Command
-from ntuple.stages.framework.lifecycle import Plan, StageResult, run_stage
-from ntuple.stages.framework.outputs import free_path, write_file
-from ntuple.stages.framework.player_source import PlayerKeys
+from ntuple.stages.framework.job import Job
+from ntuple.stages.framework.lifecycle import run_stage
+from ntuple.stages.framework.outputs import OutKeys
+from ntuple.stages.framework.plan import Plan, StageResult
 from ntuple.stages.framework.session import Session
-from ntuple.stages.learning.checkpoints import CHECKPOINT_FOLDER
-from ntuple.stages.tuning.confirmation import among_copies, show_confirmation
 from ntuple.stages.tuning.ranges import Ranges
 from ntuple.stages.tuning.tuner import Tuner
-from ntuple.statistics.spsa import Spsa, spsa_digest
-from ntuple.store.active import ActiveRun
+from ntuple.statistics.spsa import Spsa
 
 _PLAYER_FILE = "player/tuned.yaml"
 _STREAM = 2**24  # validation seeds for each value of `seed`; strength curves take the first ones
@@ -39,16 +41,15 @@ class SpsaConfig(Config):
     batch: Annotated[int, Field(ge=1)]
 
 
-class TuneConfig(PlayerKeys):
+class TuneConfig(PlayerKeys, OutKeys):
     settings: dict[str, Any]
     max_cost: Annotated[float, Field(gt=0)] | None
     games: Annotated[int, Field(ge=2, le=_STREAM, multiple_of=2)]
     seed: Annotated[int, Field(ge=0, lt=2**20)]
     spsa: SpsaConfig
     rules: Rules
-    seeds: Seeds
-    out: Reference | None = None
-    overwrite: bool = False
+    seeds: Seeds | None
+    fresh_seeds: Annotated[int, Field(ge=2, le=MAX_SEEDS)]
 
 
 @dataclass(frozen=True)
@@ -62,28 +63,25 @@ class TuneResult(StageResult):
 
 
 def tune(config: TuneConfig, session: Session) -> TuneResult:
-    store, out, seeds = session.store, _out_path(config), parse_seeds(config.seeds)
-    start, pairs = config.find_player(store, config.rules), config.games // 2
-    ranges = Ranges(start, config.settings)
-    start.player.check_rules(config.rules)
+    out, seeds = _out_path(config), parse_seeds(config.seeds) if config.seeds else None
+    start, pairs = config.find_player(session.store, config.rules), config.games // 2
+    ranges = Ranges(start, config.settings, config.rules)
     rate = config.spsa.rate or _USUAL_RATE / math.sqrt(pairs)
     spsa = Spsa(pairs, ranges.nudges(config.spsa.nudge), rate, config.seed)
     stream = validation_seeds(range((config.seed + 1) * _STREAM, (config.seed + 2) * _STREAM))
     batch, max_cost = config.spsa.batch, config.max_cost
-    tuner = Tuner(start, config.rules, ranges, spsa, batch, stream, max_cost, session)
 
-    def work(active: ActiveRun) -> dict[str, Any]:
-        settings, cost = tuner.tune(active)
+    def work(job: Job) -> dict[str, Any]:
+        settings, cost = Tuner(
+            start, config.rules, ranges, spsa, batch, stream, max_cost, job
+        ).tune()
         tuned = start.changed(search=settings)
         # OmegaConf quotes what its own reader would take for a number, such as some UUIDs.
         text = OmegaConf.to_yaml(tuned.as_file().model_dump(mode="json"))
-        active.artifacts.write_text(
-            _PLAYER_FILE, f"# Made by `ntuple tune`: run {active.id}\n{text}"
-        )
-        comparison = among_copies(store, tuned, start, config.rules)
-        confirmation = run_evaluation(comparison, seeds, session.nested_in(active.id))
-        active.add_input(confirmation.run, "confirmation")
-        active.log_metrics({"cost": cost, "own_gain": confirmation.own_gain.mean})
+        job.artifacts.write_text(_PLAYER_FILE, f"# Made by `ntuple tune`: run {job.run.id}\n{text}")
+        test = between(tuned, start, config.rules, seeds or job.fresh.final(config.fresh_seeds))
+        confirmation = Series(job).evaluate(test, "confirmation")
+        job.run.log_metrics({"cost": cost, "own_gain": confirmation.own_gain.mean})
         return {
             "settings": settings,
             "start": {name: start.search[name] for name in settings},
@@ -92,16 +90,16 @@ def tune(config: TuneConfig, session: Session) -> TuneResult:
             "confirmation": confirmation.run,
         }
 
-    stored = config.model_copy(update={**start.as_keys(), "out": None, "overwrite": False})
-    contents = {"player": start.player.identity(), "method": f"{spsa_digest()} {rate:.6g}"}
-    inputs, scratch = start.as_input("leaf"), (CHECKPOINT_FOLDER,)
-    plan = Plan("tune", f"tune {start.label}", stored, inputs, contents, scratch=scratch)
-    run, reused = run_stage(session, plan, work)
-    result, player = store.result(run), store.artifacts(run).path(_PLAYER_FILE)
-    if out:
-        write_file(out, player.read_bytes())
-    result["confirmation"] = load_evaluation(store, store.finished(result["confirmation"]), reused)
-    return TuneResult(run.id, run.stage, reused, player=out or player, **result)
+    plan = Plan(
+        "tune",
+        f"tune {start.label}",
+        config.model_copy(update=start.as_keys()),
+        scratch=(CHECKPOINT_FOLDER,),
+        copies={out: _PLAYER_FILE} if out else {},
+    )
+    done = run_stage(session, plan, work)
+    confirmation = load_evaluation(done.nested(done.stored["confirmation"]))
+    return done.result(TuneResult, player=done.path(_PLAYER_FILE), confirmation=confirmation)
 
 
 def _out_path(config: TuneConfig) -> Path | None:
@@ -113,15 +111,12 @@ def _out_path(config: TuneConfig) -> Path | None:
             f"out={config.out} must have the form DIR/player/NAME.yaml, "
             "so that `--config-dir DIR player=NAME` finds it."
         )
-    return free_path(path, config.overwrite)
+    check_name_is_free("player", path)
+    return path
 
 
 def _show(result: TuneResult, console: Console) -> None:
-    rows = [(name, result.start[name], value) for name, value in result.settings.items()]
-    console.print(table(("setting", "start", "tuned"), rows, numeric={"start", "tuned"}))
-    over = "" if result.within_cost else " That is over max_cost: no setting tried was within it."
-    console.print(f"\nThe tuned player takes {result.cost:.2f} times the leaf evaluations.{over}\n")
-    show_confirmation(result.confirmation, console)
+    show_outcome(asdict(result), asdict(result.confirmation), console)
     folder = result.player.parents[1]
     console.print(f"use   --config-dir {folder} player={result.player.stem}\nrun   {result.run}")
 

@@ -1,7 +1,6 @@
 """SPSA by games: the two sides of each probe play a duel, within a limit on their cost."""
 
 import math
-import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,14 +10,12 @@ import numpy as np
 from ntuple.arena.duels import Duel, play_duel
 from ntuple.arena.seeds import split
 from ntuple.game.rules import Rules
-from ntuple.stages.framework.player_source import PlayerSource
-from ntuple.stages.framework.session import Session
-from ntuple.stages.learning.checkpoints import load_checkpoint, save_checkpoint
+from ntuple.sources.players import PlayerSource
+from ntuple.stages.framework.checkpoints import Checkpoints
+from ntuple.stages.framework.job import Job
 from ntuple.stages.tuning.ranges import Ranges
 from ntuple.statistics.spsa import Spsa, lowered, moved, slope
-from ntuple.store.active import ActiveRun
 
-CHECKPOINT_SECONDS = 20.0
 _COST_SEEDS = 32
 _CURVE_POINTS = 100
 _DAMPING = 0.5  # the share of a batch's excess cost that is taken back at once
@@ -36,15 +33,15 @@ class Tuner:
     batch: int
     seeds: range  # one for each pair, and the first few also for costs
     max_cost: float | None
-    session: Session
+    job: Job
 
-    def tune(self, active: ActiveRun) -> tuple[dict[str, Any], float]:
+    def tune(self) -> tuple[dict[str, Any], float]:
         """The tuned settings, and their cost as a multiple of the starting player's.
 
         Settings that cost too much are cut back until they fit, or left alone if no cut does it.
         """
         start_cost = self._cost({})
-        point, cost_slope = self._climb(active, math.log(start_cost * (self.max_cost or math.inf)))
+        point, cost_slope = self._climb(math.log(start_cost * (self.max_cost or math.inf)))
         tried: list[tuple[dict[str, Any], float]] = []
         for cut in _LAST_CUTS:
             settings = self.ranges.settings(lowered(point, cost_slope, cut))
@@ -54,13 +51,14 @@ class Tuner:
                     return tried[-1]
         return tried[0]
 
-    def _climb(self, active: ActiveRun, limit: float) -> tuple[np.ndarray, np.ndarray]:
+    def _climb(self, limit: float) -> tuple[np.ndarray, np.ndarray]:
         """The last point, and the gradient of the log cost along the way. `limit` is a log cost."""
         fresh = {"point": self.ranges.start, "cost_slope": np.zeros_like(self.ranges.start)}
-        done, state = load_checkpoint(active.artifacts) or (0, fresh)
+        checkpoints = Checkpoints(self.job.run)
+        done, state = checkpoints.latest() or (0, fresh)
         point, cost_slope = state["point"], state["cost_slope"]
-        pairs, saved_at = self.spsa.pairs, time.monotonic()
-        with self.session.progress.task("tune", 2 * pairs, "games", 2 * done) as advance:
+        pairs = self.spsa.pairs
+        with self.job.session.progress.task("tune", 2 * pairs, "games", 2 * done) as advance:
             for batch in split(range(done, pairs), self.batch):
                 probes = [self.spsa.probe(pair) for pair in batch]
                 duels = self._play(
@@ -74,12 +72,9 @@ class Tuner:
                 point = lowered(point, cost_slope, _DAMPING * max(costs.mean() - limit, 0))
 
                 if batch.stop * _CURVE_POINTS // pairs > batch.start * _CURVE_POINTS // pairs:
-                    active.log_metrics(self.ranges.unrounded(point), 2 * batch.stop)
-                if time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
-                    active.flush()
-                    state = {"point": point, "cost_slope": cost_slope}
-                    save_checkpoint(active.artifacts, batch.stop, state)
-                    saved_at = time.monotonic()
+                    self.job.run.log_metrics(self.ranges.unrounded(point), 2 * batch.stop)
+                state = {"point": point, "cost_slope": cost_slope}
+                checkpoints.save_if_due(batch.stop, state.copy)
                 advance(2 * len(batch))
         return point, cost_slope
 
@@ -89,7 +84,7 @@ class Tuner:
         return float(_cost_per_turn(games)[0])
 
     def _play(self, duels: Iterable[tuple[Sides, int]]) -> list[Duel]:
-        return list(self.session.executor.map(_duel, (self.rules, self.player.player), duels))
+        return list(self.job.session.executor.map(_duel, (self.rules, self.player.player), duels))
 
 
 def _duel(table: tuple[Rules, Any], duel: tuple[Sides, int]) -> Duel:

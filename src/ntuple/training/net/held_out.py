@@ -12,7 +12,7 @@ from ntuple.training.net.labelling import label, parts_of
 from ntuple.training.net.samples import Samples
 from ntuple.training.net.settings import Target
 
-EVERY = 5  # one game in so many may be held out
+EVERY = 5  # of the games that training reads too, one in so many may be held out
 _RESULTS = Target(
     keep=0.25,
     keep_setup=0.25,
@@ -38,15 +38,15 @@ class HeldOut:
         return np.flatnonzero(~np.isin(games.seed, self.seeds))
 
 
-def hold_out(shards: Sequence[Games], most: int, net: NetLeaf) -> HeldOut:
-    """Take games from the last shards, which are usually the strongest play."""
+def hold_out(shards: Sequence[Games], most: int, every: int, net: NetLeaf) -> HeldOut:
+    """Take one game in `every` from the last shards, which are usually the strongest play."""
     seeds: list[int] = []
     parts = []
     for index in reversed(range(len(shards))):
         if len(seeds) == most:
             break
         games = shards[index]
-        chosen = np.flatnonzero(games.seed % EVERY == 0)[: most - len(seeds)]
+        chosen = np.flatnonzero(games.seed % every == 0)[: most - len(seeds)]
         seeds += games.seed[chosen].tolist()
         for part in parts_of(games, chosen, _RESULTS):
             samples = label(net, games, part, _RESULTS, index)

@@ -42,13 +42,13 @@ def label(
     guide = leaf.tables if leaf.tables.weights.any() else HandLeaf()
     writer, _kept_alive = new_writer(leaf, _room(games, chosen, target))
     rollouts = Rollouts(target, leaf, guide, games.rules) if target.branches else None
-    bits, keep = np.random.PCG64(seed), (float(target.keep), float(target.keep_setup))
+    bits = np.random.PCG64(seed)
     luck_leaf = guide if target.subtract_luck and not teacher else None
     for episodes in replay_episodes(games, chosen, luck_leaf):
         keys = bits.random_raw(len(episodes.chosen)).view(np.int64)
         chances = chances_of((teacher or leaf).scores(episodes.positions))
         returns = chances if teacher else lambda_returns(episodes, chances, target.lam)
-        _write_kept(writer, episodes, returns, keys, keep)
+        _write_kept(writer, episodes, returns, keys, float(target.keep), float(target.keep_setup))
         if rollouts:
             rollouts.branch(writer, episodes, keys)
     return Samples(*(array[: writer.work["rows"]] for array in writer.samples))
@@ -65,13 +65,15 @@ def _write_kept(
     episodes: Episodes,
     returns: Array,
     keys: Array,
-    keep: tuple[float, float],
+    keep: float,
+    keep_setup: float,
 ) -> None:
-    """Write a share of the positions: the first of `keep`, or after a placement the second."""
+    """Write a share of the positions: `keep`, or after a placement `keep_setup`."""
     for position in range(len(returns)):
         game, state = episodes.positions.board_of[position], episodes.positions.states[position]
         board, number = episodes.positions.boards[game], position - episodes.start[game]
-        if fraction(draw(keys[game], number)) < keep[1 if number < 2 * board.players else 0]:
+        share = keep_setup if number < 2 * board.players else keep
+        if fraction(draw(keys[game], number)) < share:
             row = write_position(writer, board, state)
             for seat in range(board.players):
                 writer.samples.target[row, seat] = returns[position, seat]

@@ -1,20 +1,29 @@
 """A net as a learner: label a shard with the net as it stands, then descend on those samples."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ntuple.game.records import Games
-from ntuple.leaves.interface import Arrays, Leaf
+from ntuple.leaves.interface import Arrays, Leaf, LearnedLeaf
 from ntuple.leaves.net.leaf import NetLeaf
 from ntuple.leaves.net.weights import NetWeights
-from ntuple.training.learner import Learner, Log, Visit, inner_points
+from ntuple.training.learner import Learner, Log, Visit, check_loss, inner_points
 from ntuple.training.net.held_out import hold_out
 from ntuple.training.net.labelling import label, parts_of
-from ntuple.training.net.settings import Target, Validation
+from ntuple.training.net.settings import Target
 from ntuple.training.net.trainer import NetTrainer
 from ntuple.training.net.validation import Fit, measure_fit
+
+
+@dataclass(frozen=True)
+class Validation:
+    shards: Sequence[Games]  # that the held-out games come from
+    games: int  # at most
+    every: int  # one game in so many is taken
+    points: int
 
 
 class NetLearner(Learner):
@@ -30,8 +39,9 @@ class NetLearner(Learner):
         self._trainer, self._init, self._target = trainer, init, target
         self.passes, self._validation, self._teacher = passes, validation, teacher
 
-    def start(self, shards: Sequence[Games], log: Log) -> None:
-        self._held_out = hold_out(shards, self._validation.games, self.leaf())
+    def start(self, log: Log) -> None:
+        wanted = self._validation
+        self._held_out = hold_out(wanted.shards, wanted.games, wanted.every, self.leaf())
         self._trainer.start(self._held_out.samples, self._init)
         self._initial_loss = self._validate(0, log).loss
 
@@ -45,16 +55,20 @@ class NetLearner(Learner):
             loss += self._trainer.learn(samples, target.contrast, seed, start, end)
             positions += len(samples.target)
         if positions:
+            check_loss(loss / positions, len(games), games.rules.players, self._trainer.remedy)
             log({"loss": loss / positions}, visit.number)
         if visit.number in inner_points(visit.total, self._validation.points):
             self._validate(visit.number, log)
 
-    def finish(self, visits: int, log: Log) -> dict[str, Any]:
+    def finish(self, leaf: LearnedLeaf, visits: int, log: Log) -> dict[str, Any]:
+        net = leaf.part("net").net
+        self._trainer.start(self._held_out.samples, net)  # an average is not the last weights
         fit = self._validate(visits, log)
+        check_loss(fit.loss, len(self._held_out.seeds), leaf.rules.players, self._trainer.remedy)
         for tenth, (forecast, wins) in fit.calibration.items():
             log({"calibration_forecast": forecast, "calibration_wins": wins}, tenth)
         return {
-            "weights": sum(array.size for array in self.leaf().net.arrays().values()),
+            "weights": sum(array.size for array in net.arrays().values()),
             "validation_loss": fit.loss,
             "initial_validation_loss": self._initial_loss,
             "calibration_error": fit.calibration_error,

@@ -20,6 +20,7 @@ _LEAST_SPREAD = 0.3
 class Net(torch.nn.Module):
     mean: torch.Tensor
     whitening: torch.Tensor
+    resting: torch.Tensor  # the first layer's weights for the inputs that the data never varies
     # The parameters have the names of a leaf file's tensors.
     first: torch.Tensor
     first_bias: torch.Tensor
@@ -39,6 +40,7 @@ class Net(torch.nn.Module):
         torch.nn.init.constant_(self.first_bias, _first_bias(widths[0]))
         self.register_buffer("mean", torch.zeros(len(inputs)))
         self.register_buffer("whitening", torch.eye(len(inputs)))
+        self.register_buffer("resting", torch.zeros_like(self.first))
 
     def forward(self, inputs: torch.Tensor, tables: torch.Tensor) -> torch.Tensor:
         """Scores by position and seat, in log-odds."""
@@ -50,7 +52,7 @@ class Net(torch.nn.Module):
 
     @torch.no_grad()
     def whiten(self, inputs: np.ndarray) -> None:
-        """Fit the whitening to a sample. An input that never varies in it gets no weight."""
+        """Fit the whitening to a sample. An input that never varies in it learns nothing."""
         values = torch.from_numpy(inputs).flatten(0, 1).double()
         mean, spread = values.mean(0), values.std(0, correction=0)
         scale = 1 / spread.clamp(min=_LEAST_SPREAD)
@@ -62,14 +64,12 @@ class Net(torch.nn.Module):
 
     @torch.no_grad()
     def adopt(self, weights: NetWeights) -> None:
-        """Score as these weights do, wherever the whitening lets an input count.
-
-        An input that they lack starts with no weight.
-        """
+        """Score as these weights do. An input that they lack starts with no weight."""
         given = {name: torch.tensor(array) for name, array in weights.arrays().items()}
         first = torch.zeros_like(self.first)
         first[[self.inputs.index(name) for name in weights.inputs]] = given["first"]
         given["first"] = first
+        self.resting.copy_(first * ~self.whitening.any(dim=1, keepdim=True))
         given["first_bias"] += self.mean @ given["first"]
         given["first"] = torch.linalg.pinv(self.whitening.double()) @ given["first"].double()
         for name, parameter in self.named_parameters():
@@ -89,7 +89,7 @@ class Net(torch.nn.Module):
         return NetWeights.from_arrays(self.inputs, arrays)
 
     def _folded(self) -> tuple[torch.Tensor, torch.Tensor]:
-        first = self.whitening @ self.first
+        first = self.whitening @ self.first + self.resting
         return first, self.first_bias - self.mean @ first
 
 

@@ -132,7 +132,8 @@ def _join(table: Record, board: Board, state: State, seed: int, sibling: int) ->
     table.seed, table.step = seed, sibling * _DECISIONS_APART
     for seat in range(board.players):
         sit_down(table.agents[seat], board)
-        table.agents[seat].settings.explore = 1.0 * (sibling > 0 and seat == state.mover)
+        explores = sibling > 0 and seat == state.mover
+        table.agents[seat].settings.explore = 1.0 if explores else 0.0
 
 
 @jit

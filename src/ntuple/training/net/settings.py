@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ntuple.defaults import shipped_config
 from ntuple.errors import UserError
 from ntuple.game.rules import check_range
-from ntuple.leaves.net.limits import MAX_WIDTH, check_widths
+from ntuple.leaves.net.limits import check_widths
 
 MAX_SIBLINGS = 16
 
@@ -14,24 +13,13 @@ MAX_SIBLINGS = 16
 @dataclass(frozen=True)
 class Shape:
     inputs: list[str]  # groups and names
-    hidden: int
-    head: int
-    layers: list[int] | None = None
+    layers: list[int]  # the width of each hidden one
 
     def __post_init__(self) -> None:
-        check_range("net.hidden", self.hidden, 1, MAX_WIDTH)
-        check_range("net.head", self.head, 1, MAX_WIDTH)
-        usual = shipped_config("net")
-        if self.layers is not None and (self.hidden, self.head) != (usual["hidden"], usual["head"]):
-            raise UserError("Give either net.layers, or net.hidden and net.head.")
         try:
-            check_widths(self.widths)
+            check_widths(self.layers)
         except ValueError as error:
             raise UserError(f"Bad net.layers: {error}.") from error
-
-    @property
-    def widths(self) -> list[int]:
-        return [self.hidden, self.head] if self.layers is None else self.layers
 
 
 @dataclass(frozen=True)
@@ -79,13 +67,3 @@ class Optimiser:
         check_range("optimiser.weight_decay", self.weight_decay, 0, 100)
         check_range("optimiser.batch", self.batch, 1, 1 << 16)
         check_range("optimiser.warmup", self.warmup, 0, 1)
-
-
-@dataclass(frozen=True)
-class Validation:
-    games: int
-    points: int
-
-    def __post_init__(self) -> None:
-        check_range("validation.games", self.games, 1, 20_000)
-        check_range("validation.points", self.points, 1, 1000)

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import torch
 
-from ntuple.errors import UserError
 from ntuple.leaves.features.feature import FunctionFeature
 from ntuple.leaves.net.inputs import inputs_in
 from ntuple.leaves.net.leaf import NetLeaf
@@ -29,10 +28,8 @@ _WHITENING_POSITIONS = 10_000
 _SCORING_BATCH = 4096
 
 
-def pick_device(name: str) -> str:
-    if name == "cuda" and not torch.cuda.is_available():
-        raise UserError("device=cuda, but torch finds no CUDA device. Set device=cpu.")
-    return "cuda" if name != "cpu" and torch.cuda.is_available() else "cpu"
+def best_device() -> str:
+    return "cuda" if torch.cuda.is_available() else "cpu"
 
 
 @contextmanager
@@ -60,10 +57,8 @@ class NetTrainer:
     ) -> None:
         self._tables, self._settings, self._device = tables, settings, device
         inputs = inputs_in(shape.inputs, own)
-        if not inputs:
-            raise UserError("net.inputs is empty. Name a group, such as net.inputs=[measures].")
         self._own = tuple(feature for feature in own if feature.name in inputs)
-        self._net = Net(inputs, shape.widths, seed).to(device)
+        self._net = Net(inputs, shape.layers, seed).to(device)
         matrices = [each for each in self._net.parameters() if each.ndim == 2]
         groups: list[dict[str, Any]] = [
             {"params": matrices, "weight_decay": settings.weight_decay},
@@ -100,8 +95,6 @@ class NetTrainer:
             loss = self._back_propagate(tensors, rows, contrast)
             self._optimiser.step()
             summed += loss * len(rows)
-        if not summed.isfinite():
-            raise self._diverged("the loss is not finite")
         return float(summed)
 
     @_one_thread()
@@ -120,7 +113,7 @@ class NetTrainer:
         try:
             return NetLeaf(self._tables, self._net.export(), self._own)
         except ValueError as error:
-            raise self._diverged(str(error)) from error
+            raise Diverged(f"Training diverged: {error}. {self.remedy}") from error
 
     def state(self) -> dict[str, np.ndarray]:
         tensors = {f"net.{name}": each for name, each in self._net.state_dict().items()}
@@ -161,6 +154,7 @@ class NetTrainer:
         warmth = progress / settings.warmup if progress < settings.warmup else 1.0
         return settings.rate * warmth * _SCHEDULES[settings.schedule](progress)
 
-    def _diverged(self, symptom: str) -> Diverged:
-        rate = self._settings.rate
-        return Diverged(f"Training diverged: {symptom}. Lower optimiser.rate, which is {rate}.")
+    @property
+    def remedy(self) -> str:
+        """For a training that diverges."""
+        return f"Lower optimiser.rate, which is {self._settings.rate}."

@@ -21,11 +21,13 @@ PASS = record_type(
     target=(np.float64, MAX_SEATS),
 )
 SIGNED, ABSOLUTE = 0, 1
+Tables = tuple[Array, Array, Array]
+"""The weights, their summed errors, and the share of the step for each place in a row."""
 
 
 @jit
 def learn_episodes(
-    run: Record, episodes: Episodes, indexes: Array, labels: Array, tables: tuple[Array, Array]
+    run: Record, episodes: Episodes, indexes: Array, labels: Array, tables: Tables
 ) -> None:
     """`indexes` are those of the weights that each position reads, by seat.
 
@@ -44,9 +46,9 @@ def _back_up(
     indexes: Array,
     luck: Array,
     labels: Array,
-    tables: tuple[Array, Array],
+    tables: Tables,
 ) -> None:
-    (weights, errors), players = tables, luck.shape[1]
+    (weights, _, paces), players = tables, luck.shape[1]
     for seat in range(players):
         run.target[seat] = outcome(winner, seat, players)
     for position in range(len(indexes) - 1, -1, -1):
@@ -61,11 +63,11 @@ def _back_up(
                 error = labels[position, seat] - chance
                 run.cross_entropy -= labels[position, seat] * np.log(chance)
             if run.coherence:
-                _nudge_coherently(weights, errors, indexes[position, seat], run.step, error)
+                _nudge_coherently(tables, indexes[position, seat], run.step, error)
             else:
                 change = np.float32(run.step * error)
-                for index in indexes[position, seat]:
-                    weights[index] += change
+                for place in range(len(paces)):
+                    weights[indexes[position, seat, place]] += change * paces[place]
             run.target[seat] = chance + run.lam * error
             run.squared_error += error * error
         if winner >= 0 and not run.taught:
@@ -89,9 +91,12 @@ def _score(weights: Array, row: Array) -> float:
 
 
 @jit
-def _nudge_coherently(weights: Array, errors: Array, row: Array, step: float, error: float) -> None:
+def _nudge_coherently(tables: Tables, row: Array, step: float, error: float) -> None:
+    weights, errors, paces = tables
     signed, change = np.float32(error), np.float32(step * error)
-    for index in row:
+    for place in range(len(row)):
+        index = row[place]
         errors[index, SIGNED] += signed
         errors[index, ABSOLUTE] += abs(signed) + np.float32(1e-12)
-        weights[index] += change * abs(errors[index, SIGNED]) / errors[index, ABSOLUTE]
+        paced = change * paces[place]
+        weights[index] += paced * abs(errors[index, SIGNED]) / errors[index, ABSOLUTE]

@@ -1,6 +1,5 @@
 """Tables as a learner: one pass of TD for each step size."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,10 +7,10 @@ import numpy as np
 
 from ntuple.game.records import Games
 from ntuple.game.rules import Rules
-from ntuple.leaves.interface import Arrays, Leaf
+from ntuple.leaves.interface import Arrays, Leaf, LearnedLeaf
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.leaf import TablesLeaf
-from ntuple.training.learner import Diverged, Learner, Log, Visit
+from ntuple.training.learner import Learner, Log, Visit, check_loss
 from ntuple.training.tables.settings import TDSettings
 from ntuple.training.tables.td import Trainer
 
@@ -32,16 +31,12 @@ class TablesLearner(Learner):
     def learn(self, games: Games, visit: Visit, log: Log) -> None:
         settings = self._settings[visit.pass_number]
         loss = self._trainer.learn(games, settings, visit.seed)
-        if not loss.cross_entropy <= _worst_sound_loss(games):
-            raise Diverged(
-                f"Training diverged at step size {settings.step}: the loss is "
-                f"{loss.cross_entropy:.2f}, and blank tables have "
-                f"{math.log(games.rules.players):.2f}. Lower it."
-            )
+        remedy = f"Lower the step size, which is {settings.step}."
+        check_loss(loss.cross_entropy, len(games), games.rules.players, remedy)
         log({"loss": loss.cross_entropy, "td_error": loss.td_error}, visit.number)
         self._losses[visit.pass_number] += (loss.cross_entropy * loss.positions, loss.positions)
 
-    def finish(self, visits: int, log: Log) -> dict[str, Any]:
+    def finish(self, leaf: LearnedLeaf, visits: int, log: Log) -> dict[str, Any]:
         summed, positions = self._losses[-1]
         return {"weights": self._size, "cross_entropy": float(summed / max(positions, 1))}
 
@@ -54,8 +49,3 @@ class TablesLearner(Learner):
     def restore(self, state: Arrays) -> None:
         self._trainer.restore(state)
         self._losses[:] = state["losses"]
-
-
-def _worst_sound_loss(games: Games) -> float:
-    """A little over that of blank tables, and more where a few upsets could explain it."""
-    return math.log(games.rules.players) * (1.1 + 4 / math.sqrt(len(games)))

@@ -10,12 +10,13 @@ _DEFAULTS = shipped_config("td")
 
 @dataclass(frozen=True)
 class TDSettings:
-    """Those of one pass. conf/td/default.yaml explains each, and conf/train.yaml the step."""
+    """Those of one pass. conf/td/default.yaml explains each, and conf/train.yaml the rest."""
 
     lam: float = _DEFAULTS["lam"]
-    step: float = shipped_config(".", "train")["steps"][0]
+    step: float = shipped_config(".", "_start")["new_tables"]["steps"][0]
     coherence: bool = _DEFAULTS["coherence"]
     subtract_luck: bool = _DEFAULTS["subtract_luck"]
+    init_pace: float = 1.0  # the share of the step by which the tables of `init` move
 
     def __post_init__(self) -> None:
         check_range("lam", self.lam, 0, 1)

@@ -12,6 +12,7 @@ from ntuple.leaves.evaluator import UNIT
 from ntuple.leaves.hand import HandLeaf
 from ntuple.leaves.interface import Leaf
 from ntuple.leaves.positions import chances_of
+from ntuple.leaves.tables.halves import halves_of
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.leaf import TablesLeaf
 from ntuple.leaves.tables.reader import IndexReader
@@ -45,9 +46,13 @@ class Trainer:
         self._layout, self._rules, self._teacher = layout, rules, teacher
         self._weights = np.zeros(layout.size, np.float32)
         self._errors = np.zeros((layout.size, 2), np.float32)
+        self._inherited = np.zeros(len(layout.starts), bool)  # by table; the hex windows' is last
         if init is not None:
             init.check_rules(rules)
-            _copy_shared_tables(init, layout, self._weights)
+            for span, weights in _shared_tables(init, layout):
+                self._weights[span] = weights / np.float32(UNIT)
+                self._inherited[layout.starts.index(span.start)] = True
+        self._init = init
         self._luck_leaf, self._read = init or HandLeaf(), IndexReader(layout)
 
     def learn(self, games: Games, settings: TDSettings, order_seed: int) -> Loss:
@@ -55,6 +60,7 @@ class Trainer:
         for name in ("players", "points_to_win"):
             if getattr(games.rules, name) != getattr(self._rules, name):
                 raise UserError(f"Games that differ in rules.{name} cannot train one leaf.")
+        self._wake(games.rules.trading)
         run = new_record(PASS)
         for name in ("lam", "step", "coherence"):
             run[name] = getattr(settings, name)
@@ -63,7 +69,11 @@ class Trainer:
         for episodes in replay_episodes(games, shuffled(len(games), order_seed), luck_leaf):
             indexes = self._read(episodes.positions)
             labels = chances_of(teacher.scores(episodes.positions)) if teacher else episodes.luck
-            learn_episodes(run, episodes, indexes, labels, (self._weights, self._errors))
+            # Each place in a row of indexes belongs to one table.
+            owners = np.searchsorted(self._layout.starts, indexes[0, 0], side="right") - 1
+            paces = np.where(self._inherited[owners], settings.init_pace, 1)
+            tables = (self._weights, self._errors, paces.astype(np.float32))
+            learn_episodes(run, episodes, indexes, labels, tables)
         positions = max(int(run.positions), 1)
         error = np.sqrt(run.squared_error / positions / games.rules.players)
         return Loss(float(run.cross_entropy / positions), float(error), int(run.positions))
@@ -81,9 +91,19 @@ class Trainer:
     def restore(self, state: dict[str, np.ndarray]) -> None:
         self._weights[:], self._errors[:] = state["weights"], state["errors"]
 
+    def _wake(self, trading: bool) -> None:
+        """A half that `init` left blank starts to learn from what it played with."""
+        if self._init is None:
+            return
+        half, played = int(trading), halves_of(self._init.layout, self._init.played_weights)
+        for names, table in halves_of(self._layout, self._weights).items():
+            start = self._layout.spans()[names].start
+            if self._inherited[self._layout.starts.index(start)] and not table[half].any():
+                table[half] = played[names][half] / np.float32(UNIT)
 
-def _copy_shared_tables(init: TablesLeaf, layout: Layout, weights: np.ndarray) -> None:
-    """Start from the tables that both layouts have. A new or changed tuple starts blank."""
+
+def _shared_tables(init: TablesLeaf, layout: Layout) -> list[tuple[slice, np.ndarray]]:
+    """The place and weights of each that both layouts have. A new or changed tuple starts blank."""
     known = init.layout.spans()
     old = init.layout.features
     changed = {name for name, new in layout.features.items() if not new.same_as(old.get(name))}
@@ -94,5 +114,4 @@ def _copy_shared_tables(init: TablesLeaf, layout: Layout, weights: np.ndarray) -
     }
     if not shared:
         raise UserError("The leaf in `init` shares no tuple with the layout.")
-    for key, span in shared.items():
-        weights[span] = init.weights[known[key]] / np.float32(UNIT)
+    return [(span, init.weights[known[key]]) for key, span in shared.items()]

@@ -6,7 +6,7 @@ import pytest
 from positions import Position, act, cards
 
 from ntuple.arena.play import play_games
-from ntuple.arena.play_version import v1_settings
+from ntuple.arena.signature import v1_settings
 from ntuple.errors import UserError
 from ntuple.game.actions import Kind, cards_in, first_of, kind_of, offer, second_of
 from ntuple.game.cards import CITY_COST, covers, total
