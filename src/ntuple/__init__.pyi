@@ -20,9 +20,9 @@ from ntuple.stages.browse.runs import RunsResult
 from ntuple.stages.browse.view import ViewResult
 from ntuple.stages.evaluation.compare import CompareResult
 from ntuple.stages.evaluation.evaluate import EvaluateResult
+from ntuple.stages.evaluation.explain import ExplainResult
 from ntuple.stages.evaluation.ladder import LadderResult
 from ntuple.stages.evaluation.power import PowerResult
-from ntuple.stages.explanation.explain import ExplainResult
 from ntuple.stages.framework.plan import StageResult
 from ntuple.stages.improvement.improve import ImproveResult
 from ntuple.stages.learning.export import ExportResult
