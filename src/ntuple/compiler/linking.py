@@ -97,6 +97,15 @@ class _WholeLibrary(_Library):
         passes, builder = self._codegen._module_pass_manager()
         passes.run(self._final_module, builder)
 
+    def _get_module_for_linking(self) -> Any:
+        """Nothing links a whole, so the cache needs only its public names. Code is slow to read."""
+        module, hidden = self._final_module, (llvm.Linkage.internal, llvm.Linkage.private)
+        symbols = (*module.functions, *module.global_variables)
+        names = [
+            each.name for each in symbols if not each.is_declaration and each.linkage not in hidden
+        ]
+        return llvm.parse_assembly("\n".join(f'@"{name}" = global i8 0' for name in names))
+
 
 class _HotLibrary(_WholeLibrary):
     def _optimize_final_module(self) -> None:
