@@ -23,6 +23,9 @@ class Averaged(Learner):
     def start(self, log: Log) -> None:
         self._learner.start(log)
 
+    def expect(self, games: Games, visit: Visit) -> None:
+        self._learner.expect(games, visit)
+
     def learn(self, games: Games, visit: Visit, log: Log) -> None:
         self._learner.learn(games, visit, log)
         if visit.number > visit.total * (1 - self._share):

@@ -1,13 +1,15 @@
 """Stored games, replayed into what every learner reads: their positions between turns."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from ntuple.arena.luck.hands import LUCK, add_luck
 from ntuple.compiler.intrinsics import assign
 from ntuple.compiler.jit import Array, Record, jit, new_record, record_type
+from ntuple.executors.threads import ThreadExecutor
 from ntuple.game.actions import Action, Kind
 from ntuple.game.board import BOARD, Board, blank_board
 from ntuple.game.legal import MAX_ACTIONS
@@ -21,6 +23,9 @@ from ntuple.leaves.positions import Positions
 BATCH_GAMES = 32
 """Few enough that a batch stays in the processor's cache."""
 SETUP_TURNS = 2 * MAX_SEATS
+_TASK_GAMES = 2 * BATCH_GAMES
+_MOST_READERS = 4  # more would only wait for the learner, and hold memory
+_Reading = TypeVar("_Reading")
 
 _REPLAY = record_type(
     state=STATE, before=STATE, legal=(np.int64, MAX_ACTIONS), luck=LUCK, with_luck=np.bool_
@@ -61,6 +66,26 @@ def replay_episodes(
         end = batch.start[-1]
         positions = Positions(boards, board_of[:end], states[:end])
         yield Episodes(positions, *by_game, moves_made[:end], luck[:end])
+
+
+def read_episodes(
+    read: Callable[[Episodes], _Reading],
+    games: Games,
+    chosen: np.ndarray,
+    luck_leaf: Leaf | None,
+    workers: int,
+) -> Iterator[_Reading]:
+    """`read` of each batch, in order. With more workers, other threads keep ahead of the caller."""
+
+    def read_some(_: None, some: np.ndarray) -> list[_Reading]:
+        return [read(episodes) for episodes in replay_episodes(games, some, luck_leaf)]
+
+    if workers == 1:
+        return map(read, replay_episodes(games, chosen, luck_leaf))
+    tasks = (chosen[first : first + _TASK_GAMES] for first in range(0, len(chosen), _TASK_GAMES))
+    return chain.from_iterable(
+        ThreadExecutor(min(workers, _MOST_READERS)).map(read_some, None, tasks)
+    )
 
 
 def most_positions(games: Games) -> np.ndarray:

@@ -38,6 +38,9 @@ class Learner(ABC):
     def start(self, log: Log) -> None:  # noqa: B027
         """Any work before the first visit. On resuming, `restore` follows this."""
 
+    def expect(self, games: Games, visit: Visit) -> None:  # noqa: B027
+        """Notice of the visit after the coming one, so that another core can get it ready."""
+
     @abstractmethod
     def learn(self, games: Games, visit: Visit, log: Log) -> None: ...
 

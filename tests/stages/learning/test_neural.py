@@ -64,7 +64,7 @@ def test_a_net_learns_alone_from_each_target(cli, smoke, target):
 @needs_torch
 def test_a_stopped_training_resumes_to_the_same_weights(store, small_steps, monkeypatch):
     data = ntuple.selfplay(games=100, store=store).run
-    unbroken = ntuple.neural(data, store=store, **QUICK)
+    unbroken = ntuple.neural(data, store=store, workers=3, **QUICK)
     saves, save = count(1), Checkpoints.save_if_due
 
     def save_and_stop(*arguments):

@@ -77,6 +77,12 @@ def test_a_restored_trainer_ends_on_the_same_weights():
     assert unbroken.leaf().sha256 == resumed.leaf().sha256
 
 
+def test_the_number_of_workers_changes_no_weight():
+    games, alone, helped = builders(range(150)), Trainer(LAYOUT, RULES), Trainer(LAYOUT, RULES)
+    assert alone.learn(games, TDSettings(), 1) == helped.learn(games, TDSettings(), 1, workers=3)
+    assert np.array_equal(alone.state()["weights"], helped.state()["weights"])
+
+
 def test_a_new_layout_starts_from_the_tables_that_it_shares():
     trainer = Trainer(LAYOUT, RULES)
     trainer.learn(builders(range(50)), TDSettings(), 0)

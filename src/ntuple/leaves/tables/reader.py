@@ -27,18 +27,17 @@ _copy_row = row_adder(HAND_SLOTS)
 
 
 class IndexReader:
-    """For one thread."""
-
     def __init__(self, layout: Layout) -> None:
-        self._indexer, self._work = new_indexer(layout, listed_order(layout)), new_record(_WORK)
-        start_cursors(layout, self._indexer, self._work["cursors"])
+        self._layout, self._indexer = layout, new_indexer(layout, listed_order(layout))
 
     def __call__(self, positions: Positions) -> np.ndarray:
         """Indexes into the layout's weights, by position and seat, with one for each table."""
         # Rows are written HAND_SLOTS at a time, so the last one runs over its end.
         shape = (len(positions.states), positions.players, index_count(self._indexer))
         indexes = np.empty(math.prod(shape) + HAND_SLOTS, np.uint32)
-        _fill(self._work, self._indexer, positions, indexes)
+        work = new_record(_WORK)  # its own, so that threads may share the reader
+        start_cursors(self._layout, self._indexer, work["cursors"])
+        _fill(work, self._indexer, positions, indexes)
         return indexes[:-HAND_SLOTS].reshape(shape)
 
 

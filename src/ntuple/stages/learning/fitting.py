@@ -1,6 +1,7 @@
 """What every stage that trains a leaf does: seeded passes of a learner over shuffled shards."""
 
 from abc import abstractmethod
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -11,6 +12,7 @@ from rich.console import Console
 
 from ntuple.configs.schema import Config, OneOrMore, Reference, Share
 from ntuple.executors.threads import interruptibly
+from ntuple.game.records import Games
 from ntuple.game.rules import Rules
 from ntuple.leaves.file import save_leaf
 from ntuple.leaves.interface import Leaf
@@ -108,20 +110,20 @@ def _work(config: FitConfig, material: Material, job: Job) -> dict[str, Any]:
         log(strength_metrics(strength), step)
         return strength
 
-    schedule = [
-        (pass_number, shard, seed)
-        for pass_number in range(learner.passes)
-        for shard, seed in data.shuffled(config.seed, pass_number)
-    ]
-    total, checkpoints = len(schedule), Checkpoints(job.run)
+    total, checkpoints = learner.passes * len(data), Checkpoints(job.run)
     interruptibly(lambda: learner.start(log))
     done, state = checkpoints.latest() or (0, {})
     if done:
         learner.restore(state)
     with job.session.progress.task(job.name, total, "shards", done) as advance:
-        for number, (pass_number, shard, seed) in enumerate(schedule[done:], done + 1):
-            visit = Visit(number, total, pass_number, seed)
-            interruptibly(partial(learner.learn, data[shard], visit, log))
+        visits = _visits(config, data, total, done)
+        following = next(visits, None)
+        while following:
+            (games, visit), following = following, next(visits, None)
+            if following:
+                learner.expect(*following)
+            interruptibly(partial(learner.learn, games, visit, log))
+            number = visit.number
             if config.curve.games and number in inner_points(total, config.curve.points):
                 play(learner.leaf(), number)
             checkpoints.save_if_due(number, learner.state)
@@ -132,6 +134,15 @@ def _work(config: FitConfig, material: Material, job: Job) -> dict[str, Any]:
     with job.artifacts.writing(LEAF_FILE) as draft:
         save_leaf(leaf, draft, leaf_origin(job, data.runs, material.init) | figures)
     return {"sha256": leaf.sha256, **figures}
+
+
+def _visits(
+    config: FitConfig, data: TrainingData, total: int, done: int
+) -> Iterator[tuple[Games, Visit]]:
+    for index in range(done, total):
+        pass_number, place = divmod(index, len(data))
+        shard, seed = data.shuffled(config.seed, pass_number)[place]
+        yield data[shard], Visit(index + 1, total, pass_number, seed)
 
 
 def show_fit(result: FitResult, console: Console) -> None:

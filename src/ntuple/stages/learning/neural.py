@@ -81,7 +81,8 @@ class NeuralConfig(NetKeys, FitConfig):
         every = EVERY if held.streams & data.streams else 1
         validation = Validation(held, keys.games, every, keys.points)
         teacher = material.teacher.leaf if material.teacher else None
-        return NetLearner(trainer, weights, self.target, self.passes, validation, teacher)
+        workers = session.executor.workers
+        return NetLearner(trainer, weights, self.target, self.passes, validation, teacher, workers)
 
     def slowed(self, factor: float) -> Self:
         rate = self.optimiser["rate"] * factor

@@ -54,7 +54,8 @@ class TrainConfig(FitConfig):
     def learner(self, material: Material, session: Session) -> TablesLearner:
         layout, tables = self._start(material.init, session.store)
         teacher = material.teacher.leaf if material.teacher else None
-        return TablesLearner(layout, material.data.rules, tables, self._passes(), teacher)
+        rules, workers = material.data.rules, session.executor.workers
+        return TablesLearner(layout, rules, tables, self._passes(), teacher, workers)
 
     def slowed(self, factor: float) -> Self:
         return self.model_copy(update={"steps": [each.step * factor for each in self._passes()]})

@@ -1,6 +1,7 @@
 """A net as a learner: label a shard with the net as it stands, then descend on those samples."""
 
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +13,8 @@ from ntuple.leaves.net.leaf import NetLeaf
 from ntuple.leaves.net.weights import NetWeights
 from ntuple.training.learner import Learner, Log, Visit, check_loss, inner_points
 from ntuple.training.net.held_out import hold_out
-from ntuple.training.net.labelling import label, parts_of
+from ntuple.training.net.labelling import Draft, completed, draft, parts_of
+from ntuple.training.net.samples import Samples
 from ntuple.training.net.settings import Target
 from ntuple.training.net.trainer import NetTrainer
 from ntuple.training.net.validation import Fit, measure_fit
@@ -35,7 +37,10 @@ class NetLearner(Learner):
         passes: int,
         validation: Validation,
         teacher: Leaf | None = None,
+        workers: int = 1,
     ) -> None:
+        self._workers, self._helper = workers, ThreadPoolExecutor(1)
+        self._drafts: dict[Visit, Future[Draft]] = {}  # of a visit's first part
         self._trainer, self._init, self._target = trainer, init, target
         self.passes, self._validation, self._teacher = passes, validation, teacher
 
@@ -45,13 +50,18 @@ class NetLearner(Learner):
         self._trainer.start(self._held_out.samples, self._init)
         self._initial_loss = self._validate(0, log).loss
 
+    def expect(self, games: Games, visit: Visit) -> None:
+        if self._workers > 1 and not self._target.branches and (parts := self._parts(games)):
+            arguments = (self.leaf(), games, parts[0], self._target, visit.seed, self._teacher)
+            self._drafts[visit] = self._helper.submit(draft, *arguments)
+
     def learn(self, games: Games, visit: Visit, log: Log) -> None:
         target, loss, positions = self._target, 0.0, 0
-        parts = list(parts_of(games, self._held_out.others(games), target))
+        parts = self._parts(games)
         shares = np.linspace(visit.number - 1, visit.number, len(parts) + 1) / visit.total
         for index, part in enumerate(parts):
             seed, (start, end) = visit.seed + index, shares[index : index + 2].tolist()
-            samples = label(self.leaf(), games, part, target, seed, self._teacher)
+            samples = self._samples(games, part, seed, self._drafts.pop(visit, None))
             loss += self._trainer.learn(samples, target.contrast, seed, start, end)
             positions += len(samples.target)
         if positions:
@@ -82,6 +92,16 @@ class NetLearner(Learner):
 
     def restore(self, state: Arrays) -> None:
         self._trainer.restore(state)
+
+    def _parts(self, games: Games) -> list[np.ndarray]:
+        return list(parts_of(games, self._held_out.others(games), self._target))
+
+    def _samples(
+        self, games: Games, part: np.ndarray, seed: int, ahead: Future[Draft] | None
+    ) -> Samples:
+        leaf, target, teacher = self.leaf(), self._target, self._teacher
+        drafted = ahead.result() if ahead else draft(leaf, games, part, target, seed, teacher)
+        return completed(drafted, leaf, target, teacher, self._workers)
 
     def _validate(self, step: int, log: Log) -> Fit:
         fit = measure_fit(self._trainer.scores(self._held_out.samples), self._held_out.samples)

@@ -23,14 +23,16 @@ class TablesLearner(Learner):
         init: TablesLeaf | None,
         passes: Sequence[TDSettings],
         teacher: Leaf | None = None,
+        workers: int = 1,
     ) -> None:
+        self._workers = workers
         self.passes, self._settings, self._size = len(passes), passes, layout.size
         self._trainer = Trainer(layout, rules, init, teacher)
         self._losses = np.zeros((self.passes, 2))  # by pass: summed cross-entropy, and positions
 
     def learn(self, games: Games, visit: Visit, log: Log) -> None:
         settings = self._settings[visit.pass_number]
-        loss = self._trainer.learn(games, settings, visit.seed)
+        loss = self._trainer.learn(games, settings, visit.seed, self._workers)
         remedy = f"Lower the step size, which is {settings.step}."
         check_loss(loss.cross_entropy, len(games), games.rules.players, remedy)
         log({"loss": loss.cross_entropy, "td_error": loss.td_error}, visit.number)

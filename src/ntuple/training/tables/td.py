@@ -16,7 +16,7 @@ from ntuple.leaves.tables.halves import halves_of
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.leaf import TablesLeaf
 from ntuple.leaves.tables.reader import IndexReader
-from ntuple.training.episodes import replay_episodes
+from ntuple.training.episodes import Episodes, read_episodes
 from ntuple.training.learner import Diverged, shuffled
 from ntuple.training.tables.backup import PASS, learn_episodes
 from ntuple.training.tables.settings import TDSettings
@@ -55,7 +55,7 @@ class Trainer:
         self._init = init
         self._luck_leaf, self._read = init or HandLeaf(), IndexReader(layout)
 
-    def learn(self, games: Games, settings: TDSettings, order_seed: int) -> Loss:
+    def learn(self, games: Games, settings: TDSettings, order_seed: int, workers: int = 1) -> Loss:
         """One pass over the games, in an order that the seed decides."""
         for name in ("players", "points_to_win"):
             if getattr(games.rules, name) != getattr(self._rules, name):
@@ -66,9 +66,10 @@ class Trainer:
             run[name] = getattr(settings, name)
         teacher, run["taught"] = self._teacher, self._teacher is not None
         luck_leaf = self._luck_leaf if settings.subtract_luck and not teacher else None
-        for episodes in replay_episodes(games, shuffled(len(games), order_seed), luck_leaf):
-            indexes = self._read(episodes.positions)
-            labels = chances_of(teacher.scores(episodes.positions)) if teacher else episodes.luck
+        order = shuffled(len(games), order_seed)
+        for episodes, indexes, labels in read_episodes(
+            self._reading, games, order, luck_leaf, workers
+        ):
             # Each place in a row of indexes belongs to one table.
             owners = np.searchsorted(self._layout.starts, indexes[0, 0], side="right") - 1
             paces = np.where(self._inherited[owners], settings.init_pace, 1)
@@ -90,6 +91,12 @@ class Trainer:
 
     def restore(self, state: dict[str, np.ndarray]) -> None:
         self._weights[:], self._errors[:] = state["weights"], state["errors"]
+
+    def _reading(self, episodes: Episodes) -> tuple[Episodes, np.ndarray, np.ndarray]:
+        """All that does not depend on the weights: the indexes, and the labels or else the luck."""
+        teacher, positions = self._teacher, episodes.positions
+        labels = chances_of(teacher.scores(positions)) if teacher else episodes.luck
+        return episodes, self._read(positions), labels
 
     def _wake(self, trading: bool) -> None:
         """A half that `init` left blank starts to learn from what it played with."""
