@@ -12,6 +12,7 @@ search:
   opening_choices: 12
   opening_sites: 24
   robber_moves: 10
+  plans_robber_once: false
   roads: 8
   offers: 16
   collectors: 0.25

@@ -5,7 +5,7 @@ defaults:
   - _self_
 
 name: hand_leaf
-search: {robber_moves: 4}  # the shortlist of that study
+search: {robber_moves: 4, plans_robber_once: false}  # the shortlist of that study
 leaf: hand
 stages:
   - {name: main, seeds: 2000-2127, confirms: true}

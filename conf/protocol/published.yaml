@@ -6,7 +6,7 @@ defaults:
   - _self_
 
 name: published
-search: {robber_moves: 4}  # the shortlist of that study
+search: {robber_moves: 4, plans_robber_once: false}  # the shortlist of that study
 stages:
   - {name: development, lineups: [builders], seeds: 0-63}
   - {name: confirmation, seeds: 800-863, confirms: true}

@@ -15,6 +15,8 @@ robber_moves: 10  # the published study of the switches has 4, as search=v2 does
 roads: 4
 opening_sites: 14
 
+plans_robber_once: true  # plan the rest of the turn after one robber move for all; false: after each
+
 # Offers
 offers: 8           # in one turn at most
 haggles: true       # ask for the best terms first, and give way; false: the two best small offers

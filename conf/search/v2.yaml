@@ -8,6 +8,7 @@ blend: 0.5
 sureness: 0.0
 opening_choices: 0
 robber_moves: 4
+plans_robber_once: false
 roads: 4
 opening_sites: 14
 offers: 8

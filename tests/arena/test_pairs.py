@@ -109,7 +109,7 @@ def test_a_capped_game_has_no_winner():
 
 
 def test_a_longer_shortlist_costs_more_evaluations_and_the_count_repeats():
-    pairing = Pairing(Rules(), search(switches=("unpruned",)), search(), (ETA, FAST))
+    pairing = Pairing(Rules(trading=False), search(switches=("unpruned",)), search(), (ETA, FAST))
     baseline = play_batch(pairing, Batch(range(2))).baseline
     (arm, control), (again, _) = costs(pairing, baseline), costs(pairing, baseline)
     assert arm.evaluations == again.evaluations > 1.05 * control.evaluations > 0

@@ -22,6 +22,7 @@ BUSY = SearchSettings(
 OTHER = {
     **{"depth": 1, "belief": "counts", "worlds": 2, "scenarios": 1, "choices": 6, "margin": 0.9},
     **{"blend": 1.0, "sureness": 0.1, "opening_choices": 8, "robber_moves": 1, "roads": 1},
+    "plans_robber_once": True,
     **{"opening_sites": 2, "offers": 1, "haggles": False, "trade_cards": 1, "trade_margin": 0.5},
     **{"card_worth": 0.5, "guards": False, "outbids": False, "accepts": False, "counters": False},
     **{"partner_model": False, "collectors": 0.9, "usual_turns": 0, "explore": 0.6},

@@ -32,7 +32,7 @@ GAMES_OF_PLAYERS = {
     "eta": "abc1aa24b37b78f8",
     "fast": "b709575bfd8f7e4a",
     "random": "3fbd95ddc879102c",
-    "search": "321a80935258bb9f",
+    "search": "0443eb4d4928c71e",
     "v1": "7e1e2ba9ea85e8ec",
     "v2": "b1c8236880c94482",
 }

@@ -30,6 +30,7 @@ SETTINGS = record_type(
     sureness=np.float64,
     opening_choices=np.int64,
     robber_moves=np.int64,
+    plans_robber_once=np.bool_,
     roads=np.int64,
     opening_sites=np.int64,
     offers=np.int64,

@@ -41,6 +41,7 @@ class SearchSettings:
     sureness: float = _DEFAULTS["sureness"]
     opening_choices: int = _DEFAULTS["opening_choices"]
     robber_moves: int = _DEFAULTS["robber_moves"]
+    plans_robber_once: bool = _DEFAULTS["plans_robber_once"]
     roads: int = _DEFAULTS["roads"]
     opening_sites: int = _DEFAULTS["opening_sites"]
     offers: int = _DEFAULTS["offers"]
@@ -128,6 +129,7 @@ class SearchSettings:
                 f"it saves samples after the first {RACE_BATCH}, "
                 f"and search.worlds times search.scenarios is {samples}",
             ),
+            (("plans_robber_once",), self.robber_moves == 1, "search.robber_moves is 1"),
             (_OF_TRADES, not rules.trading, "it acts on player trades, and those are off"),
             (("haggles", "guards"), self.offers == 0, "it acts on offers, and search.offers is 0"),
             (

@@ -17,13 +17,14 @@ from ntuple.players.search.discards import choose_discards
 from ntuple.players.search.lookahead import LOOKAHEAD, look_ahead
 from ntuple.players.search.opening import choose_opening
 from ntuple.players.search.rivals import study_rivals
+from ntuple.players.search.robber import choose_robber
 from ntuple.players.search.second_opinion import REJUDGE
 from ntuple.players.search.trading.answers import answer_offer, may_trade
 from ntuple.players.search.trading.closing import choose_partner
 from ntuple.players.search.trading.deals import next_deal
 from ntuple.players.search.trading.pricing import list_deals
 from ntuple.players.search.trading.quick_offers import list_offers
-from ntuple.players.search.turn import choose_robber, choose_turn
+from ntuple.players.search.turn import choose_turn
 
 SEARCH_WORKSPACE = record_type(decision=DECISION, ahead=LOOKAHEAD)
 _workspace_at = record_reader(SEARCH_WORKSPACE)

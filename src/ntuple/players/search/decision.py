@@ -74,6 +74,7 @@ DECISION = record_type(
     holders=(np.int64, KINDS * (KINDS + 3) // 2),  # of each bundle that a quick offer asks for
     shunned=np.int64,  # a mask of the seats not to trade with
     options=(np.int64, MAX_ROBBER_MOVES),  # a shortlist, kept while others are made
+    boosts=(np.float64, KINDS + 1),  # by the card stolen, or none: see robber.py
     noise=np.float64,  # of an exploring decision, in log-odds
     key=np.int64,
     pricing=PRICING,
