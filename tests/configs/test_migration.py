@@ -24,6 +24,16 @@ def test_two_widths_become_layers(old, layers):
     assert migrated({"net": old}) == {"net": {"layers": layers}}
 
 
+def test_every_stored_player_leaves_a_later_setting_off():
+    old = {"kind": "search", "search": {"robber_moves": 10}}
+    ladder = migrated_run(
+        "ladder", {"player": old, "entrants": {"a": old, "b": {"kind": "random"}}}
+    )
+    for file in (ladder["player"], ladder["entrants"]["a"]):
+        assert (file["search"]["robber_moves"], file["search"]["plans_robber_once"]) == (10, False)
+    assert ladder["entrants"]["b"] == {"kind": "random"}
+
+
 def test_an_old_training_keeps_the_ways_of_its_release():
     assert (
         migrated_run("train", {"layout": {"tuples": []}}).items()

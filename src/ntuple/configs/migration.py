@@ -51,8 +51,13 @@ def migrated_run(stage: str, config: Mapping[str, Any]) -> dict[str, Any]:
     if stage == "sweep":
         stored.pop("start", None)
     stored = migrated(_later_keys(stage, stored) | stored)
-    for holder in (stored, stored.get("control_player") or {}):
-        if holder.get("search"):
+    files = [
+        stored.get("player"),
+        stored.get("control_player"),
+        *stored.get("entrants", {}).values(),
+    ]
+    for holder in (stored, *files):
+        if holder and holder.get("search"):
             holder["search"] = shipped_config("search", "v1") | holder["search"]
     if "validation" in stored:
         stored["validation"].setdefault("data", stored["data"] if stage == "neural" else None)
