@@ -5,7 +5,7 @@ import pytest
 from yardstick import v1_tables
 
 from ntuple.arena.play import play_games
-from ntuple.arena.review import review
+from ntuple.arena.tallies import tally_game
 from ntuple.game.actions import Kind, kind_of
 from ntuple.game.cards import FACE_DOWN, one, total
 from ntuple.game.replay import replay
@@ -27,7 +27,7 @@ def games():
 
 def test_robber_moves_and_lost_cards_agree_with_the_diagnostics(games):
     for index in range(len(games)):
-        events, tallies = timeline(games, index, None).events, review(games, index)[0]
+        events, tallies = timeline(games, index, None).events, tally_game(games, index)[0]
         for seat, tally in enumerate(tallies):
             moves = Counter(event.seat for event in events if event.what is Happening.ROBBER)
             blocked = [event for event in events if event.what is Happening.BLOCKED]

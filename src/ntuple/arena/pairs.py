@@ -18,8 +18,8 @@ from ntuple.arena.lineups import rotated
 from ntuple.arena.luck.other_dice import wins
 from ntuple.arena.luck.planned import PlannedLuck
 from ntuple.arena.play import play_games
-from ntuple.arena.review import TALLY, Review
 from ntuple.arena.seating import Seating
+from ntuple.arena.tallies import TALLY, Tallied
 from ntuple.game.actions import Kind
 from ntuple.game.records import Games
 from ntuple.game.rules import Rules
@@ -152,7 +152,7 @@ def _rows(
     for slot, half in enumerate(halves):
         shared = half.shared[game]
         turn = np.count_nonzero(moves[:shared] == Kind.END_TURN)
-        control = _outcome(baseline.reviews[game], rotation, seats[slot], shared)
+        control = _outcome(baseline.tallied[game], rotation, seats[slot], shared)
         yield {
             "seed": baseline.games.seed[game],
             "half": HALVES[slot],
@@ -160,12 +160,12 @@ def _rows(
             "changed_turn": turn if shared < len(moves) else UNCHANGED,
             "luck_0": luck[slot, seats[0]],
             "luck_1": luck[slot, seats[1]],
-            **_outcome(half.reviews[game], rotation, seats[slot], shared),
+            **_outcome(half.tallied[game], rotation, seats[slot], shared),
             **{f"baseline_{name}": value for name, value in control.items()},
         }
 
 
-def _outcome(game: Review, rotation: int, seat: int, parting: int) -> dict[str, int]:
+def _outcome(game: Tallied, rotation: int, seat: int, parting: int) -> dict[str, int]:
     """How a game went for one seat. Its rivals are ranked from 1, as they stood at the parting."""
     players, winner, rank = len(game.tallies), game.winner, NO_WINNER
     if winner >= 0 and parting < len(game.points):

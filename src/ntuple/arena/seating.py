@@ -1,4 +1,4 @@
-"""The games of one order of players round the table, with their reviews and their luck."""
+"""The games of one order of players round the table, with their tallies and their luck."""
 
 from collections.abc import Sequence
 from typing import Self
@@ -7,7 +7,7 @@ import numpy as np
 
 from ntuple.arena.luck.other_dice import OtherDice, ending_start
 from ntuple.arena.luck.planned import PlannedLuck
-from ntuple.arena.review import Review, review
+from ntuple.arena.tallies import Tallied, tally_game
 from ntuple.game.records import Games
 from ntuple.players.interface import Player
 
@@ -19,21 +19,21 @@ class Seating:
         self._other_dice: OtherDice | None = None
         # By game, the moves that it shares with its baseline; for a baseline, with every branch.
         self.shared = games.length.tolist()
-        self.reviews: list[Review] = []
+        self.tallied: list[Tallied] = []
         for game in range(len(games)):
             if baseline:
                 known = baseline.games.moves_of(game)
                 self.shared[game] = _shared_moves(known, games.moves_of(game))
                 baseline.shared[game] = min(baseline.shared[game], self.shared[game])
                 if self.shared[game] == len(known):
-                    self.reviews.append(baseline.reviews[game])
+                    self.tallied.append(baseline.tallied[game])
                     continue
             # It also refuses a stored game that compiled code must not replay unchecked.
-            self.reviews.append(review(games, game))
+            self.tallied.append(tally_game(games, game))
 
     def ending_start(self, game: int, parting: int) -> int | None:
         moves = self.games.moves_of(game)
-        return ending_start(self.games.rules, moves, self.reviews[game], parting)
+        return ending_start(self.games.rules, moves, self.tallied[game], parting)
 
     def luck(
         self, planned: PlannedLuck, game: int, parting: int, with_ending: bool = True

@@ -3,7 +3,7 @@ import numpy as np
 from ntuple.arena.luck.other_dice import POINTS_SHORT, OtherDice, ending_start
 from ntuple.arena.luck.planned import PlannedLuck
 from ntuple.arena.play import play_games
-from ntuple.arena.review import review
+from ntuple.arena.tallies import tally_game
 from ntuple.game.actions import Kind
 from ntuple.game.replay import replay
 from ntuple.game.rules import Rules
@@ -32,7 +32,7 @@ def test_an_ending_starts_with_the_first_close_turn_after_the_parting():
         ]
         for parting in (0, *range(len(moves) - 40, len(moves) + 1)):
             expected = next((start for start in starts if parting < start < len(moves)), None)
-            assert ending_start(RULES, moves, review(games, game), parting) == expected
+            assert ending_start(RULES, moves, tally_game(games, game), parting) == expected
 
 
 def test_an_endings_luck_averages_zero_and_removes_noise_that_planned_luck_leaves():
@@ -40,7 +40,7 @@ def test_an_endings_luck_averages_zero_and_removes_noise_that_planned_luck_leave
     other, left, luck = OtherDice(RULES, table(), planned), [], []
     for game in range(len(games)):
         by_move = planned.luck(games, game)
-        start = ending_start(RULES, games.moves_of(game), review(games, game), 0)
+        start = ending_start(RULES, games.moves_of(game), tally_game(games, game), 0)
         left.append((games.winner[game] == 0) - by_move[:, 0].sum())
         own = by_move[start:].sum(axis=0)
         luck.append(other.ending_luck(games.take([game]), start, own)[0] if start else 0.0)

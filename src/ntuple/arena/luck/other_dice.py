@@ -14,7 +14,7 @@ from ntuple.arena.branching import play_on
 from ntuple.arena.loop import RESULT, move_room
 from ntuple.arena.luck.planned import PlannedLuck
 from ntuple.arena.play import seat_players
-from ntuple.arena.review import Review, review
+from ntuple.arena.tallies import Tallied, tally_game
 from ntuple.game.actions import Kind
 from ntuple.game.board import blank_board
 from ntuple.game.records import Games
@@ -27,9 +27,9 @@ POINTS_SHORT = 2  # gave the least variance for each CPU-second, on tuning seeds
 _ENDING, _COURSE, _ENDING_OF_COURSE = -1, -2, -3
 
 
-def ending_start(rules: Rules, moves: np.ndarray, review: Review, parting: int) -> int | None:
+def ending_start(rules: Rules, moves: np.ndarray, tallied: Tallied, parting: int) -> int | None:
     """The first move of the first turn after `parting` that begins with a seat close to winning."""
-    close = review.most_points[parting + 1 :] >= rules.points_to_win - POINTS_SHORT
+    close = tallied.most_points[parting + 1 :] >= rules.points_to_win - POINTS_SHORT
     starts = np.flatnonzero(close & (moves[parting:-1] == Kind.END_TURN))
     return parting + 1 + int(starts[0]) if len(starts) else None
 
@@ -56,7 +56,7 @@ class OtherDice:
         again = self._play_on(game, int(ends[0]) + 1 if len(ends) else len(game.moves), _COURSE)
         by_move = self._planned.luck(again, 0, parting)
         luck = by_move.sum(axis=0)
-        if start := ending_start(game.rules, again.moves, review(again, 0), parting):
+        if start := ending_start(game.rules, again.moves, tally_game(again, 0), parting):
             luck += self.ending_luck(again, start, by_move[start:].sum(axis=0), _ENDING_OF_COURSE)
         return wins(again, 0) - luck
 

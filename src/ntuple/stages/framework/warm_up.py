@@ -9,7 +9,7 @@ import threading
 
 from ntuple.arena.luck.planned import PlannedLuck
 from ntuple.arena.play import play_games
-from ntuple.arena.review import review
+from ntuple.arena.tallies import tally_game
 from ntuple.belief.interface import BELIEF
 from ntuple.compiler.jit import new_record
 from ntuple.game.rules import Rules
@@ -32,7 +32,7 @@ def compile_the_rest() -> None:
         leaf.install(new_record(EVALUATOR))
     PLANNER.address(run_planner)
     games = play_games(rules, [Builder("eta"), Builder("fast"), Builder(), RandomPlayer()], [0])
-    review(games, 0)
+    tally_game(games, 0)
     Trainer(Layout([["points"], ["cards"]]), rules).learn(games, TDSettings(), 0)
     PlannedLuck(tables).luck(games, 0)
 

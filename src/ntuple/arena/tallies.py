@@ -26,7 +26,7 @@ TALLY = record_type(
 )
 """Of one seat in one game."""
 
-_REVIEW = record_type(
+_WORK = record_type(
     tallies=(TALLY, MAX_SEATS),
     state=STATE,
     legal=(np.int64, MAX_ACTIONS),
@@ -38,7 +38,7 @@ _REVIEW = record_type(
 )
 
 
-class Review(NamedTuple):
+class Tallied(NamedTuple):
     tallies: np.ndarray  # a TALLY for each seat
     points: np.ndarray  # public, by move and seat, before that move
     most_points: np.ndarray  # of any seat, with point cards, before each move
@@ -46,17 +46,17 @@ class Review(NamedTuple):
     turns: int
 
 
-def review(games: Games, index: int) -> Review:
-    work, moves, players = new_record(_REVIEW), games.moves_of(index), games.rules.players
+def tally_game(games: Games, index: int) -> Tallied:
+    work, moves, players = new_record(_WORK), games.moves_of(index), games.rules.players
     points, most = np.empty((len(moves), players), np.int8), np.zeros(len(moves), np.int8)
-    if not _review(work, board_of(games, index), moves, points, most):
+    if not _tally(work, board_of(games, index), moves, points, most):
         raise impossible_game(games, index)
     tallies = work["tallies"][:players].copy()
-    return Review(tallies, points, most, int(games.winner[index]), int(games.turns[index]))
+    return Tallied(tallies, points, most, int(games.winner[index]), int(games.turns[index]))
 
 
 @jit
-def _review(work: Record, board: Board, moves: Array, points: Array, most: Array) -> bool:
+def _tally(work: Record, board: Board, moves: Array, points: Array, most: Array) -> bool:
     state = work.state
     reset_state(board, state)
     work.robbing_seat = NOBODY

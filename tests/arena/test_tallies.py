@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from ntuple.arena.play import play_games
-from ntuple.arena.review import TALLY, review
+from ntuple.arena.tallies import TALLY, tally_game
 from ntuple.errors import UserError
 from ntuple.game.actions import Kind, first_of, kind_of, outcome_of, second_of
 from ntuple.game.cards import unpack
@@ -53,7 +53,7 @@ def games():
 def test_the_tallies_follow_their_definitions(games):
     seen = Counter()
     for game in range(len(games)):
-        expected, found = slow_tallies(games, game), review(games, game).tallies
+        expected, found = slow_tallies(games, game), tally_game(games, game).tallies
         for name in TALLY.names:
             assert found[name].tolist() == [expected[seat, name] for seat in range(4)], name
             seen[name] += found[name].sum()
@@ -62,10 +62,10 @@ def test_the_tallies_follow_their_definitions(games):
 
 def test_it_gives_the_points_before_each_move(games):
     expected = [before.points.tolist() for before, _, _ in replay(games, 0)]
-    assert review(games, 0).points.tolist() == expected
+    assert tally_game(games, 0).points.tolist() == expected
 
 
 def test_an_impossible_game_is_refused(games):
     games.moves[0] = Kind.BUY_DEV
     with pytest.raises(UserError, match="impossible"):
-        review(games, 0)
+        tally_game(games, 0)
