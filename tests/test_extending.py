@@ -60,7 +60,7 @@ def test_the_python_runs(ideas):
 
 def test_the_analysis_board_runs():
     names = {}
-    for _, block in blocks("analysis.md"):
+    for _, block in [*blocks("analysis.md"), *blocks("review.md")]:
         exec(block, names)
     assert names["line"].over
     assert names["game"].turn == 20

@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from ntuple.analysis import rollouts
 from ntuple.analysis.position import PHASE_NAMES, position_of
 from ntuple.analysis.results import Candidate, Why
 from ntuple.arena.endings import TurnEnder, takes_at_random
+from ntuple.arena.rollouts.roller import Playing, Standpoint
 from ntuple.arena.stepping import SteppedGame
 from ntuple.belief.export import SEAT_NAMES
 from ntuple.belief.worlds import sample_world
@@ -67,6 +69,30 @@ class Game(SteppedGame):
         one, other = (self._endings(codes, offers) for codes in lines)
         values = judge.value(board, seat, one), judge.value(board, seat, other)
         return Why(seat, values, judge.reasons(board, seat, one, other))
+
+    def rollout(
+        self,
+        choices: Sequence[Choice],
+        n: int = 96,
+        horizon: int | None = 9,
+        *,
+        open_cards: bool = False,
+        seed: int = 0,
+        drop: bool = True,
+        depth: int | None = None,
+        trading: bool = True,
+        leaf: Leaf | None = None,
+    ) -> list[rollouts.Rolled]:
+        """Play on from each choice `n` times, for `horizon` turns or to the end, in their order.
+
+        It uses only what the seat to act knows, and changes nothing. See docs/review.md.
+        """
+        lines = [self._codes_of(choice) for choice in rollouts.listed(choices)]
+        leaf = self._checked(rollouts.leaf_of(self._player, self._rules) if leaf is None else leaf)
+        player = rollouts.at_depth(self._player, depth)
+        playing = Playing(self._rules, player, leaf, horizon, trading, open_cards)
+        at = Standpoint(self._table.agents[self.seat].belief, self._board, self._state)
+        return rollouts.rolled_out(playing, at, lines, n, seed, drop)
 
     def __repr__(self) -> str:
         return f"<Game, {self._standing()}, points {self.points}>"
