@@ -60,11 +60,17 @@ def test_the_python_runs(ideas):
 
 def test_the_analysis_board_runs():
     names = {}
-    for _, block in [*blocks("analysis.md"), *blocks("review.md")]:
+    for _, block in blocks("analysis.md"):
         exec(block, names)
     assert names["line"].over
     assert names["game"].turn == 20
     assert names["edited"].hands[names["game"].seat]["ore"] == 3
+
+
+def test_the_rollout_example_runs():
+    names = {}
+    exec(next(block for kind, block in blocks("review.md") if kind == "python"), names)
+    assert 0 < names["rolled"].value < 1
 
 
 def test_the_catanatron_example_runs():
