@@ -1,9 +1,9 @@
 """The shipped players and leaves, found by listing them and seated as a user's keys seat them."""
 
-from ntuple.api import _Seat
 from ntuple.configs.outline import options
 from ntuple.game.rules import Rules
 from ntuple.leaves.file import OTHER_TABLES, SHIPPED
+from ntuple.sources.seats import SeatKeys
 
 PLAYERS = options("player")
 LEAVES = ["hand", *sorted({path.stem for path in SHIPPED.values()})]
@@ -15,4 +15,4 @@ def table_of(leaf):
 
 
 def player_of(rules, **keys):
-    return _Seat(keys).player(rules)
+    return SeatKeys(keys).player(rules)

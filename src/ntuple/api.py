@@ -3,25 +3,19 @@
 import os
 from collections.abc import Mapping
 from numbers import Integral
-from pathlib import Path
 from typing import Any
 
 from ntuple.analysis.game import Game
-from ntuple.analysis.setting_up import set_up
+from ntuple.analysis.setting_up import rules_with, set_up
 from ntuple.configs.composition import compose
-from ntuple.configs.overrides import from_keywords
-from ntuple.configs.schema import override
 from ntuple.errors import UserError
 from ntuple.game.named_actions import Action as Action
 from ntuple.game.rules import Rules, check_range
 from ntuple.leaves.file import OTHER_TABLES
 from ntuple.leaves.interface import Leaf
-from ntuple.players.interface import Player
-from ntuple.sources.arms import Arms, armed
-from ntuple.sources.leaves import LeafSource, find_leaf
-from ntuple.sources.players import PlayerKeys
+from ntuple.sources.leaves import find_leaf
+from ntuple.sources.seats import SeatKeys, seated
 from ntuple.stages.browse.game_log import find_game
-from ntuple.stages.framework.command import split
 from ntuple.store.store import Store
 
 _Path = str | os.PathLike[str]
@@ -41,15 +35,24 @@ def new_game(seed: int = 0, rules: Mapping[str, Any] | None = None, **keys: Any)
 
     The keys choose its player: `player`, `leaf`, `depth`, `search`, `arm` and `store`.
     """
-    seed, chosen_rules = _seed(seed), override(Rules(), _changes(rules), "rules")
-    return Game(chosen_rules, _Seat(keys).player(chosen_rules), seed)
+    seed, chosen_rules = _seed(seed), rules_with(_changes(rules))
+    player, spare = seated(chosen_rules, keys)
+    return Game(chosen_rules, player, seed, spare)
 
 
-def load_game(data: _Path, game: int = 0, turn: int | None = None, **keys: Any) -> Game:
-    """A game of a selfplay run or of a file of games, as `turn` begins or else at its end."""
-    seat, turn = _Seat(keys), None if turn is None else _whole("turn", turn)
+def load_game(
+    data: _Path, game: int = 0, turn: int | None = None, move: int | None = None, **keys: Any
+) -> Game:
+    """A game of a selfplay run or of a file of games, as `turn` begins or else at its end.
+
+    `move` opens it after so many moves instead. `Game.forward` makes the next one.
+    """
+    if turn is not None and move is not None:
+        raise UserError("Give either turn or move.")
+    seat, turn = SeatKeys(keys), None if turn is None else _whole("turn", turn)
+    move = None if move is None else _whole("move", move)
     games, index = find_game(seat.store, _text("data", data), _whole("game", game))
-    return Game._stored(games, index, turn, seat.player(games.rules))
+    return Game._stored(games, index, turn, seat.player(games.rules), move)
 
 
 def game_from(
@@ -61,19 +64,17 @@ def game_from(
     """The game in a position, as `Game.position()` gives it. The keys are those of `new_game`.
 
     `seed` and `rules` change those of the position. An impossible position is refused. Each seat
-    knows only what it can see there.
+    knows only what it can see there. Cards that are only counted are dealt by the seed.
     """
-    found = set_up(position, _changes(rules))
-    if seed is not None:
-        found = found._replace(seed=_seed(seed))
-    return Game._joined(*found, _Seat(keys).player(found.rules))
+    found = set_up(position, _changes(rules), None if seed is None else _seed(seed))
+    return Game._joined(*found, *seated(found.rules, keys))
 
 
 def catanatron_player(color: Any, seed: int = 0, **keys: Any) -> Any:
     """A player as a `catanatron.Player`. The keys are those of `new_game`."""
     from ntuple.engines.catanatron.player import CatanatronPlayer
 
-    seat = _Seat(keys)
+    seat = SeatKeys(keys)
     tables = (Rules(players=players, points_to_win=points) for players, points in OTHER_TABLES)
     players = {each.identity(): each for each in map(seat.player, (Rules(), *tables))}
     usual, *others = players.values()
@@ -109,22 +110,3 @@ def _changes(rules: object) -> Mapping[str, Any]:
     if not isinstance(rules, Mapping):
         raise UserError(f"rules is {rules!r}; it must be a dictionary, such as {{'players': 3}}.")
     return rules
-
-
-class _GameConfig(PlayerKeys):
-    arm: Arms
-
-
-class _Seat:
-    """The keys that choose a player, whose leaf may still depend on the table."""
-
-    def __init__(self, keys: dict[str, Any]) -> None:
-        is_loaded, folder = isinstance(keys.get("leaf"), Leaf), keys.pop("config_dir", None)
-        self._loaded = LeafSource(keys.pop("leaf"), "") if is_loaded else None
-        values = compose("_game", list(from_keywords(keys)), folder and Path(folder))
-        self._config, settings = split(_GameConfig, values)
-        self.store = Store(settings.store, settings.trust_code)
-
-    def player(self, rules: Rules) -> Player:
-        source = self._config.find_player(self.store, rules, self._loaded)
-        return armed(source.player, self._config.arm)

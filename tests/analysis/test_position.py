@@ -38,6 +38,44 @@ def test_every_position_of_a_game_goes_through_json_unchanged(rules):
     assert len({phase for phase, _ in loaded}) >= 8
 
 
+@pytest.mark.parametrize("rules", [{}, {"players": 3, "face_down_discards": True}])
+def test_a_seats_view_gives_a_game_that_looks_the_same_to_that_seat(rules):
+    game, other_deals, moves = ntuple.new_game(2, rules, **KEYS), 0, 0
+    while True:
+        if (moves := moves + 1) % 5 == 0 or game.over:
+            for seat in (game.seat, (game.seat + 1) % 3):
+                view = json.loads(json.dumps(game.position(seat)))
+                assert "seed" not in view
+                for number, shown in enumerate(view["seats"]):
+                    assert ("hand" in shown) == ("dev_cards" in shown) == (number == seat)
+                twin = ntuple.game_from(view, seed=moves, **KEYS)
+                assert twin.position(seat) == view and twin.winner == game.winner
+                assert seat != game.seat or twin.legal_actions() == game.legal_actions()
+                other_deals += twin.hands != game.hands
+        if game.over:
+            break
+        game.play()
+    assert other_deals > 50
+
+
+@pytest.mark.parametrize(
+    ("edits", "rule"),
+    [
+        ({("seats", 1, "cards"): 90}, "do not fit together"),
+        ({("seats", 1, "hand"): {"ore": 1}}, "both hand and cards"),
+        ({("seats", 1, "dev_count"): 26}, "more development cards"),
+        ({("bank",): {"gold": 1}}, "no resource"),
+        ({("this_turn", "bought_count"): 9}, "part of the mover's dev_count"),
+    ],
+)
+def test_an_impossible_view_is_refused_with_its_rule(position, edits, rule):
+    view = ntuple.game_from(position, **KEYS).position(0)
+    for path, value in edits.items():
+        edit(view, path, value)
+    with pytest.raises(ntuple.UserError, match=rule):
+        ntuple.game_from(view, **KEYS)
+
+
 def test_a_game_from_its_first_position_is_the_same_game():
     game = ntuple.new_game(2, **KEYS)
     twin = ntuple.game_from(game.position(), **KEYS)

@@ -56,7 +56,7 @@ def test_an_unseen_steal_does_not_reach_the_rollouts_through_the_rivals_memories
         move, thief = game.suggest(), game.seat
         if move.kind == "robber" and move.seat is not None and game.position()["phase"] == "robber":
             twins = [game.copy(), game.copy()]
-            twins[1]._table["seed"] += 1
+            twins[1]._seed += 1
             for twin in twins:
                 twin.play(move)
             if twins[0].hands != twins[1].hands and Action("end_turn") in twins[0].legal_actions():
@@ -75,7 +75,7 @@ def plain_wins(game, choice, seeds):
     wins, moves = [], np.empty(move_room(game._board), np.int64)
     for seed in seeds:
         line, result = game.copy(), np.zeros(1, RESULT)
-        line._table["seed"] = seed
+        line._seed = seed
         for action in choice.actions:
             line.play(action)
         finish_game(line._table, line._board, moves, 0, result[0])

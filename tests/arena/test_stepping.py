@@ -1,14 +1,21 @@
 """The public `Game`, against the compiled game loop and stored games."""
 
+import json
+import shutil
+
 import numpy as np
 import pytest
 
 import ntuple
 from ntuple import Action
+from ntuple.arena import minds
 from ntuple.arena.play import play_games
+from ntuple.belief.export import game_events
+from ntuple.belief.log import format_event
 from ntuple.game.actions import Kind, without_outcome
 from ntuple.game.replay import replay
 from ntuple.game.rules import Rules
+from ntuple.leaves.file import SHIPPED
 from ntuple.players.search.player import Search
 from ntuple.players.settings import SearchSettings
 
@@ -135,3 +142,50 @@ def test_a_bank_trade_may_have_several_lots():
         game.play(Action("bank_trade", give=(most,) * 3, take=(scarce,) * 2))
     game.play(Action("bank_trade", give=(most,) * 8, take=(scarce,) * 2))
     assert game.hands[game.seat] == {**hand, most: hand[most] - 8, scarce: hand[scarce] + 2}
+
+
+def test_a_stored_game_is_stepped_through_move_by_move(games, file):
+    game = ntuple.load_game(file, game=1, move=0, **KEYS)
+    for number, (_, _, after) in enumerate(replay(games, 1)):
+        if number == 200:
+            assert ntuple.load_game(file, game=1, move=200, **KEYS).position() == game.position()
+        assert game.suggest() == game.forward() == actions_of(games, 1)[number]
+        assert game._state == after
+    assert game.over and game.forward() is None
+    for seat in (None, 2):
+        logged = [json.loads(format_event(each)) for each in game_events(games, 1, seat)]
+        assert game.events(seat) == logged[1:]
+
+    strayed = ntuple.load_game(file, game=1, move=0, **KEYS)
+    strayed.play(next(each for each in strayed.legal_actions() if each != strayed.suggest()))
+    for mistake, cause in [
+        (strayed.forward, "until another move"),
+        (ntuple.new_game(**KEYS).forward, "from load_game"),
+        (lambda: ntuple.load_game(file, move=10**6, **KEYS), "move is 1000000"),
+        (lambda: ntuple.load_game(file, move=1, turn=1, **KEYS), "either turn or move"),
+        (lambda: strayed.position(4), "seats 0 to 3"),
+    ]:
+        with pytest.raises(ntuple.UserError, match=cause):
+            mistake()
+
+
+def test_games_seat_no_player_until_asked_and_lend_each_other_a_table(monkeypatch):
+    seatings, seat_players = [], minds.seat_players
+    monkeypatch.setattr(minds, "seat_players", lambda *a: seatings.append(a) or seat_players(*a))
+    keys = {"leaf": "hand", "depth": 1, "search": {"worlds": 3}}
+    game = ntuple.new_game(3, **keys)
+    monkeypatch.setattr("ntuple.sources.seats.compose", None)
+    for _ in range(40):
+        game = game.copy()
+        game.play(game.legal_actions()[0])
+    assert not seatings
+    first = game.copy().play_turn()
+    assert ntuple.new_game(4, **keys).play_turn()
+    assert game.copy().play_turn() == first and len(seatings) == 1
+
+
+def test_a_leaf_file_is_read_anew_for_each_game(tmp_path):
+    for name in ("v1", "v2"):
+        shutil.copy(SHIPPED[name], tmp_path / "leaf.safetensors")
+        game = ntuple.new_game(3, leaf=tmp_path / "leaf.safetensors", depth=1)
+        assert game._player.leaf.sha256 == ntuple.load_leaf(name).sha256

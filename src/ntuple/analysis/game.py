@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ntuple.analysis import rollouts
-from ntuple.analysis.position import PHASE_NAMES, position_of
+from ntuple.analysis.position import PHASE_NAMES, position_of, seen_position
 from ntuple.analysis.results import Candidate, Why
 from ntuple.arena.endings import TurnEnder, takes_at_random
 from ntuple.arena.rollouts.roller import Playing, Standpoint
@@ -25,6 +25,7 @@ from ntuple.game.streams import draw
 from ntuple.leaves.interface import Leaf
 from ntuple.leaves.why.judge import Endings, Judge
 from ntuple.players.acting import act
+from ntuple.players.agent import MEMORY
 from ntuple.players.search.candidates import Option, weighed_options
 from ntuple.players.search.player import Search
 
@@ -37,9 +38,15 @@ _LONG_TURN = 300_000
 class Game(SteppedGame):
     """Made by `new_game`, `load_game` or `game_from`. The same player sits in every seat."""
 
-    def position(self) -> dict[str, Any]:
-        """All cards and pieces, as a dictionary that JSON can hold. `game_from` takes it."""
-        return position_of(self._rules, int(self._table.seed), self._board, self._state)
+    def position(self, seat: int | None = None) -> dict[str, Any]:
+        """All cards and pieces, or what one seat sees of them, as a dictionary that JSON can hold.
+
+        `game_from` takes it.
+        """
+        self._check_seat(seat)
+        if seat is None:
+            return position_of(self._rules, self._seed, self._board, self._state)
+        return seen_position(self._rules, self._board, self._state, int(seat))
 
     def candidates(self) -> list[Candidate]:
         """The search's options for the seat to act, best first. Asking changes nothing."""
@@ -117,8 +124,9 @@ class Game(SteppedGame):
     def _only_option(self) -> Option:
         """The suggestion and the rest of its plan, valued over the deals that the seat allows."""
         assert self._thought
-        (first, memory), board, seen = self._thought, self._board, self._table.seen
-        codes = (first, *memory.plan[: memory.planned][::-1].tolist())
+        board, seen = self._board, self._table.seen
+        (memory,) = np.frombuffer(self._thought[1], MEMORY)
+        codes = (self._thought[0], *memory["plan"][: memory["planned"]][::-1].tolist())
         worlds = np.zeros(_WORLDS, STATE).view(np.recarray)
         observe(board, self._state, self.seat, seen)
         for number, world in enumerate(worlds):

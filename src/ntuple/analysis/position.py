@@ -9,10 +9,10 @@ from typing import Any
 from ntuple.belief.events import RESOURCE_NAMES
 from ntuple.game.actions import Kind
 from ntuple.game.board import Board
-from ntuple.game.cards import Dev, unpack
+from ntuple.game.cards import Dev, total, unpack
 from ntuple.game.geometry import EDGE_ENDS, VERTEX_SLOTS
 from ntuple.game.rules import Rules
-from ntuple.game.state import NOBODY, Phase, State
+from ntuple.game.state import LOW_PILE, NOBODY, Phase, State, observe
 from ntuple.game.trades import terms_with
 
 POSITION_FORMAT = 1
@@ -55,6 +55,26 @@ def position_of(rules: Rules, seed: int, board: Board, state: State) -> dict[str
         },
         "offer": _offer(state, rules.players) if state["offered"] else None,
     }
+
+
+def seen_position(rules: Rules, board: Board, state: State, seat: int) -> dict[str, Any]:
+    """Without the seed, and with a count in place of any cards that the seat cannot see."""
+    seen = state.copy()
+    observe(board, state, seat, seen)
+    position = position_of(rules, 0, board, seen)
+    del position["seed"]
+    hands, devs = seen["hand"].tolist(), seen["dev"].tolist()
+    for rival, shown in enumerate(position["seats"]):
+        if rival != seat:
+            del shown["hand"], shown["dev_cards"]
+            shown["cards"], shown["dev_count"] = total(hands[rival]), total(devs[rival])
+    if seat != position["mover"]:
+        del position["this_turn"]["bought"]
+        position["this_turn"]["bought_count"] = total(int(seen["fresh"]))
+    piles = _counts(RESOURCE_NAMES, seen["bank"]).items()
+    face_up = not rules.face_down_discards
+    position["bank"] = {name: cards for name, cards in piles if face_up or cards < LOW_PILE}
+    return position
 
 
 def _seat(state: State, seat: int) -> dict[str, Any]:

@@ -16,6 +16,9 @@ Counts = dict[str, Count]
 class Seat(Config):
     hand: Counts = Field(default_factory=dict)
     dev_cards: Counts = Field(default_factory=dict)
+    # In place of those two, for cards that are only counted
+    cards: Count | None = None
+    dev_count: Count | None = None
     knights: Count = 0
     settlements: tuple[int, ...] = ()
     cities: tuple[int, ...] = ()
@@ -27,6 +30,7 @@ class ThisTurn(Config):
     rolled: bool | None = None
     dev_played: bool = False
     bought: Counts = Field(default_factory=dict)
+    bought_count: Count = 0
     free_roads: Annotated[Count, Field(le=2)] = 0
     offers: Count = 0
 
@@ -57,6 +61,7 @@ class Position(Config):
     played: Counts = Field(default_factory=dict)
     this_turn: ThisTurn = ThisTurn()
     offer: Offer | None = None
+    bank: Counts = Field(default_factory=dict)
 
 
 def parse_position(given: object) -> Position:

@@ -1,10 +1,12 @@
 """From a position's dictionary to a board and a state, or to the rule that it breaks."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ntuple.analysis.counted import deal_counted
 from ntuple.analysis.pieces import give_awards, place_pieces, require
 from ntuple.analysis.position import (
     ANSWERS,
@@ -20,7 +22,7 @@ from ntuple.belief.events import RESOURCE_NAMES
 from ntuple.configs.schema import override
 from ntuple.game.actions import Action, offer
 from ntuple.game.board import DESERT, HARBOURS, TERRAIN, TOKENS, Board, blank_board, index_board
-from ntuple.game.cards import FULL_BANK, FULL_DECK, Cards, covers, pack, unpack
+from ntuple.game.cards import FULL_BANK, FULL_DECK, Cards, covers, pack, total, unpack
 from ntuple.game.geometry import HEXES
 from ntuple.game.legal import MAX_ACTIONS, is_legal
 from ntuple.game.moves import apply_move
@@ -40,10 +42,13 @@ class SetUp(NamedTuple):
     state: State
 
 
-def set_up(given: object, changes: Mapping[str, Any] | None = None) -> SetUp:
-    """`changes` are to the position's rules."""
+def set_up(
+    given: object, changes: Mapping[str, Any] | None = None, seed: int | None = None
+) -> SetUp:
+    """`changes` are to the position's rules, and `seed` takes the place of its own."""
     position = parse_position(given)
-    rules = override(Rules(), {**position.rules, **(changes or {})}, "rules")
+    seed = position.seed if seed is None else seed
+    rules = rules_with({**position.rules, **(changes or {})})
     seats = len(position.seats)
     require(seats == rules.players, f"it has {seats} seats, and rules.players is {rules.players}")
     board = _lay_board(position, rules)
@@ -52,6 +57,7 @@ def set_up(given: object, changes: Mapping[str, Any] | None = None) -> SetUp:
     _deal_cards(position, state)
     place_pieces(position, board, state)
     give_awards(position, state)
+    deal_counted(position, rules, seed, state)
     _note_discards(position, rules, state)
     _note_winner(rules, state)
     require(
@@ -61,7 +67,19 @@ def set_up(given: object, changes: Mapping[str, Any] | None = None) -> SetUp:
     if position.offer:
         _negotiate(position.offer, board, state)
     Inspector(board).check_state(state)
-    return SetUp(rules, position.seed, board, state)
+    return SetUp(rules, seed, board, state)
+
+
+def rules_with(changes: Mapping[str, Any]) -> Rules:
+    """Checking them takes milliseconds, so the rules that plain values give are kept."""
+    if all(type(value) in (bool, int, str) for value in changes.values()):
+        return _kept_rules(*((key, value, type(value)) for key, value in changes.items()))
+    return override(Rules(), changes, "rules")
+
+
+@lru_cache(64)
+def _kept_rules(*changes: tuple[str, object, type]) -> Rules:
+    return override(Rules(), {key: value for key, value, _ in changes}, "rules")
 
 
 def _code(name: str, names: Sequence[str], what: str) -> int:
@@ -151,7 +169,9 @@ def _note_discards(position: Position, rules: Rules, state: State) -> None:
     )
     for seat in due:
         own = position.seats[seat]
-        require(2 * own.to_discard <= sum(own.hand.values()), f"seat {seat} discards at most half")
+        require(
+            2 * own.to_discard <= total(state["hand"][seat]), f"seat {seat} discards at most half"
+        )
         state["to_discard"][seat], state["actor"] = own.to_discard, due[0]
 
 

@@ -1,6 +1,7 @@
 """A stored game as the log that one seat, or a spectator, would have kept."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from ntuple.belief import events
 from ntuple.belief.events import DEV_NAMES, RESOURCE_NAMES
@@ -21,6 +22,14 @@ def game_events(games: Games, index: int, observer: int | None) -> Iterator[even
     yield events.Start(players=list(SEAT_NAMES[: games.rules.players]))
     for before, move, after in replay(games, index):
         yield from move_events(games.rules, before, move, after, observer)
+
+
+def logged_events(
+    rules: Rules, before: State, move: Action, after: State, observer: int | None
+) -> list[dict[str, Any]]:
+    """As the lines of a log hold them."""
+    found = move_events(rules, before, move, after, observer)
+    return [event.model_dump(by_alias=True, exclude_none=True) for event in found]
 
 
 def move_events(
