@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from ntuple.report.markdown import escape_markdown
 from ntuple.report.table import INTERVAL, Column, Table
 
-COLUMNS = [Column("arm", "Arm"), Column("effect", "Effect", "{:+.3f}", INTERVAL)]
+COLUMNS = [Column("arm", "Arm"), Column("effect", "Effect", "{:+z.3f}", INTERVAL)]
 EFFECT = {"mean": -0.0125, "low": -0.03, "high": 0.005}
 
 

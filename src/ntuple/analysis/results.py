@@ -36,7 +36,7 @@ class Why:
         total = "chance to win", f"{first:.2%}", f"{second:.2%}", first - second
         rows.append((SEAT_NAMES[self.seat], *total))
         headings = ("seat", "what differs", "first", "second", "gain")
-        cells = [(*row, f"{gain:+.2%}") for *row, gain in rows]
+        cells = [(*row, f"{gain:+z.2%}") for *row, gain in rows]
         console = plain_console(color_system=None, force_jupyter=False)
         with console.capture() as captured:
             console.print(table(headings, cells, headings[2:]))

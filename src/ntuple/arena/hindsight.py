@@ -6,6 +6,7 @@ import numpy as np
 
 from ntuple.belief.engine import TRACKER
 from ntuple.belief.interface import BELIEF, EXPECTATION, Belief, expect_hands, reset_belief, witness
+from ntuple.belief.ranges import hand_ranges
 from ntuple.belief.worlds import sample_world
 from ntuple.compiler.intrinsics import assign
 from ntuple.compiler.jit import Array, Record, jit, new_record
@@ -24,6 +25,8 @@ _WORLDS = 8  # deals of the hidden cards, over which a seat's view of the win ch
 
 class Knowledge(NamedTuple):
     cards: np.ndarray  # the mean that the seat expects, by position, holder and resource
+    fewest: np.ndarray
+    most: np.ndarray
     chances: np.ndarray | None  # as `Hindsight.chances` gives them
 
 
@@ -55,12 +58,13 @@ class Hindsight:
         belief, expected = new_record(BELIEF), np.zeros(len(self.states), EXPECTATION)
         _kept_alive = TRACKER.install(belief, seat)
         worlds = np.zeros((len(self.starts), _WORLDS), STATE)
-        scratch = new_record(STATE)
-        _follow(belief, self.board, self.states, self.moves, self.starts, expected, worlds, scratch)
+        ranges, seen = np.zeros((2, *expected["cards"].shape), np.int64), new_record(STATE)
+        course = self.board, self.states, self.moves, self.starts
+        _follow(belief, *course, expected, ranges, worlds, seen)
         if leaf is None:
-            return Knowledge(expected["cards"], None)
+            return Knowledge(expected["cards"], ranges[0], ranges[1], None)
         chances = self._judged(leaf, worlds.ravel()).reshape(*worlds.shape, -1)
-        return Knowledge(expected["cards"], chances.mean(axis=1))
+        return Knowledge(expected["cards"], ranges[0], ranges[1], chances.mean(axis=1))
 
     def _judged(self, leaf: Leaf, states: np.ndarray) -> np.ndarray:
         chances = chances_of(leaf.scores(positions_on(self.board, states)))
@@ -86,6 +90,7 @@ def _follow(
     moves: Array,
     starts: Array,
     expected: Array,
+    ranges: Array,
     worlds: Array,
     seen: Record,
 ) -> None:
@@ -98,6 +103,7 @@ def _follow(
             )
         observe(board, states[index], belief.seat, seen)
         expect_hands(belief.expect, (belief, board, seen, expected[index]))
+        hand_ranges(belief, ranges[0, index], ranges[1, index])
         if start < len(starts) and starts[start] == index:
             for world in range(_WORLDS):
                 sample_world(belief, board, seen, draw(0, world), worlds[start, world])

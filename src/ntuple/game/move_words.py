@@ -1,5 +1,7 @@
 """Moves as a Catan player says them, such as "move the robber to wheat 6 and rob blue"."""
 
+import cmath
+import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -8,7 +10,7 @@ from ntuple.game.actions import Action as Code
 from ntuple.game.actions import without_outcome
 from ntuple.game.board import PIPS, Board
 from ntuple.game.cards import Resource
-from ntuple.game.geometry import HEX_CORNERS, VERTICES
+from ntuple.game.geometry import HEX_CENTRE, HEX_CORNERS, VERTEX_POSITION, VERTICES
 from ntuple.game.named_actions import Action
 
 _TERRAIN = [*(resource.name.lower() for resource in Resource), "desert"]
@@ -16,6 +18,16 @@ _HEXES_AT = {
     vertex: [tile for tile, corners in enumerate(HEX_CORNERS.tolist()) if vertex in corners]
     for vertex in VERTICES
 }
+_COMPASS = (
+    "east",
+    "north-east",
+    "north",
+    "north-west",
+    "west",
+    "south-west",
+    "south",
+    "south-east",
+)
 _PLACELESS = {
     "roll": "roll",
     "year_of_plenty": "play Year of Plenty for {take}",
@@ -37,17 +49,22 @@ named = lru_cache(maxsize=1 << 14)(Action.from_code)
 
 
 class MoveWords:
-    """For one board. No outcome of chance is told, and no place's number unless `numbered`."""
+    """For one board, on which no two places have one name. No outcome of chance is told."""
 
     def __init__(self, board: Board, seats: Sequence[str]) -> None:
         self._seats, self._tokens = seats, board["token"].tolist()
-        self._hexes = [
+        names = [
             f"{_TERRAIN[terrain]} {token}" if token else "the desert"
             for terrain, token in zip(board["terrain"].tolist(), self._tokens, strict=True)
         ]
+        self._hexes = names.copy()
+        for tile, name in enumerate(names):
+            if twins := [other for other, its in enumerate(names) if its == name and other != tile]:
+                away = HEX_CENTRE[tile] - HEX_CENTRE[twins[0]]
+                self._hexes[tile] = f"the {_bearing(away, points=4)}ern {name}"
 
     def __call__(self, move: Code, numbered: bool = False) -> str:
-        """With the numbers, which are those of `Action`, different actions never read alike."""
+        """`numbered` adds the place's numbers, which are those of `Action`."""
         action = named(without_outcome(move))
         if action.vertex is not None:
             words = f"build a {action.kind} on {self._site(action.vertex)}"
@@ -68,11 +85,23 @@ class MoveWords:
 
     def _site(self, vertex: int) -> str:
         tiles = sorted(_HEXES_AT[vertex], key=lambda tile: -PIPS[self._tokens[tile]])
-        return ", ".join(self._hexes[tile] for tile in tiles)
+        if len(tiles) > 1:
+            return ", ".join(self._hexes[tile] for tile in tiles)
+        tip = _bearing(VERTEX_POSITION[vertex] - HEX_CENTRE[tiles[0]])
+        return f"the {tip} tip of {self._hexes[tiles[0]]}"
 
     def _edge(self, one_end: int, other_end: int) -> str:
-        sides = [self._hexes[tile] for tile in _HEXES_AT[one_end] if tile in _HEXES_AT[other_end]]
-        return f"between {' and '.join(sides)}" if sides[1:] else f"on the coast of {sides[0]}"
+        tiles = [tile for tile in _HEXES_AT[one_end] if tile in _HEXES_AT[other_end]]
+        if len(tiles) > 1:
+            return f"between {' and '.join(self._hexes[tile] for tile in tiles)}"
+        middle = (VERTEX_POSITION[one_end] + VERTEX_POSITION[other_end]) / 2
+        return f"on the {_bearing(middle - HEX_CENTRE[tiles[0]])} coast of {self._hexes[tiles[0]]}"
+
+
+def _bearing(step: complex, points: int = len(_COMPASS)) -> str:
+    """The nearest of so many points of the compass."""
+    nearest = round(cmath.phase(step) / math.tau * points) % points
+    return _COMPASS[nearest * len(_COMPASS) // points]
 
 
 @lru_cache(maxsize=1 << 10)

@@ -115,8 +115,8 @@ def _lane(game: Timeline, seat: int, player: str, changed_turn: int) -> Lane:
 def _legend(lanes: Sequence[Lane]) -> Axes:
     drawn = {line.get_label() for lane in lanes for line in lane.plot.lines}
     keys = [Line2D([], [], label=words, **_MARKS[words]) for words in _MARKS if words in drawn]
-    axes = bare_axes(403, 88)
-    axes.legend(handles=keys, loc="center", ncols=2, frameon=False, fontsize=12, labelcolor=MUTED)
+    axes = bare_axes(288, 19 * len(keys) + 8)
+    axes.legend(handles=keys, loc="upper left", frameon=False, fontsize=12, labelcolor=MUTED)
     return axes
 
 

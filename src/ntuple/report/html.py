@@ -1,17 +1,27 @@
 """Pages from templates. The same values always give the same bytes."""
 
+import json
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ntuple.report.result_tables import COLUMNS
+from ntuple.report.viewer.island import island
 
 TEMPLATES = Path(__file__).with_name("templates")
-_SCRIPTS = ("elements", "game", "board", "seats", "moves", "departure", "list", "viewer")
+_BOARD = ("elements", "board", "cards")  # of `viewer/`; every page's script begins with them
+_SCRIPTS = {  # by folder of templates
+    "viewer": ("game", "seats", "moves", "departure", "list", "links", "viewer"),
+}
+
+
+class Script(NamedTuple):
+    text: str
+    hash: str  # by which a page's policy lets this script run, and no other
 
 
 def render(template: str, **values: Any) -> str:
@@ -35,12 +45,17 @@ def _environment() -> Environment:
     templates.filters["svg"] = _inline_svg
     templates.globals["columns"] = COLUMNS
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    parts = [(TEMPLATES / "viewer" / f"{name}.js").read_text("utf-8") for name in _SCRIPTS]
-    script = "\n".join(['"use strict";', *parts])
-    # A page's policy lets this script run, and no other.
-    templates.globals["script"] = script
-    templates.globals["script_hash"] = _base64(sha256(script.encode()).digest())
+    templates.globals["scripts"] = {folder: _script(folder) for folder in _SCRIPTS}
     return templates
+
+
+def _script(folder: str) -> Script:
+    files = [f"viewer/{name}.js" for name in _BOARD]
+    files += [f"{folder}/{name}.js" for name in _SCRIPTS[folder]]
+    shape = json.dumps(island(), separators=(",", ":"))
+    parts = [(TEMPLATES / file).read_text("utf-8") for file in files]
+    text = "\n".join(['"use strict";', f"const MAP = {shape};", *parts])
+    return Script(text, _base64(sha256(text.encode()).digest()))
 
 
 def _base64(content: str | bytes) -> str:

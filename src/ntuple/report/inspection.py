@@ -49,7 +49,7 @@ def show_inspection(result: Inspection, console: Console) -> None:
 def _show_contributions(kind: str, named: dict[str, Contribution], console: Console) -> None:
     headings = ("shift", "loss", "95% margin", kind)
     rows = [
-        (f"{it.shift:.2%}", f"{it.loss.mean:+.4f}", f"{it.loss.high - it.loss.mean:.4f}", name)
+        (f"{it.shift:.2%}", f"{it.loss.mean:+z.4f}", f"{it.loss.high - it.loss.mean:.4f}", name)
         for name, it in named.items()
     ]
     if rows:

@@ -9,9 +9,9 @@ from ntuple.report.table import INTERVAL, Column, Row, Table
 from ntuple.report.terminal import inert, show_columns, show_notes
 
 _NAMES = (Column("place", "#"), Column("name", "entrant"))
-_RATING = Column("rating", "rating (95%)", "{:+.0f}", INTERVAL)
+_RATING = Column("rating", "rating (95%)", "{:+z.0f}", INTERVAL)
 _GROUP = Column("group", "group", "{}")
-_IN_GROUP = Column("rating_in_group", "in its group", "{:+.0f}", INTERVAL)
+_IN_GROUP = Column("rating_in_group", "in its group", "{:+z.0f}", INTERVAL)
 _RECORD = (Column("could_be", "could be #"), Column("won", "won", "{:.1%}"))
 _CAPPED = Column("capped", "capped", "{:,}")
 _COSTS = (

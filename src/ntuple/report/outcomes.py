@@ -55,7 +55,7 @@ def _sweep(result: Row, confirmation: Row) -> Outcome:
     columns = [
         Column("number", "Trial", "{}"),
         Column("settings", "Settings"),
-        Column("objective", result["objective"], "{:+.4f}"),
+        Column("objective", result["objective"], "{:+z.4f}"),
         Column("run", "Run"),
         *([Column("error", "Why it failed")] if any(row["error"] for row in rows) else []),
     ]
@@ -75,7 +75,7 @@ def _improvement(result: Row, against_init: Row) -> Outcome:
         Column("games", "Games", "{:,}"),
         Column("candidate", "Candidate", words=lambda row: row["candidate"][:8]),
         Column("seeds", "Gate seeds", "{:,}"),
-        Column("own_gain", "Own gain over the best so far", "{:+.3f}", INTERVAL),
+        Column("own_gain", "Own gain over the best so far", "{:+z.3f}", INTERVAL),
         Column("gate_verdict", "Gate"),
         Column("accepted", "Accepted"),
     ]
@@ -99,7 +99,7 @@ def show_outcome(result: Row, confirmation: Row, console: Console) -> None:
 
 
 def signed_interval(gain: Row) -> str:
-    return f"{gain['mean']:+.3f} ({gain['low']:+.3f}, {gain['high']:+.3f})"
+    return f"{gain['mean']:+z.3f} ({gain['low']:+z.3f}, {gain['high']:+z.3f})"
 
 
 def gain_in_words(gain: Row) -> str:
@@ -112,8 +112,8 @@ def _confirmed(subject: str, evaluation: Row) -> str:
     gain = evaluation["own_gain"]
     return (
         f"On the seeds {evaluation['seeds']}, which had no part in choosing it, {subject} shows "
-        f"{gain_in_words(gain)}: its own gain is {gain['mean']:+.3f} wins a game "
-        f"(95% interval {gain['low']:+.3f} to {gain['high']:+.3f})."
+        f"{gain_in_words(gain)}: its own gain is {gain['mean']:+z.3f} wins a game "
+        f"(95% interval {gain['low']:+z.3f} to {gain['high']:+z.3f})."
     )
 
 

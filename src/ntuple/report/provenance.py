@@ -79,6 +79,7 @@ def run_facts(run: Run, evaluations: list[Row], rows: list[Row]) -> dict[str, st
         }
     commit = run.code.get("commit", "")
     code = [run.code.get("version"), commit[:8] + commit[40:]]
-    facts |= {f"{name.title()} version": version for name, version in run.versions.items()}
+    for name, version in run.versions.items():
+        facts[f"Version of {name.replace('_', ' ')}"] = version
     facts["ntuple"] = ", ".join(filter(None, code))
     return {key: text for key, text in facts.items() if text}

@@ -13,12 +13,12 @@ ARM, LINEUP = Column("arm", "Arm"), Column("lineup", "Lineup")
 COLUMNS = {
     column.key: column
     for column in (
-        Column("effect", "Effect", "{:+.3f}", INTERVAL),
-        Column("raw_effect", "Plain effect", "{:+.3f}", INTERVAL),
-        Column("own_gain", "Own gain", "{:+.3f}", INTERVAL),
-        Column("raw_own_gain", "Plain own gain", "{:+.3f}", INTERVAL),
-        Column("seating", "Seating", "{:+.3f}", INTERVAL),
-        Column("luck", "Luck", "{:+.3f}", INTERVAL),
+        Column("effect", "Effect", "{:+z.3f}", INTERVAL),
+        Column("raw_effect", "Plain effect", "{:+z.3f}", INTERVAL),
+        Column("own_gain", "Own gain", "{:+z.3f}", INTERVAL),
+        Column("raw_own_gain", "Plain own gain", "{:+z.3f}", INTERVAL),
+        Column("seating", "Seating", "{:+z.3f}", INTERVAL),
+        Column("luck", "Luck", "{:+z.3f}", INTERVAL),
         Column("games", "Games", "{:,}"),
         Column("p_value", "p", "{:.3f}", least=0.001),
         Column("p_holm", "Holm p", "{:.3f}", least=0.001),
@@ -160,7 +160,7 @@ def agreement_table(agreement: Sequence[Row], leaves: Sequence[str]) -> Table:
 
 def difference_table(differences: Sequence[Row]) -> Table:
     leaves = [Column("leaf", "Under"), Column("other_leaf", "Less under")]
-    figures = [Column("difference", "Difference", "{:+.3f}", INTERVAL), COLUMNS["p_holm"]]
+    figures = [Column("difference", "Difference", "{:+z.3f}", INTERVAL), COLUMNS["p_holm"]]
     note = (
         "An arm's effect under one leaf, less its effect under another. Two verdicts can differ "
         "by chance: an effect is shown to depend on the leaf only if Holm p is below 0.05."

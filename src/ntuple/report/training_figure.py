@@ -10,6 +10,7 @@ from ntuple.report.table import INTERVAL, Column, Row, Table
 
 _STRENGTH = Column("win_rate_vs_hand", "Wins against the hand leaf", "{:.1%}", INTERVAL)
 _LOSS = Column("cross_entropy", "Cross-entropy", "{:.4f}")
+_HELD_OUT = Column("validation_loss", "Held-out loss", "{:.4f}")
 _MAX_DOTS = 40
 
 
@@ -45,7 +46,8 @@ class Curve:
 def training_curves(rows: Sequence[Row], along: Column, players: int) -> list[Curve]:
     """A curve for each figure that any row has."""
     curves = []
-    for column, shape, even in ((_STRENGTH, "{x:.0%}", 1 / players), (_LOSS, "{x:g}", None)):
+    losses = [(column, "{x:g}", None) for column in (_LOSS, _HELD_OUT)]
+    for column, shape, even in ((_STRENGTH, "{x:.0%}", 1 / players), *losses):
         points = [(row[along.key], *column.values(row)) for row in rows if row.get(column.key)]
         if points:
             curves.append(Curve(column.heading, along.heading, shape, points, even))
@@ -61,6 +63,7 @@ def training_table(generations: Sequence[Row]) -> Table:
         Column("games", "Games so far", "{:,}"),
         _STRENGTH,
         _LOSS,
+        *[_HELD_OUT] * any(row.get(_HELD_OUT.key) for row in generations),
         Column("run", "Run"),
     ]
     return Table("training", "Training, by generation", columns, generations)

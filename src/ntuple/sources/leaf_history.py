@@ -14,6 +14,8 @@ from ntuple.statistics.intervals import Interval
 from ntuple.store.record import Run, Status
 from ntuple.store.store import Store
 
+_FIGURES = ("cross_entropy", "validation_loss", "win_rate_vs_hand")
+
 
 @dataclass(frozen=True)
 class Step:
@@ -24,6 +26,7 @@ class Step:
     name: str = ""
     games: int = 0
     cross_entropy: float | None = None
+    validation_loss: float | None = None  # of a net
     win_rate_vs_hand: Interval | None = None
 
 
@@ -68,11 +71,12 @@ def generations(store: Store, steps: list[Step]) -> list[dict[str, Any]]:
     for step in steps:
         games += step.games
         if step.stage not in ("selfplay", "positions"):
-            row = {key: asdict(step)[key] for key in ("cross_entropy", "win_rate_vs_hand")}
+            row = {key: asdict(step)[key] for key in _FIGURES}
             with suppress(UserError):
                 result = store.result(store.finished(step.run))
                 row = {key: result.get(key) for key in row}
-            rows.append({**row, "run": step.run, "generation": len(rows), "games": games})
+            about = {"run": step.run, "stage": step.stage, "games": games}
+            rows.append({**row, **about, "generation": len(rows)})
     return rows
 
 

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 import yaml
+from pages import SMALLEST_TEXT
 
 import ntuple
 from ntuple.game.geometry import HEX_CENTRE
@@ -45,7 +46,10 @@ def at(page):
 
 def hands(page):
     cards = page.locator(".seat .card b").all_inner_texts()
-    return [[float(count) for count in cards[seat : seat + 5]] for seat in range(0, len(cards), 5)]
+    return [
+        [float(count.strip("~")) for count in cards[seat : seat + 5]]
+        for seat in range(0, len(cards), 5)
+    ]
 
 
 def pieces(page):
@@ -71,7 +75,7 @@ def test_filters_and_orders_list_the_rows_that_the_file_has(explained, visit):
     page.click("#v-clear")
     page.select_option("#v-order", "-Turn")
     assert rows["turn"][listed(page)].tolist() == sorted(rows["turn"], reverse=True)
-    page.locator("#v-search").press_sequentially("seed 1,")  # its letters are no commands here
+    page.locator("#v-search").press_sequentially("seed 1")  # its letters are no commands here
     assert sorted(listed(page)) == list(rows.query("seed == 1").index)
     page.fill("#v-search", "no such move")
     assert page.is_visible("#v-empty") and not page.is_visible("#v-board")
@@ -94,6 +98,7 @@ def test_a_departure_shows_its_position_with_both_moves_marked(explained, visit)
                 "r => (b => [b.x + b.width / 2, b.y + b.height / 2])(r.getBBox())",
             )
             assert complex(box[0], -box[1]) == pytest.approx(100 * HEX_CENTRE[int(tile)], abs=1)
+    page.wait_for_url(re.compile(f"#departure-{row.Index + 1}&"))
     linked = visit(explained.page, fragment=f"#{page.url.partition('#')[2]}")
     assert linked.inner_text("#v-title") == page.inner_text("#v-title")
 
@@ -139,17 +144,74 @@ def test_the_movers_view_has_its_own_cards_and_only_counts_of_the_others(explain
                 unseen += seat != row.seat
     assert unsure and unseen
     assert not page.is_visible("#v-why") and not page.is_visible(".choice .value")
+    assert "value" not in page.inner_text("#v-entries")
+    assert page.locator(".hand.counted").count() == 3
 
 
 @pytest.mark.parametrize("command", [ntuple.explain, ntuple.write_report])
 def test_a_name_stays_text_and_a_phone_needs_no_sideways_scrolling(explained, visit, command):
     result = command(explained.run, store=explained.store, quiet=True)
-    page = visit(getattr(result, "page", result.path), width=360)
+    page = visit(getattr(result, "page", result.path), width=320)
     assert ARM in page.inner_text("h1") and ARM in page.title()
     assert (page.locator("img").count(), page.locator("script").count()) == (0, 2)
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    assert page.evaluate(SMALLEST_TEXT) >= 10
+    assert not re.search(r"-0\.0+\b(?!\.)|\w_\w+ version", page.inner_text("body"))
     assert at(page) == explained.rows["shared_moves"][0]
     assert page.locator(".badge").all_text_contents() == ["C", "A"]
+
+
+def test_explain_leads_with_each_groups_part_of_the_whole_on_a_scale(explained, visit):
+    page, rows = visit(explained.page), explained.rows
+    parts = rows.groupby("stage")["gain"].sum()
+    largest = parts.idxmin() if parts.sum() < 0 else parts.idxmax()
+    assert re.match("By kind of decision, the largest part.*robber", page.inner_text("#lead"))
+    assert page.locator(".split.largest button").all_inner_texts()[1] == largest
+    for stage, gain in parts.items():
+        shown = page.inner_text(f".split:has([data-group={stage}]) > :last-child")
+        assert float(shown) == pytest.approx(gain / 16, abs=1e-4)
+    ends = page.locator(".split .interval").evaluate_all(
+        "lines => lines.flatMap(l => ['x1', 'x2'].map(end => parseFloat(l.getAttribute(end))))"
+    )
+    assert min(ends) > 0 and max(ends) < 100 and page.locator(".scale text").count() >= 6
+
+
+def test_the_list_shows_the_number_that_it_sorts_by_and_finds_whole_words(explained, visit):
+    page, rows = visit(explained.page), explained.rows
+    page.select_option("#v-order", "+Gain")
+    figures = page.locator("#v-entries .figure").all_inner_texts()
+    gains = [float(figure.split()[1].replace("\u2212", "-")) for figure in figures]
+    assert gains == pytest.approx(sorted(rows["gain"]), abs=1e-3)
+    page.fill("#v-search", "move the robber")
+    either = (rows["arm_move"] + rows["control_move"]).str.contains("move the robber")
+    assert sorted(listed(page)) == list(rows.index[either])
+    page.fill("#v-search", "1")
+    assert sorted(listed(page)) == list(rows.query("seed == 1").index)
+
+
+def test_every_reason_shows_what_differs(explained, visit):
+    page, amounts = visit(explained.page), []
+    for entry in explained.rows.index:
+        choose(page, entry)
+        amounts += page.locator(".reasons .amount").all_inner_texts()
+    amounts = [*filter(None, amounts)]  # a row about no feature has none
+    assert amounts and all(map(str.__ne__, amounts[::2], amounts[1::2]))
+
+
+def test_a_field_keeps_its_letters_and_the_keyboard_reaches_every_row(explained, visit):
+    page = visit(explained.page)
+    before = at(page)
+    page.focus("[name=Decision]")
+    page.keyboard.press("e")
+    assert at(page) == before
+    page.focus("#v-search")
+    page.keyboard.press("Tab")
+    page.keyboard.press("ArrowDown")
+    page.wait_for_selector("#v-stage[data-entry='1']")
+    page.focus("#v-talk")
+    for key in ("Tab", "Enter"):
+        page.keyboard.press(key)
+    assert "begins" in page.inner_text("#v-moves [aria-current]:focus")
 
 
 def test_seats_differ_without_their_colours(explained, visit):
@@ -193,7 +255,7 @@ def test_view_opens_a_matchs_games(store, visit, tmp_path):
         assert page.get_attribute(".seat:has(.winner)", "data-seat") == SEATS[row.winner]
         own = page.locator(f".seat[data-seat={SEATS[row.seat]}]")
         assert own.locator("bdi").inner_text() == match.player
-        assert sum(map(int, own.locator(".points b").inner_text().split("+"))) == row.points
+        assert int(own.locator(".points b").inner_text()) == row.points
 
 
 def test_view_opens_the_first_releases_games(visit, tmp_path):

@@ -206,7 +206,7 @@ def test_a_leafs_card_has_its_layout_and_evaluations(smoke):
     assert all(f"[{', '.join(names)}]" in " ".join(card.split()) for names in leaf.layout.tuples)
     for run in store.of_stage("evaluate"):
         (line,) = (line for line in card.splitlines() if run.id in line)
-        assert f"{store.result(run)['effect']['mean']:+.3f}" in line
+        assert f"{store.result(run)['effect']['mean']:+z.3f}" in line
 
 
 def test_a_leaf_file_brings_its_curve_and_ancestry_to_another_store(smoke, store, tmp_path):

@@ -279,7 +279,7 @@ def test_the_report_lists_the_rounds_and_quotes_the_last_test(gained, tmp_path):
     report = ntuple.write_report(result.run, tmp_path / "a.md", store=folder).path.read_text(
         "utf-8"
     )
-    assert f"own gain is {result.against_init.own_gain.mean:+.3f}" in report.replace("\\", "")
+    assert f"own gain is {result.against_init.own_gain.mean:+z.3f}" in report.replace("\\", "")
     assert all(f"| {each.candidate[:8]} | {each.seeds} |" in report for each in result.rounds)
 
 

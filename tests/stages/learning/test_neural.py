@@ -98,8 +98,10 @@ def test_the_pipeline_compares_the_arms_under_both_leaves(smoke):
     assert result.net_against_tables.label == versus
     assert [row.label for row in result.comparisons] == ["need", "need (net)"]
     store = Store(str(smoke.store))
-    rows = gather_page(store, store.finished(result.run)).rows
-    assert [row["label"] for row in rows[1:]] == ["need", versus, "need (net)"]
+    page = gather_page(store, store.finished(result.run))
+    assert [row["label"] for row in page.rows[1:]] == ["need", versus, "need (net)"]
+    own_loss = store.metric(store.find(result.net), "loss")
+    assert page.leaves[1].curves[-1].points == sorted(own_loss.items())
 
 
 @pytest.mark.parametrize("command", ["run neural=true preset=smoke", "neural data=abc"])

@@ -41,7 +41,7 @@ def test_optuna_maximises_the_own_gain_and_the_best_is_measured_afresh(cli, stor
     report = ntuple.write_report(sweep["run"], store=store).path.read_text("utf-8")
     assert f"Trial {sweep['best']['number']}, with search.explore" in report
     assert f"On the seeds {fresh.start}-" in report and all(
-        f"{gain:+.4f}" in report for gain in gains
+        f"{gain:+z.4f}" in report for gain in gains
     )
 
 

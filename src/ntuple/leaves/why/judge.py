@@ -67,9 +67,22 @@ class Judge:
             parts = [sharer(positions, a, b) for sharer in self._sharers]
             amounts = np.concatenate([part.amounts for part in parts], axis=2)
             gains = np.hstack([np.einsum("ps,psn->sn", slopes, part.shares) for part in parts])
-            rest -= gains.sum(axis=1)
             sides = (amounts[:split], first.chances), (amounts[split:], second.chances)
             found += self._feature_reasons(gains, sides)
+            # A feature that is alike after both choices can still have a share, through chance.
+            shares = np.bincount([r.seat for r in found], [r.gain for r in found], len(rest))
+            for each, gain in enumerate((gains.sum(axis=1) - shares).tolist()):
+                found.append(
+                    Reason(
+                        each,
+                        "",
+                        "how the cards that are stolen or drawn fit the rest",
+                        "",
+                        "",
+                        gain,
+                    )
+                )
+            rest -= gains.sum(axis=1)
         for each, gain in enumerate(rest.tolist()):
             found.append(Reason(each, "", self._leaf.unshared, "", "", gain))
         if decided.any():
@@ -92,16 +105,14 @@ class Judge:
         self, gains: np.ndarray, sides: tuple[tuple[np.ndarray, np.ndarray], ...]
     ) -> Iterator[Reason]:
         gains = gains @ self._subjects.members
-        means = [np.tensordot(chances, amounts, 1).tolist() for amounts, chances in sides]
-        likeliest = [amounts[chances.argmax()].tolist() for amounts, chances in sides]
         for seat, number in np.argwhere(np.abs(gains) > _NEGLIGIBLE).tolist():
             subject = self._subjects.all[number]
-            first, second = (
-                subject.words.amount(mean[seat][subject.column], mode[seat][subject.column])
-                for mean, mode in zip(means, likeliest, strict=True)
+            first, second = subject.words.contrast(
+                *(_spread(amounts[:, seat, subject.column], chances) for amounts, chances in sides)
             )
-            text = subject.text(seat, len(gains))
-            yield Reason(seat, subject.name, text, first, second, float(gains[seat, number]))
+            if first != second:
+                text = subject.text(seat, len(gains))
+                yield Reason(seat, subject.name, text, first, second, float(gains[seat, number]))
 
     def _scores(self, positions: Positions, viewer: int) -> np.ndarray:
         scores = np.empty((len(positions.states), positions.players), np.int64)
@@ -112,6 +123,13 @@ class Judge:
 
 def positions_on(board: Board, states: np.ndarray) -> Positions:
     return Positions(np.array([board], BOARD), np.zeros(len(states), np.int64), states)
+
+
+def _spread(amounts: np.ndarray, chances: np.ndarray) -> dict[int, float]:
+    spread: dict[int, float] = {}
+    for amount, chance in zip(amounts.tolist(), chances.tolist(), strict=True):
+        spread[amount] = spread.get(amount, 0.0) + chance
+    return spread
 
 
 def _wins(states: np.ndarray, scores: np.ndarray, seat: int) -> np.ndarray:

@@ -5,11 +5,15 @@ entry unless its amount is a code.
 """
 
 import re
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ntuple.game.cards import Dev, Resource
 from ntuple.game.pieces import SPECIAL_RATE
 from ntuple.leaves.features.measures import EVEN
+
+Spread = Mapping[int, float]  # the chance of each amount
 
 
 @dataclass(frozen=True)
@@ -21,10 +25,35 @@ class Words:
     shape: str = "{:g}"
     power: int = 1
 
-    def amount(self, mean: float, likeliest: int) -> str:
+    def contrast(self, first: Spread, second: Spread) -> tuple[str, str]:
+        """The two amounts, in the fewest words that tell them apart, if any do."""
+        ways = (self._outcomes,) if self.labels else (self._mean, self._outcomes, self._exact)
+        for way in ways:
+            if (texts := (way(first), way(second)))[0] != texts[1]:
+                break
+        return texts
+
+    def _scaled(self, amount: float) -> float:
+        return ((amount + self.offset) * self.scale) ** self.power
+
+    def _text(self, amount: float) -> str:
         if self.labels:
-            return self.labels[likeliest]
-        return self.shape.format(round(((mean + self.offset) * self.scale) ** self.power, 1) + 0.0)
+            return self.labels[int(amount)]
+        return self.shape.format(round(self._scaled(amount), 1) + 0.0)
+
+    def _mean(self, spread: Spread) -> str:
+        return self._text(sum(amount * chance for amount, chance in spread.items()))
+
+    def _exact(self, spread: Spread) -> str:
+        return f"{sum(self._scaled(amount) * chance for amount, chance in spread.items()):z.2f}"
+
+    def _outcomes(self, spread: Spread) -> str:
+        chances: dict[str, float] = defaultdict(float)
+        for amount in sorted(spread):
+            chances[self._text(amount)] += spread[amount]
+        if len(chances) == 1:
+            return next(iter(chances))
+        return " or ".join(f"{text} ({chance:.0%})" for text, chance in chances.items())
 
 
 def _lead(text: str) -> Words:

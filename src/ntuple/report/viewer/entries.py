@@ -4,8 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ntuple.belief.export import SEAT_NAMES
+from ntuple.game.move_words import MoveWords
 from ntuple.game.state import NOBODY, Phase
+from ntuple.game.trades import is_proposal
 from ntuple.leaves.interface import Leaf
 from ntuple.leaves.why.judge import Reason
 from ntuple.report.table import Row
@@ -20,7 +24,8 @@ _OUTCOMES = {
     (True, True): "both won",
     (False, False): "both lost",
 }
-_WORDY = re.compile(r"^move the |^build a | \(.*\)$")  # a line of the list is short
+_NUMBER = re.compile(r" \(.*\)$")  # of a move's place
+_WORDY = re.compile(r"^move the |^build a ")  # a line of the list is short
 # Of each leaf's reasons the page lists so many that are worth so much, and adds up the others.
 _REASONS, _LEAST_GAIN = 8, 5e-5
 
@@ -49,11 +54,14 @@ def departure_entry(
     change, opening = row["arm_value"] - row["control_value"], row["stage"] == "opening"
     outcome = _OUTCOMES[row["arm_won"], row["control_won"]]
     when = "opening" if opening else f"turn {row['turn']}"
+    moves = [_NUMBER.sub("", row[f"{side}_move"]) for side in ("arm", "control")]
     return Entry(
+        number=row["seed"],
         title=f"Seed {row['seed']}, {SEAT_NAMES[row['seat']]}, {when}",
         about=f"{', '.join(dict.fromkeys(row[key] for key in FACETS))}; {names}",
         note=outcome,
-        lines=[_WORDY.sub("", row[f"{side}_move"]) for side in ("arm", "control")],
+        lines=[_WORDY.sub("", move) for move in moves],
+        moves=moves,
         facets={**{label: row[key] for key, label in FACETS.items()}, "Outcome": outcome},
         orders={
             "Value change": round(change, 4),
@@ -69,7 +77,17 @@ def pair_entry(title: str, games: Sequence[ShownGame], arm_seat: int, leaf: Leaf
     moves = zip(*(each.game.moves for each in games), strict=False)
     shared = next(index for index, (own, usual) in enumerate(moves) if own != usual)
     packed = _pair_pack(games, shared, arm_seat, leaf)
-    return Entry(title=title, about="", note="", lines=[], facets={}, orders={}, pack=packed)
+    return Entry(
+        number=0,
+        title=title,
+        about="",
+        note="",
+        lines=[],
+        moves=[],
+        facets={},
+        orders={},
+        pack=packed,
+    )
 
 
 def _pair_pack(
@@ -85,18 +103,22 @@ def _pair_pack(
     return pack(games, leaf, [seat], {**departure, "verdicts": [*map(_verdict, verdicts)]})
 
 
-def game_entry(title: str, shown: ShownGame, leaf: Leaf | None) -> Entry:
+def game_entry(title: str, shown: ShownGame, leaf: Leaf | None, number: int = 0) -> Entry:
     end, players = shown.game.states[-1], shown.players
     result = "turn cap" if end["phase"] == Phase.OVER else "record ends early"
     facets = {"Winning seat": "nobody", "Winner": "nobody"}
     if (winner := int(end["winner"])) != NOBODY:
         result = f"{SEAT_NAMES[winner]} won" + f" ({players[winner]})" * bool(players[winner])
         facets = {"Winning seat": SEAT_NAMES[winner], "Winner": players[winner] or "unnamed"}
+    words = MoveWords(shown.game.board, SEAT_NAMES)
+    made = [move for move in np.unique(shown.game.moves).tolist() if not is_proposal(move)]
     return Entry(
+        number=number,
         title=title,
         about=f"{result}, {end['turn']} turns",
         note=f"{result}, {end['turn']} turns",
         lines=[],
+        moves=sorted({*map(words, made)}),
         facets=facets,
         orders={"Turns": int(end["turn"])},
         pack=pack([shown], leaf, range(len(players)) if shown.witness is None else [shown.witness]),

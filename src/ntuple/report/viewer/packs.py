@@ -10,11 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ntuple.arena.hindsight import Hindsight
+from ntuple.belief.events import RESOURCE_NAMES
 from ntuple.belief.export import SEAT_NAMES
 from ntuple.game.actions import Action, Kind, kind_of, outcome_of, without_outcome
 from ntuple.game.move_words import MoveWords, named
 from ntuple.game.state import Phase
 from ntuple.leaves.interface import Leaf
+from ntuple.report.board_style import TERRAIN_NAMES
 from ntuple.report.viewer.frames import cards_of, changes, frames
 
 
@@ -38,8 +40,12 @@ def pack(
     )
     by_game = np.split(numbers, np.cumsum([len(each.game.moves) for each in games]))
     content = {
-        "board": {name: board[name].tolist() for name in ("terrain", "token", "harbour")},
-        "moves": [{"words": words(move), **_fields(move)} for move in moves.tolist()],
+        "board": {
+            "terrain": [TERRAIN_NAMES[kind] for kind in board["terrain"]],
+            "tokens": board["token"].tolist(),
+            "harbours": [(*RESOURCE_NAMES, "3:1")[kind] for kind in board["harbour"]],
+        },
+        "moves": [{"words": words(move), **move_fields(move)} for move in moves.tolist()],
         "games": [
             {
                 "players": list(each.players),
@@ -57,7 +63,7 @@ def pack(
 
 
 @lru_cache(maxsize=1 << 14)
-def _fields(move: Action) -> dict[str, Any]:
+def move_fields(move: Action) -> dict[str, Any]:
     action = named(without_outcome(move))
     fields = {name: getattr(action, name) for name in ("kind", "vertex", "ends", "tile", "seat")}
     fields["roll"] = outcome_of(move) if kind_of(move) == Kind.ROLL else None
@@ -67,10 +73,13 @@ def _fields(move: Action) -> dict[str, Any]:
 def _game(game: Hindsight, leaf: Leaf | None, viewers: list[int]) -> dict[str, Any]:
     views, hands = {}, cards_of(game.states["hand"])
     for seat in viewers:
-        cards, chances = game.knowledge(seat, leaf)
+        known = game.knowledge(seat, leaf)
+        counts = {"mean": known.cards, "fewest": known.fewest, "most": known.most}
         # In tenths of a card, and less the truth: a seat is mostly right, and zeros take no room.
-        errors = np.rint(10 * (cards - hands)).astype(np.int16)
-        views[seat] = {"errors": changes(errors), "chances": _percent(chances)}
+        views[seat] = {
+            **{n: changes(np.rint(10 * (c - hands)).astype(np.int16)) for n, c in counts.items()},
+            "chances": _percent(known.chances),
+        }
     return {
         "frames": changes(frames(game.states)),
         "starts": game.starts.tolist(),

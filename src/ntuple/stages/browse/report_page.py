@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from dataclasses import asdict, dataclass
+from itertools import groupby
+from operator import itemgetter
 
 import yaml
 
@@ -172,6 +174,9 @@ def _training(store: Store, leaves: dict[str, _NamedLeaf]) -> tuple[list[LeafTra
             Column("generation", "Generation"),
         )
         all_rows += [{**row, "leaf": named.name} for row in rows]
+        # The figures of another kind of learner, such as the tables behind a net, are not its own.
+        if rows:
+            *_, rows = (list(alike) for _, alike in groupby(rows, itemgetter("stage")))
         if len(rows) == 1 and (shards := list(within_training(store, rows[0]["run"]))):
             rows, along = shards, Column("shards", "Shards learned")
         leaf = named.leaf

@@ -47,7 +47,7 @@ def view(config: ViewConfig, session: Session) -> ViewResult:
     judge = _judge(config.leaf, source, session.store)
     with announcing_compiles(session):
         entries = [
-            game_entry(f"Game {number}{about}", shown, judge.leaf)
+            game_entry(f"Game {number}{about}", shown, judge.leaf, number)
             for number, (about, shown) in zip(numbers, map(source.game, numbers), strict=True)
         ]
     note = source.note

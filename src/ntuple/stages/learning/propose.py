@@ -76,8 +76,8 @@ def _show(result: ProposeResult, console: Console) -> None:
         rows = [(f"{t.gain:.6f}", f"{t.weights:,}", ", ".join(t.features)) for t in result.tuples]
         console.print(table(headings, rows, numeric=headings[:-1]), "")
         note = (
-            f"On held-out games these tuples lower the loss by {saved.mean:+.4f} "
-            f"({saved.low:+.4f}, {saved.high:+.4f}). Only games show whether they play better: "
+            f"On held-out games these tuples lower the loss by {saved.mean:+z.4f} "
+            f"({saved.low:+z.4f}, {saved.high:+z.4f}). Only games show whether they play better: "
             "train both layouts, and evaluate one against the other."
         )
     else:

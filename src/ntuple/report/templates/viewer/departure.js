@@ -9,7 +9,8 @@ function lineOf(game, { at, seat }) {
 
 /** A move without a place, such as a knight, is marked where its turn first touches the board. */
 function departureMarks({ games, departure }) {
-  return [1, 0].map((side) => ({ side, move: lineOf(games[side], departure).find(hasPlace) })).filter(({ move }) => move);
+  const mark = (side) => ({ place: lineOf(games[side], departure).find(hasPlace), kind: SIDES[side], badge: "AC"[side], outer: side === 1 });
+  return [1, 0].map(mark).filter(({ place }) => place);
 }
 
 function choiceButton(view, side) {
@@ -32,13 +33,13 @@ function reasonsTable({ leaf, values, reasons }, mover) {
     html("td", { class: "bar" }, html("i", { class: gain > 0 ? "arm" : "control", style: `width: ${(50 * Math.abs(gain)) / reach}%` })),
   ];
   const row = ({ seat, feature, words, first, second, gain }) => html("tr", {},
-    html("td", { title: feature || null }, seatKey(seat), html("b", {}, DATA.seats[seat]), " ", html("bdi", {}, words)),
-    [first, second].map((amount) => html("td", { class: "number" }, amount)), gainCells(gain));
+    html("td", { title: feature || null }, seatKey(seat), html("b", {}, MAP.seats[seat]), " ", html("bdi", {}, words)),
+    [first, second].map((amount) => html("td", { class: "amount" }, amount)), gainCells(gain));
   const better = SIDES[Number(change < 0)];
   return html("div", {},
     html("h3", {}, "Why: the leaf ", html("bdi", {}, leaf), Math.abs(change) < 5e-5 ? " sees no difference" : ` prefers the ${better}'s move`),
     html("p", { class: "note" },
-      `It gives ${DATA.seats[mover]} ${percent(values[0])} as the arm's turn ends, and ${percent(values[1])} as the control's does. `,
+      `It gives ${MAP.seats[mover]} ${percent(values[0])} as the arm's turn ends, and ${percent(values[1])} as the control's does. `,
       "It reads everyone's true cards, and takes the mean over any card that is stolen or drawn."),
     reasons.length > 0 && html("table", { class: "reasons" },
       html("thead", {}, html("tr", {},

@@ -1,13 +1,17 @@
 // A game, unpacked from what `viewer/packs.py` wrote. A position is an index: so many moves are made.
 
-const KINDS = DATA.resources.length;
+const DATA = JSON.parse(document.getElementById("viewer-data").textContent);
+const SIDES = ["arm", "control"];
+const KINDS = MAP.resources.length;
 const TALK = new Set(["offer", "accept", "decline", "counter", "withdraw"]);
+
+const sideBadge = (side) => html("i", { class: `side ${SIDES[side]}`, "aria-hidden": true }, "AC"[side]);
 
 async function unpack(packed) {
   const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   const pack = await new Response(stream).json();
-  return { ...pack, games: pack.games.map((game) => new Game(game, pack.moves)) };
+  return { ...pack, games: pack.games.map((game) => new Game(game, pack)) };
 }
 
 /** The reverse of `changes` in `viewer/frames.py`. */
@@ -21,12 +25,14 @@ function rowsFrom([counts, columns, steps], width) {
 }
 
 class Game {
-  constructor(packed, moves) {
-    Object.assign(this, packed);
+  constructor(packed, { moves, board, faceDown }) {
+    Object.assign(this, packed, { board, faceDown });
     this.moves = packed.moves.map((number) => moves[number]);
     this.frames = rowsFrom(packed.frames, DATA.columns.end);
     this.last = this.moves.length;
-    for (const view of Object.values(this.views)) view.errors = rowsFrom(view.errors, DATA.seats.length * KINDS);
+    for (const view of Object.values(this.views)) {
+      for (const name of ["mean", "fewest", "most"]) view[name] = rowsFrom(view[name], MAP.seats.length * KINDS);
+    }
   }
 
   get(at, field, index = 0) {
@@ -44,10 +50,39 @@ class Game {
     return this.cards(at + 1, field, seat).map((count, kind) => count - before[kind]);
   }
 
-  /** The mean holding by a viewer's count. With no viewer, the true one. */
-  expected(at, seat, viewer) {
-    const errors = this.views[viewer]?.errors[at];
-    return this.cards(at, "hand", seat).map((count, kind) => count + (errors?.[seat * KINDS + kind] ?? 0) / 10);
+  /** A seat's resources by a viewer's count. With no viewer, the true ones. */
+  holding(at, seat, viewer) {
+    const truth = this.cards(at, "hand", seat), view = this.views[viewer];
+    const of = (name) => truth.map((count, kind) => count + view[name][at][seat * KINDS + kind] / 10);
+    return view ? { mean: of("mean"), fewest: of("fewest"), most: of("most") } : { mean: truth };
+  }
+
+  /** As much of `Game.position()` as the page draws. */
+  position(at, viewer) {
+    const holder = (field) => (this.get(at, field) < 0 ? null : this.get(at, field));
+    const seats = range(this.players.length).map((seat) => {
+      const own = (field, places) => Object.keys(places).map(Number).filter((place) => this.get(at, field, place) === seat + 1);
+      const devs = this.cards(at, "dev", seat), open = viewer === null || viewer === seat;
+      return {
+        settlements: own("settlements", MAP.vertices),
+        cities: own("cities", MAP.vertices),
+        roads: own("roads", MAP.edges).map((edge) => MAP.edges[edge]),
+        knights: this.get(at, "knights", seat),
+        ...(open ? { dev_cards: Object.fromEntries(MAP.devs.map((name, kind) => [name, devs[kind]])) } : { dev_count: sum(devs) }),
+      };
+    });
+    return { ...this.board, robber: this.get(at, "robber"), seats, longest_road: holder("road_holder"), largest_army: holder("army_holder") };
+  }
+
+  /** The move made at a position, with as much of its outcome as a viewer saw. */
+  seenMove(at, viewer) {
+    const move = this.moves[at], actor = this.get(at, "actor"), saw = [null, actor, move.seat].includes(viewer);
+    const secret = move.kind === "robber" || (move.kind === "discard" && this.faceDown);
+    return {
+      ...move, actor,
+      drawn: saw ? MAP.devs[this.gained(at, "dev", actor).indexOf(1)] : null,
+      changes: secret && !saw ? null : range(this.players.length).map((seat) => this.gained(at, "hand", seat)),
+    };
   }
 
   /** Which placement or turn a position belongs to: an index into `starts`. */
@@ -65,9 +100,12 @@ class Game {
     return range(this.startOf(period + 1) - start).map((offset) => start + offset);
   }
 
+  get placements() {
+    return 2 * this.players.length;
+  }
+
   periodName(period) {
-    const placements = 2 * this.players.length;
-    if (period < placements) return `Placement ${period + 1} of ${placements}`;
+    if (period < this.placements) return `Placement ${period + 1} of ${this.placements}`;
     return `Turn ${this.get(this.startOf(period), "turn")}`;
   }
 
@@ -83,7 +121,7 @@ class Game {
 
   ending() {
     const winner = this.get(this.last, "winner"), turn = this.get(this.last, "turn");
-    if (winner >= 0) return `${DATA.seats[winner]} won in turn ${turn}`;
+    if (winner >= 0) return `${MAP.seats[winner]} won in turn ${turn}`;
     return this.over ? `nobody won by the cap of ${turn} turns` : `the record ends in turn ${turn}`;
   }
 }

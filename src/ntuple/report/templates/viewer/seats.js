@@ -12,7 +12,7 @@ function chancePlot(view, seat) {
   const floor = (period) => [x(period), PLOT.height];
   return svg("svg", {
     viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, preserveAspectRatio: "none", role: "img",
-    "aria-label": `The win chance of ${DATA.seats[seat]} through the game`,
+    "aria-label": `The win chance of ${MAP.seats[seat]} through the game`,
   },
     svg("polygon", { points: `${floor(0)} ${points(game)} ${floor(game.starts.length - 1)}`, class: `area ${side(game)}` }),
     line([0, even], [PLOT.width, even], "even"),
@@ -21,37 +21,23 @@ function chancePlot(view, seat) {
     upright(game.period(at), "cursor"));
 }
 
-function resourceCards(view, seat) {
-  return view.game.expected(view.at, seat, view.viewer).map((count, kind) => {
-    const sure = Number.isInteger(count), name = DATA.resources[kind];
-    return html("span", {
-      class: `card${count ? "" : " none"}${sure ? "" : " guess"}`,
-      style: `--colour: ${DATA.terrain[kind][1]}`,
-      title: `${sure ? "" : "on average "}${count.toFixed(sure ? 0 : 1)} ${name}`,
-    }, html("b", {}, count.toFixed(sure ? 0 : 1)), name);
-  });
-}
-
-function seatRow(view, seat) {
-  const { game, at, viewer } = view, devs = game.cards(at, "dev", seat);
-  const open = viewer === null || viewer === seat, hidden = open ? devs[DATA.devs.indexOf("point")] : 0;
-  const holds = (field, award) => (game.get(at, field) === seat ? ` (${award})` : "");
-  const facts = [
-    `road ${game.get(at, "road_length", seat)}${holds("road_holder", "longest")}`,
-    plural(game.get(at, "knights", seat), "knight") + holds("army_holder", "largest army"),
-    sum(devs) > 0 && `holds ${open ? cardsInWords(devs, DATA.devs) : plural(sum(devs), "unseen card")}`,
-  ];
+function seatRow(view, position, seat) {
+  const { game, at, viewer } = view, counted = viewer !== null && viewer !== seat, won = game.get(at, "winner") === seat;
+  const hidden = won || !counted ? game.cards(at, "dev", seat)[MAP.devs.indexOf("point")] : 0; // a winner shows its cards
   const chances = game.chancesOf(seat, viewer), acts = at < game.last && game.get(at, "actor") === seat;
-  return html("div", { class: `seat${acts ? " acts" : ""}`, "data-seat": DATA.seats[seat] },
+  return html("div", { class: `seat${acts ? " acts" : ""}`, "data-seat": MAP.seats[seat] },
     html("div", { class: "who" },
-      seatKey(seat), html("b", {}, capital(DATA.seats[seat])), html("bdi", {}, game.players[seat]),
-      game.get(at, "winner") === seat && html("span", { class: "winner" }, "won"),
-      html("span", { class: "points" }, html("b", {}, game.get(at, "points", seat), hidden > 0 && `+${hidden}`), " points")),
-    html("div", { class: "hand" }, resourceCards(view, seat)),
-    html("small", { class: "facts" }, present(facts).join(" \u00b7 ")),
+      seatKey(seat), html("b", {}, capital(MAP.seats[seat])), html("bdi", {}, game.players[seat]),
+      html("span", { class: "points" },
+        html("b", {}, game.get(at, "points", seat) + hidden), " points", hidden > 0 && !won && ` (${hidden} hidden)`),
+      won && html("span", { class: "winner" }, "winner")),
+    handOf(game.holding(at, seat, viewer), counted),
+    html("small", { class: "facts" },
+      counted && `${plural(sum(game.cards(at, "hand", seat)), "card")}, as counted \u00b7 `,
+      factsOf(position, seat, game.get(at, "road_length", seat))),
     chances && html("div", { class: "chance" }, html("b", {}, `${chances[game.period(at)]}%`), chancePlot(view, seat)));
 }
 
-function drawSeats(view) {
-  show("seats", range(view.game.players.length).map((seat) => seatRow(view, seat)));
+function drawSeats(view, position) {
+  show("seats", range(view.game.players.length).map((seat) => seatRow(view, position, seat)));
 }

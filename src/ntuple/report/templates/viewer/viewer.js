@@ -2,18 +2,17 @@
 
 class View {
   constructor(entry, pack) {
-    Object.assign(this, { pack, side: 0 });
+    Object.assign(this, { entry, pack, side: 0 });
     const { departure } = pack, seats = Object.keys(this.game.views), wasLimited = part("viewer").value;
-    const whose = (seat) => (departure ? `the mover, ${DATA.seats[seat]},` : DATA.seats[seat]);
+    const whose = (seat) => (departure ? `the mover, ${MAP.seats[seat]},` : MAP.seats[seat]);
     show("viewer",
       !pack.guessed && html("option", { value: "" }, "Show all cards"),
       seats.map((seat) => html("option", { value: seat }, `Only what ${whose(seat)} knew`)));
     if (wasLimited) part("viewer").value = seats.includes(wasLimited) ? wasLimited : seats[0];
     show("title", entry.title, html("small", {}, entry.about));
     part("departure").hidden = !departure;
-    drawIsland(pack.board);
     drawDeparture(this);
-    this.go(departure?.at ?? this.game.startOf(2 * this.game.players.length));
+    this.go(departure?.at ?? this.game.startOf(this.game.placements));
   }
 
   get game() {
@@ -29,20 +28,38 @@ class View {
     const { pack, game } = this, at = (this.at = Math.min(Math.max(position, 0), game.last));
     const period = game.period(at), parting = pack.departure?.at, latest = game.moves[at - 1];
     const whose = at === parting ? "the departure" : at < parting ? "both games" : `the ${SIDES[this.side]}'s game`;
-    drawPieces(game, at);
-    drawMarks(at === parting ? departureMarks(pack) : latest && hasPlace(latest) ? [{ move: latest, side: null }] : []);
-    drawSeats(this);
+    const drawn = game.position(at, this.viewer);
+    drawPosition(drawn);
+    drawMarks(at === parting ? departureMarks(pack) : [{ place: latest ?? {}, kind: "latest" }].filter(({ place }) => hasPlace(place)));
+    drawSeats(this, drawn);
     drawMoves(this);
     show("where", html("b", {}, at === game.last ? "The end" : game.periodName(period)), pack.departure && `, ${whose}`);
     Object.assign(part("slider"), { max: game.starts.length - 1, value: period });
     for (const choice of part("choices").children) choice.setAttribute("aria-pressed", choice.dataset.side === `${this.side}`);
-    part("stage").classList.toggle("limited", this.viewer !== null);
+    if (document.activeElement !== part("turn")) part("turn").value = period < game.placements ? "" : game.get(at, "turn");
+    part("stage").parentElement.classList.toggle("limited", this.viewer !== null);
     part("stage").dataset.at = at;
+    if (touched && view === this) writeLink();
+  }
+
+  /** For a link. In the opening, `move` counts from the start of the game. */
+  place() {
+    const { game, at } = this, period = game.period(at), turn = period - game.placements;
+    const move = at - game.startOf(turn < 0 ? 0 : period);
+    return { turn: turn < 0 ? "opening" : turn, move: move || "", game: this.side ? "control" : "", seat: MAP.seats[this.viewer] ?? "" };
+  }
+
+  goToPlace({ turn, move, game, seat }) {
+    this.side = this.pack.departure && game === "control" ? 1 : 0;
+    part("viewer").value = MAP.seats.indexOf(seat);
+    if (part("viewer").selectedIndex < 0) part("viewer").selectedIndex = 0;
+    const start = this.game.startOf(turn === "opening" ? 0 : this.game.placements + (parseInt(turn) || 0));
+    this.go(turn === undefined ? this.pack.departure?.at ?? start : start + (parseInt(move) || 0));
   }
 
   step(direction) {
     let at = this.at + direction;
-    while (isSkipped(this, at)) at += direction;
+    while (isSkipped(this, at - 1) && at !== this.pack.departure?.at) at += direction;
     this.go(at);
   }
 
@@ -68,16 +85,21 @@ class View {
 }
 
 let view = null;
+let wanted = null; // the place in its game that a link asks for
+let touched = false; // until the reader changes something, the address is theirs
 
 const list = new List(async (index) => {
   part("stage").hidden = index === undefined;
   part("empty").hidden = index !== undefined;
-  if (index === undefined) return;
-  const pack = await unpack(DATA.entries[index].pack);
-  if (index !== list.selected) return;
-  if (view) history.replaceState(null, "", `#${DATA.noun}-${index + 1}`);
-  view = new View(DATA.entries[index], pack);
-  part("stage").dataset.entry = index;
+  if (index !== undefined && view?.entry !== DATA.entries[index]) {
+    const pack = await unpack(DATA.entries[index].pack);
+    if (index !== list.selected) return;
+    view = new View(DATA.entries[index], pack);
+    part("stage").dataset.entry = index;
+  }
+  if (wanted && view) view.goToPlace(wanted);
+  wanted = null;
+  if (touched) writeLink();
 });
 
 const ACTIONS = {
@@ -101,11 +123,21 @@ const KEYS = {
 document.addEventListener("keydown", (event) => {
   const arrow = event.key.startsWith("Arrow");
   const action = KEYS[arrow ? (event.shiftKey ? "Shift+" : "") + event.key : event.key.toLowerCase()];
-  const typing = event.target === part("search"), scrolling = arrow && event.target.matches(".scroll");
-  if (!action || !view || typing || scrolling || event.ctrlKey || event.metaKey || event.altKey) return;
+  const scrolling = arrow && event.target.matches(".scroll");
+  if (!action || !view || isTyping(event) || scrolling) return;
   event.preventDefault();
   ACTIONS[action]();
 });
+for (const name of ["entries", "moves"]) {
+  part(name).addEventListener("keydown", (event) => {
+    const places = { ArrowUp: -1, ArrowDown: 1, Enter: 0, " ": 0 }[event.key], row = event.target;
+    if (places === undefined) return;
+    event.preventDefault();
+    const next = [row.previousElementSibling, row, row.nextElementSibling][places + 1];
+    next?.focus();
+    next?.click();
+  });
+}
 for (const button of document.querySelectorAll("[data-action]")) {
   button.addEventListener("click", () => view && ACTIONS[button.dataset.action]());
 }
@@ -117,7 +149,17 @@ for (const button of document.querySelectorAll("[data-facet]")) {
     part("list").scrollIntoView();
   });
 }
-for (const name of ["viewer", "talk"]) part(name).addEventListener("input", () => view.go(view.at));
+for (const name of ["viewer", "talk", "find"]) part(name).addEventListener("input", () => view.go(view.at));
+part("search").addEventListener("input", ({ target: { value } }) => {
+  // The log then shows where the open game has such a move.
+  const isMove = /\D/.test(value) && DATA.entries.some(({ moves }) => holdsPhrase(moves.join("\n"), value));
+  if (DATA.noun !== "game" || !view) return;
+  part("find").value = isMove ? value : "";
+  view.go(view.at);
+});
+part("turn").addEventListener("input", ({ target: { value } }) => {
+  if (value !== "") view.go(view.game.startOf(view.game.placements + Math.max(Math.trunc(value), 0)));
+});
 part("slider").addEventListener("input", (event) => view.go(view.game.startOf(Number(event.target.value))));
 part("seats").addEventListener("click", (event) => {
   const plot = event.target.closest(".chance svg")?.getBoundingClientRect();
@@ -125,6 +167,6 @@ part("seats").addEventListener("click", (event) => {
   if (plot) view.go(view.game.startOf(Math.round((periods * (event.clientX - plot.left)) / plot.width)));
 });
 
-const linked = Number(location.hash.split("-")[1]) - 1;
-list.update(linked);
-if (list.selected === linked) part("list").scrollIntoView();
+for (const name of ["click", "keydown", "input"]) document.addEventListener(name, () => (touched = true), true);
+addEventListener("hashchange", followLink);
+if (!followLink()) list.update();
