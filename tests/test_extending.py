@@ -67,10 +67,15 @@ def test_the_analysis_board_runs():
     assert names["edited"].hands[names["game"].seat]["ore"] == 3
 
 
-def test_the_rollout_example_runs():
+def test_the_rollout_examples_run(new_store, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    new_store(tmp_path / "mlruns")
     names = {}
-    exec(next(block for kind, block in blocks("review.md") if kind == "python"), names)
+    for kind, block in blocks("review.md"):
+        if kind == "python":
+            exec(block, names)
     assert 0 < names["rolled"].value < 1
+    assert names["better"][0] in names["game"].legal_actions()
 
 
 def test_the_catanatron_example_runs():

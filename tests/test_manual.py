@@ -17,6 +17,7 @@ SMALLER = {
     r"games=\d+": "games=20",
     r"(seeds(?:=|: ))(\d+)-\d+": lambda found: f"{found[1]}{found[2]}-{int(found[2]) + 1}",
     r"budget=\w+": "rounds=1 games=20 gate.seeds=2 final_seeds=2",
+    r"^(ntuple review \S+) games=20": r"\1 games=1 rollouts=2 checks=2 horizon=2",
     r"^ntuple train": "ntuple train curve.games=4",
 }
 # These install the project, and run the tests: .ci/run does both.
@@ -63,6 +64,7 @@ def test_the_guide_to_training(cli):
     results = follow("docs/guides/train.md", cli)
     without, with_feature = results["train"]
     assert with_feature["weights"] > without["weights"]
+    assert len(results["grade"][0]["rows"]) == 3
     assert len(results["ladder"][0]["rows"]) == 4
     assert Path("best.safetensors").exists()
 

@@ -30,7 +30,7 @@ from ntuple.stages.framework.plan import Finished
 from ntuple.stages.study.protocol import PROTOCOL_FORMAT
 from ntuple.store.record import STORE_FORMAT
 from ntuple.store.store import Store
-from ntuple.store.tables import DEPARTURES, GAMES_TABLE
+from ntuple.store.tables import DEPARTURES, GAMES_TABLE, REVIEW
 from ntuple.training.rows import POSITIONS_FORMAT
 
 TESTS = Path(__file__).parent
@@ -74,6 +74,7 @@ def test_the_promised_commands_names_and_versions_are_todays():
         "position": POSITION_FORMAT,
         "positions": POSITIONS_FORMAT,
         "departures": DEPARTURES.version,
+        "review": REVIEW.version,
         "transcript": TRANSCRIPT_FORMAT,
     }
 

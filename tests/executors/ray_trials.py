@@ -107,6 +107,7 @@ def two_nodes(store, keys):
     report["win_rate"] = trained.win_rate_vs_hand
     report["rounds"] = ntuple.improve(**keys["improve"], **on_ray).rounds
     report["duels"] = ntuple.ladder(**keys["ladder"], **on_ray).duels
+    report["review_file"] = str(ntuple.review(**keys["review"], **on_ray).path)
     report["tuned"] = ntuple.tune(**keys["tune"], **on_ray).settings
     wait_for(lambda: sorted(node["Alive"] for node in ray.nodes()) == [False, True])
 

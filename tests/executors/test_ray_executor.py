@@ -81,6 +81,8 @@ def test_two_nodes_give_the_results_of_threads_although_a_node_and_a_worker_die(
     keys["ladder"] = quick | {"leaves": ["hand", "v1"]}
     keys["tune"] = quick | {"settings": {"trade_margin": [0, 1]}, "games": 8}
     keys["train"]["data"] = ntuple.selfplay(games=200, store=store).run
+    keys["review"] = {"data": keys["train"]["data"], "games": 1, "rollouts": 2, "horizon": 2}
+    keys["review"] |= {"checks": 2, "seat": 0}
     if importlib.util.find_spec("onnxruntime"):
         from onnx_models import linear
 
@@ -102,6 +104,7 @@ def test_two_nodes_give_the_results_of_threads_although_a_node_and_a_worker_die(
     assert report["win_rate"] == asdict(threads["train"].win_rate_vs_hand)
     assert report["rounds"][0]["own_gain"] == asdict(threads["improve"].rounds[0].own_gain)
     assert report["duels"] == [asdict(duel) for duel in threads["ladder"].duels]
+    assert Path(report["review_file"]).read_bytes() == threads["review"].path.read_bytes()
     assert report["tuned"] == threads["tune"].settings
     assert "another version of ntuple" in report["refusal"]
 

@@ -35,6 +35,7 @@ _WORK = record_type(
     table=TABLE,
     ledgers=(LEDGER, MAX_SEATS),
     worlds=(WORLD, (MAX_SEATS, SEARCH_CAP + 1)),
+    stops_at_roll=np.bool_,
     # The random cards of the turn at hand, and the piles that they come from
     cards=(np.int64, AVERAGED_CARDS),
     piles=(np.int64, AVERAGED_CARDS),
@@ -44,8 +45,10 @@ _WORK = record_type(
 class TurnEnder:
     """For one thread."""
 
-    def __init__(self, table: Record, board: Board) -> None:
+    def __init__(self, table: Record, board: Board, stops_at_roll: bool = False) -> None:
+        """`stops_at_roll` ends a turn that has not been rolled just before its roll."""
         self._table, self._board, self._work = table, board, new_record(_WORK)
+        self._work["stops_at_roll"] = stops_at_roll
 
     def __call__(self, actions: Sequence[Action]) -> Endings:
         """Make `actions`, let the players finish the turn, and put the table back as it was.
@@ -92,6 +95,8 @@ def _finish_turn(table: Record, board: Board, work: Record, forced: Array) -> in
             move = resolve(state, forced[made], draw(table.seed, Stream.CHANCE))
         else:
             move = next_move(table, board)
+        if work.stops_at_roll and kind_of(move) == Kind.ROLL:
+            break
         pile = takes_at_random(state, move)
         if pile and met < AVERAGED_CARDS:
             work.cards[met], work.piles[met] = _first_card(pile, work.cards[met]), pile

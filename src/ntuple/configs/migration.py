@@ -54,6 +54,7 @@ def migrated_run(stage: str, config: Mapping[str, Any]) -> dict[str, Any]:
     files = [
         stored.get("player"),
         stored.get("control_player"),
+        stored.get("judge"),
         *stored.get("entrants", {}).values(),
     ]
     for holder in (stored, *files):

@@ -108,12 +108,23 @@ class Inspector:
         if flaw := _flaw_of(self._board, state, self._endless_bank, self._scratch):
             raise UserError(f"This position cannot be played: {FLAWS[Flaw(flaw)]}.")
 
+    def are_sound(self, states: Array) -> bool:
+        return _are_sound(self._board, states, self._endless_bank, self._scratch)
+
     def check_move(self, before: State, move: Action, after: State) -> None:
         """It need not be legal by our rules, but the hands must change as it says."""
         self.check_state(before)
         self.check_state(after)
         if not (0 <= move < 1 << 60 and _fits(self._board, before, move, after, self._scratch)):
             raise UserError(f"The move with the code {move} does not lead to the next position.")
+
+
+@jit
+def _are_sound(board: Board, states: Array, endless_bank: bool, scratch: Record) -> bool:
+    flaws = 0
+    for index in range(len(states)):
+        flaws |= _flaw_of(board, states[index], endless_bank, scratch)
+    return not flaws
 
 
 @jit

@@ -15,6 +15,7 @@ from ntuple.report.viewer.island import island
 TEMPLATES = Path(__file__).with_name("templates")
 _BOARD = ("elements", "board", "cards")  # of `viewer/`; every page's script begins with them
 _SCRIPTS = {  # by folder of templates
+    "review": ("review",),
     "viewer": ("game", "seats", "moves", "departure", "list", "links", "viewer"),
 }
 

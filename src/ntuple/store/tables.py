@@ -28,12 +28,16 @@ class TableFormat:
         return False
 
     def read(self, path: Path) -> pd.DataFrame:
+        return self.read_arrow(path).to_pandas()
+
+    def read_arrow(self, path: Path) -> pa.Table:
         with pq.ParquetFile(path) as file:
             table = file.read()
         if int(table.schema.metadata[self.key.encode()]) > self.version:
             raise UserError(f"{path} was written by a newer version of ntuple. Upgrade to read it.")
-        return table.to_pandas()
+        return table
 
 
 GAMES_TABLE = TableFormat("ntuple.games_table", 1)  # a row for each game of an evaluation
 DEPARTURES = TableFormat("ntuple.departures", 1)
+REVIEW = TableFormat("ntuple.review", 1)  # its table of decisions, and their endings

@@ -76,6 +76,11 @@ def explain(store):
     return lambda: ntuple.explain(run, shown=3, store=store)
 
 
+def review(store):
+    data = ntuple.selfplay(games=3, rules={"points_to_win": 4}, store=store).run
+    return lambda: ntuple.review(data, rollouts=2, checks=2, horizon=1, seat=0, store=store)
+
+
 def checksums(folder):
     """Of every file of every finished run."""
     store, found = Store(str(folder)), []
@@ -97,7 +102,8 @@ def checksum(path):
 
 
 @pytest.mark.parametrize(
-    "stage", [selfplay, train, positions, evaluate, study, pipeline, improve, report, explain]
+    "stage",
+    [selfplay, train, positions, evaluate, study, pipeline, improve, report, explain, review],
 )
 def test_a_killed_stage_resumes_to_the_same_bytes(stage, store, small_steps, tmp_path):
     start, copies = stage(store), []

@@ -1,0 +1,1 @@
+"""Reviews: the decisions of stored games, rolled out, and leaves graded on them."""
