@@ -23,8 +23,8 @@ from ntuple.leaves.positions import Positions
 BATCH_GAMES = 32
 """Few enough that a batch stays in the processor's cache."""
 SETUP_TURNS = 2 * MAX_SEATS
-_TASK_GAMES = 2 * BATCH_GAMES
-_MOST_READERS = 4  # more would only wait for the learner, and hold memory
+TASK_GAMES = 2 * BATCH_GAMES
+MOST_READERS = 4  # more would only wait for the learner, and hold memory
 _Reading = TypeVar("_Reading")
 
 _REPLAY = record_type(
@@ -82,9 +82,9 @@ def read_episodes(
 
     if workers == 1:
         return map(read, replay_episodes(games, chosen, luck_leaf))
-    tasks = (chosen[first : first + _TASK_GAMES] for first in range(0, len(chosen), _TASK_GAMES))
+    tasks = (chosen[first : first + TASK_GAMES] for first in range(0, len(chosen), TASK_GAMES))
     return chain.from_iterable(
-        ThreadExecutor(min(workers, _MOST_READERS)).map(read_some, None, tasks)
+        ThreadExecutor(min(workers, MOST_READERS)).map(read_some, None, tasks)
     )
 
 

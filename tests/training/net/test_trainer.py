@@ -7,7 +7,7 @@ from nets import random_net, scores_between_turns
 from ntuple.errors import UserError
 from ntuple.leaves.file import shipped_leaf
 from ntuple.leaves.net.inputs import GROUPS
-from ntuple.training.net.labelling import label
+from ntuple.training.net.labelling import Labeller
 from ntuple.training.net.settings import Optimiser, Shape
 from ntuple.training.net.validation import measure_fit
 
@@ -24,7 +24,9 @@ FULL = Shape([group for group in GROUPS if group != "race"], [32, 16])
 def begin(games, outcome):
     def new(shape=FULL, optimiser=ADAMW, seed=0, init=None):
         trainer = NetTrainer(random_net(games.rules).tables, shape, optimiser, seed, "cpu")
-        samples = label(trainer.leaf(), games, np.arange(20, 200), replace(outcome, keep=0.3), 0)
+        samples = Labeller(trainer.leaf(), replace(outcome, keep=0.3)).label(
+            games, np.arange(20, 200), 0
+        )
         trainer.start(samples, init)
         return trainer, samples
 
@@ -44,7 +46,7 @@ def test_torch_and_the_compiled_net_agree_on_held_out_games(begin, games, outcom
     trainer, samples = begin(shape, replace(ADAMW, rate=0.02))
     trainer.learn(samples, 0, 0, 0, 1)
     leaf = trainer.leaf()
-    held_out = label(leaf, games, np.arange(4), outcome, 0)
+    held_out = Labeller(leaf, outcome).label(games, np.arange(4), 0)
     compiled = np.vstack([scores_between_turns(leaf, games, index) for index in range(4)])
     tolerance = RACE_TOLERANCE if "race" in shape.inputs else TOLERANCE
     assert np.abs(compiled - trainer.scores(held_out)).max() < tolerance
@@ -59,7 +61,7 @@ def test_learning_lowers_the_loss_and_the_seed_decides_the_weights(
 ):
     def learned(seed):
         trainer, samples = begin(optimiser=optimiser, seed=seed)
-        held_out = label(trainer.leaf(), games, np.arange(20), outcome, 0)
+        held_out = Labeller(trainer.leaf(), outcome).label(games, np.arange(20), 0)
         trainer.learn(samples, 0, 0, 0, 1)
         before = measure_fit(held_out.tables, held_out)
         assert measure_fit(trainer.scores(held_out), held_out).loss < before.loss
@@ -82,7 +84,7 @@ def test_a_net_goes_on_from_exported_weights_and_may_gain_inputs(begin):
 def test_the_shipped_net_agrees_with_torch_and_stands_on_the_shipped_tables(games, outcome):
     leaf = shipped_leaf("v1_neural")
     assert leaf.tables.sha256 == shipped_leaf("v1").sha256
-    samples = label(leaf, games, np.arange(40), outcome, 0)
+    samples = Labeller(leaf, outcome).label(games, np.arange(40), 0)
     trainer = NetTrainer(leaf.tables, FULL, ADAMW, 0, "cpu")
     trainer.start(samples, leaf.net)
     compiled = scores_between_turns(leaf, games, 0)

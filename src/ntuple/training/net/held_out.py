@@ -8,8 +8,8 @@ import numpy as np
 from ntuple.errors import UserError
 from ntuple.game.records import Games
 from ntuple.leaves.net.leaf import NetLeaf
-from ntuple.training.net.labelling import label, parts_of
-from ntuple.training.net.samples import Samples
+from ntuple.training.net.labelling import Labeller
+from ntuple.training.net.samples import Samples, joined
 from ntuple.training.net.settings import Target
 
 EVERY = 5  # of the games that training reads too, one in so many may be held out
@@ -38,7 +38,9 @@ class HeldOut:
         return np.flatnonzero(~np.isin(games.seed, self.seeds))
 
 
-def hold_out(shards: Sequence[Games], most: int, every: int, net: NetLeaf) -> HeldOut:
+def hold_out(
+    shards: Sequence[Games], most: int, every: int, net: NetLeaf, workers: int = 1
+) -> HeldOut:
     """Take one game in `every` from the last shards, which are usually the strongest play."""
     seeds: list[int] = []
     parts = []
@@ -48,10 +50,8 @@ def hold_out(shards: Sequence[Games], most: int, every: int, net: NetLeaf) -> He
         games = shards[index]
         chosen = np.flatnonzero(games.seed % every == 0)[: most - len(seeds)]
         seeds += games.seed[chosen].tolist()
-        for part in parts_of(games, chosen, _RESULTS):
-            samples = label(net, games, part, _RESULTS, index)
-            parts.append([array.copy() for array in samples[:3]])
-    if not sum(len(inputs) for inputs, *_ in parts):
+        if len(chosen):
+            parts.append(Labeller(net, _RESULTS).label(games, chosen, index, workers))
+    if not sum(len(each.target) for each in parts):
         raise UserError("The data has too few games to hold some out. Play more.")
-    inputs, tables, target = map(np.concatenate, zip(*parts, strict=True))
-    return HeldOut(np.array(seeds), Samples(inputs, tables, target, np.arange(len(target))))
+    return HeldOut(np.array(seeds), joined(parts))

@@ -1,6 +1,8 @@
 """From stored games to samples, in parts of bounded size."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +15,15 @@ from ntuple.leaves.hand import HandLeaf
 from ntuple.leaves.interface import Leaf
 from ntuple.leaves.net.leaf import NetLeaf
 from ntuple.leaves.positions import chances_of
-from ntuple.training.episodes import Episodes, lambda_returns, most_positions, replay_episodes
+from ntuple.training.episodes import (
+    TASK_GAMES,
+    Episodes,
+    lambda_returns,
+    most_positions,
+    replay_episodes,
+)
 from ntuple.training.net.rollouts import Rollouts
-from ntuple.training.net.samples import Samples, Writer, new_writer, write_position
+from ntuple.training.net.samples import Samples, Writer, joined, new_writer, write_position
 from ntuple.training.net.settings import Target
 
 PART_POSITIONS = 200_000  # about 320 MB
@@ -36,52 +44,49 @@ class Draft(NamedTuple):
     batches: list[tuple[Episodes, np.ndarray]]
 
 
-def label(
-    leaf: NetLeaf,
-    games: Games,
-    chosen: np.ndarray,
-    target: Target,
-    seed: int,
-    teacher: Leaf | None = None,
-) -> Samples:
-    """The samples of the chosen games, with TD(lambda) returns by the net as it stands.
+@dataclass(frozen=True)
+class Labeller:
+    """Gives TD(lambda) returns by the net as it stands, or else a teacher's win chances."""
 
-    A teacher's win chances take the place of those returns.
-    """
-    return completed(draft(leaf, games, chosen, target, seed, teacher), leaf, target, teacher)
+    leaf: NetLeaf
+    target: Target
+    teacher: Leaf | None = None
 
+    def label(self, games: Games, chosen: np.ndarray, seed: int, workers: int = 1) -> Samples:
+        def piece(_: None, task: Callable[[], Draft]) -> Samples:
+            return self.complete(task())
 
-def draft(
-    leaf: NetLeaf, games: Games, chosen: np.ndarray, target: Target, seed: int, teacher: Leaf | None
-) -> Draft:
-    """Most of the work of `label`. Only rollouts make it depend on the net's weights."""
-    # Luck and rollouts need a leaf that is fast, and sound from the first step of the training.
-    guide = leaf.tables if leaf.tables.weights.any() else HandLeaf()
-    writer, _kept_alive = new_writer(leaf, _room(games, chosen, target))
-    rollouts = Rollouts(target, leaf, guide, games.rules) if target.branches else None
-    bits, batches = np.random.PCG64(seed), []
-    luck_leaf = guide if target.subtract_luck and not teacher else None
-    for episodes in replay_episodes(games, chosen, luck_leaf):
-        keys = bits.random_raw(len(episodes.chosen)).view(np.int64)
-        rows = np.full(len(episodes.luck), -1)
-        _write_kept(writer, episodes, keys, float(target.keep), float(target.keep_setup), rows)
-        batches.append((episodes, rows))
-        if rollouts:
-            rollouts.branch(writer, episodes, keys)
-    return Draft(Samples(*(array[: writer.work["rows"]] for array in writer.samples)), batches)
+        pieces = ThreadExecutor(workers).map(piece, None, self.tasks(games, chosen, seed))
+        return joined(list(pieces))
 
+    def tasks(self, games: Games, chosen: np.ndarray, seed: int) -> list[Callable[[], Draft]]:
+        """Most of the work, in pieces. Only rollouts make it depend on the net's weights."""
+        keys = np.random.PCG64(seed).random_raw(len(chosen)).view(np.int64)
+        pieces = (slice(first, first + TASK_GAMES) for first in range(0, len(chosen), TASK_GAMES))
+        return [partial(self._draft, games.take(chosen[each]), keys[each]) for each in pieces]
 
-def completed(
-    drafted: Draft, leaf: NetLeaf, target: Target, teacher: Leaf | None, workers: int = 1
-) -> Samples:
-    def fill(targets: np.ndarray, batch: tuple[Episodes, np.ndarray]) -> None:
-        episodes, rows = batch
-        chances = chances_of((teacher or leaf).scores(episodes.positions))
-        returns = chances if teacher else lambda_returns(episodes, chances, target.lam)
-        targets[rows[rows >= 0]] = returns[rows >= 0]
+    def complete(self, drafted: Draft) -> Samples:
+        for episodes, rows in drafted.batches:
+            chances = chances_of((self.teacher or self.leaf).scores(episodes.positions))
+            if not self.teacher:
+                chances = lambda_returns(episodes, chances, self.target.lam)
+            drafted.samples.target[rows[rows >= 0]] = chances[rows >= 0]
+        return drafted.samples
 
-    list(ThreadExecutor(workers).map(fill, drafted.samples.target, drafted.batches))
-    return drafted.samples
+    def _draft(self, games: Games, keys: np.ndarray) -> Draft:
+        leaf, target, batches = self.leaf, self.target, []
+        # Luck and rollouts need a leaf that is fast, and sound from the first step of the training.
+        guide = leaf.tables if leaf.tables.weights.any() else HandLeaf()
+        writer, _kept_alive = new_writer(leaf, _room(games, np.arange(len(games)), target))
+        rollouts = Rollouts(target, leaf, guide, games.rules) if target.branches else None
+        luck_leaf = guide if target.subtract_luck and not self.teacher else None
+        for episodes in replay_episodes(games, luck_leaf=luck_leaf):
+            own, rows = keys[episodes.chosen], np.full(len(episodes.luck), -1)
+            _write_kept(writer, episodes, own, float(target.keep), float(target.keep_setup), rows)
+            batches.append((episodes, rows))
+            if rollouts:
+                rollouts.branch(writer, episodes, own)
+        return Draft(Samples(*(array[: writer.work["rows"]] for array in writer.samples)), batches)
 
 
 def _room(games: Games, chosen: np.ndarray, target: Target) -> int:

@@ -7,14 +7,16 @@ from typing import Any
 
 import numpy as np
 
+from ntuple.executors.threads import ThreadExecutor
 from ntuple.game.records import Games
 from ntuple.leaves.interface import Arrays, Leaf, LearnedLeaf
 from ntuple.leaves.net.leaf import NetLeaf
 from ntuple.leaves.net.weights import NetWeights
+from ntuple.training.episodes import MOST_READERS
 from ntuple.training.learner import Learner, Log, Visit, check_loss, inner_points
 from ntuple.training.net.held_out import hold_out
-from ntuple.training.net.labelling import Draft, completed, draft, parts_of
-from ntuple.training.net.samples import Samples
+from ntuple.training.net.labelling import Draft, Labeller, parts_of
+from ntuple.training.net.samples import Samples, joined
 from ntuple.training.net.settings import Target
 from ntuple.training.net.trainer import NetTrainer
 from ntuple.training.net.validation import Fit, measure_fit
@@ -39,21 +41,23 @@ class NetLearner(Learner):
         teacher: Leaf | None = None,
         workers: int = 1,
     ) -> None:
-        self._workers, self._helper = workers, ThreadPoolExecutor(1)
-        self._drafts: dict[Visit, Future[Draft]] = {}  # of a visit's first part
+        self._workers, self._helpers = workers, ThreadPoolExecutor(min(workers, MOST_READERS))
+        self._drafts: dict[Visit, list[Future[Draft]]] = {}  # of a visit's first part
         self._trainer, self._init, self._target = trainer, init, target
         self.passes, self._validation, self._teacher = passes, validation, teacher
 
     def start(self, log: Log) -> None:
         wanted = self._validation
-        self._held_out = hold_out(wanted.shards, wanted.games, wanted.every, self.leaf())
+        self._held_out = hold_out(
+            wanted.shards, wanted.games, wanted.every, self.leaf(), self._workers
+        )
         self._trainer.start(self._held_out.samples, self._init)
         self._initial_loss = self._validate(0, log).loss
 
     def expect(self, games: Games, visit: Visit) -> None:
         if self._workers > 1 and not self._target.branches and (parts := self._parts(games)):
-            arguments = (self.leaf(), games, parts[0], self._target, visit.seed, self._teacher)
-            self._drafts[visit] = self._helper.submit(draft, *arguments)
+            tasks = self._labeller().tasks(games, parts[0], visit.seed)
+            self._drafts[visit] = [self._helpers.submit(task) for task in tasks]
 
     def learn(self, games: Games, visit: Visit, log: Log) -> None:
         target, loss, positions = self._target, 0.0, 0
@@ -96,12 +100,17 @@ class NetLearner(Learner):
     def _parts(self, games: Games) -> list[np.ndarray]:
         return list(parts_of(games, self._held_out.others(games), self._target))
 
+    def _labeller(self) -> Labeller:
+        return Labeller(self.leaf(), self._target, self._teacher)
+
     def _samples(
-        self, games: Games, part: np.ndarray, seed: int, ahead: Future[Draft] | None
+        self, games: Games, part: np.ndarray, seed: int, ahead: list[Future[Draft]] | None
     ) -> Samples:
-        leaf, target, teacher = self.leaf(), self._target, self._teacher
-        drafted = ahead.result() if ahead else draft(leaf, games, part, target, seed, teacher)
-        return completed(drafted, leaf, target, teacher, self._workers)
+        if ahead is None:
+            return self._labeller().label(games, part, seed, self._workers)
+        drafts = (each.result() for each in ahead)
+        executor = ThreadExecutor(self._workers)
+        return joined(list(executor.map(Labeller.complete, self._labeller(), drafts)))
 
     def _validate(self, step: int, log: Log) -> Fit:
         fit = measure_fit(self._trainer.scores(self._held_out.samples), self._held_out.samples)

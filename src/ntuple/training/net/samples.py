@@ -1,5 +1,6 @@
 """Labelled positions, and how compiled code writes one down."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +40,14 @@ def blank_samples(positions: int, players: int, inputs: int) -> Samples:
     by_seat = (positions, players)
     tables, target = np.zeros(by_seat, np.float32), np.zeros(by_seat, np.float32)
     return Samples(np.zeros((*by_seat, inputs), np.int16), tables, target, np.arange(positions))
+
+
+def joined(pieces: Sequence[Samples]) -> Samples:
+    starts = np.cumsum([0, *(len(each.target) for each in pieces)])
+    moved = [
+        each._replace(eldest=each.eldest + at) for each, at in zip(pieces, starts, strict=False)
+    ]
+    return Samples(*map(np.concatenate, zip(*moved, strict=True)))
 
 
 def new_writer(leaf: NetLeaf, positions: int) -> tuple[Writer, object]:
