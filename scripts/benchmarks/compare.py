@@ -42,20 +42,21 @@ A step is one action, after which the legal actions are known:
               masks are not timed. Moving the robber and choosing its victim are separate steps.
 A game runs from the empty board to 10 points or the engine's turn cap:
   Catanatron  random players, whose games are several times longer than those of searching ones.
-  fastcatan   ab_decide_batch in all seats, by default and with its pruning of actions. Its depth
-              counts actions, and it reads all hands. Ours counts turns, from an observation."""
+  fastcatan   ab_decide_batch at depth 1 in all seats, with its pruning of actions if that is
+              faster. It never trades. Its depth counts actions, and it reads all hands. Ours
+              counts turns, from an observation."""
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("scripts/benchmark", description=__doc__)
-    parser.add_argument("--leaf", type=Path, help="a leaf file (default: the tables v1)")
+    parser.add_argument("--leaf", type=Path, help="a leaf file (default: the tables `default`)")
     parser.add_argument("--python", help="a Python 3.12+ for fastcatan; needed the first time only")
     parser.add_argument("--seconds", type=float, default=5, help="for each figure (default: 5)")
     options = parser.parse_args()
     try:
         check_range("--seconds", options.seconds, 0.01, 3600)
         catanatron_peer.check_version()
-        leaf = load_leaf(options.leaf) if options.leaf else shipped_leaf("v1")
+        leaf = load_leaf(options.leaf) if options.leaf else shipped_leaf("default")
         leaf.check_rules(Rules())
         report(leaf, fastcatan_python(options.python), options.seconds)
     except UserError as error:
@@ -65,28 +66,39 @@ def main() -> None:
 def report(leaf: Leaf, peer_python: Path | None, seconds: float) -> None:
     print("Measuring ntuple, after compiling it if need be", file=sys.stderr)
     engine = signature()
+    name = "your leaf" if leaf.sha256 != shipped_leaf("default").sha256 else "leaf=default"
+    players = {
+        name: Search(leaf, SearchSettings(depth=1)),
+        "leaf=neural": Search(shipped_leaf("neural"), SearchSettings(depth=1)),
+        "player=v1": Search(
+            shipped_leaf("v1"), SearchSettings(1, **shipped_config("search", "v1"))
+        ),
+    }
+    games = {
+        (who, trading): games_per_s(player, trading, seconds)
+        for who, player in players.items()
+        for trading in (False, True)
+    }
     steps = random_actions_per_s(seconds)
-    games, trading_games = (
-        games_per_s(Search(leaf, SearchSettings(depth=1)), on, seconds) for on in (False, True)
-    )
     seat_ms = 1000 * deep_seat_seconds(Search(leaf, SearchSettings(depth=2)), seconds)
     champion_ms = 1000 * deep_seat_seconds(champion(), seconds)
-    speedup = two_worker_speedup(leaf, seconds, trading_games)
+    speedup = two_worker_speedup(leaf, seconds, games[name, True])
+
     print("Measuring the peers", file=sys.stderr)
     their_steps, their_games = catanatron_peer.random_play(seconds)
-    random, selfplay = "random steps/s", "depth-1 self-play games/s"
+    peer = measure_fastcatan(peer_python, seconds) if peer_python else None
+    rival = (
+        ("fastcatan's fastest search", peer["games_per_s"])
+        if peer
+        else ("Catanatron, random", their_games)
+    )
     rows = [
-        (random, steps, "Catanatron, random", their_steps),
-        (selfplay, games, "Catanatron, random", their_games),
+        (f"depth-1 self-play games/s: {who}{', with trades' * trading}", rate, *rival)
+        for (who, trading), rate in games.items()
     ]
-    if peer_python:
-        peer = measure_fastcatan(peer_python, seconds)
-        rows.append((random, steps, "fastcatan, batched", peer["steps_per_s"]))
-        for key, variant in (("games_per_s", ""), ("pruned_games_per_s", ", pruned")):
-            shallow, deep_ms = peer[f"depth_1_{key}"], 1000 / peer[f"depth_2_{key}"]
-            seat = "ms a game: one depth-2 seat, three builders, trades on"
-            rows.append((selfplay, games, f"fastcatan, depth 1{variant}", shallow))
-            rows.append((seat, seat_ms, f"fastcatan, depth 2{variant}", deep_ms))
+    rows.append(("random steps/s", steps, "Catanatron, random", their_steps))
+    if peer:
+        rows.append(("random steps/s", steps, "fastcatan, batched", peer["steps_per_s"]))
 
     console = plain_console()
     console.print(
@@ -100,8 +112,7 @@ def report(leaf: Leaf, peer_python: Path | None, seconds: float) -> None:
     ]
     headings = ("", "ntuple", "peer", "theirs", "ratio")
     console.print(table(headings, cells, numeric={"ntuple", "theirs", "ratio"}))
-    console.print(f"\nDepth-1 self-play with trades on: {trading_games:,.1f} games/s")
-    console.print(f"One depth-2 seat among builders, trades on: {seat_ms:,.1f} ms a game")
+    console.print(f"\nOne depth-2 seat among builders, trades on: {seat_ms:,.1f} ms a game")
     console.print(f"The same for player=champion: {champion_ms:,.1f} ms a game")
     console.print(f"Two workers against one, by the wall clock: {speedup:.2f}x")
     if not peer_python:

@@ -55,14 +55,14 @@ def random_steps_per_s(size: int, seconds: float) -> float:
     return steps / spent
 
 
-def search_games_per_s(depth: int, prune: bool, seconds: float) -> float:
-    """Alpha-beta in all four seats. A game that reaches the step cap counts as finished."""
+def search_games_per_s(prune: bool, seconds: float) -> float:
+    """Alpha-beta at depth 1 in all seats. A game that reaches the step cap counts as finished."""
     barred, actions = player_trades(), np.zeros(SEARCH_BATCH, np.uint32)
     started, games = time.process_time(), 0
     while time.process_time() - started < seconds:
         batch, rewards, done = new_batch(SEARCH_BATCH, games)
         for step in range(SEARCH_STEP_CAP):
-            batch.ab_decide_batch(depth, prune, barred, actions)
+            batch.ab_decide_batch(1, prune, barred, actions)
             if step % 16 == 0 and actions.min() == fastcatan.SKIP_ACTION:
                 break
             batch.step_raw(actions, rewards, done)
@@ -73,9 +73,7 @@ def search_games_per_s(depth: int, prune: bool, seconds: float) -> float:
 def main() -> None:
     seconds = float(sys.argv[1])
     figures = {"steps_per_s": max(random_steps_per_s(size, seconds) for size in BATCH_SIZES)}
-    for depth in (1, 2):
-        for name, prune in (("games_per_s", False), ("pruned_games_per_s", True)):
-            figures[f"depth_{depth}_{name}"] = search_games_per_s(depth, prune, seconds)
+    figures["games_per_s"] = max(search_games_per_s(prune, seconds) for prune in (False, True))
     print(json.dumps(figures))
 
 
