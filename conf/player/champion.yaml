@@ -13,6 +13,8 @@ search:
   opening_sites: 24
   robber_moves: 10
   plans_robber_once: false
+  prunes_plans: false
+  prunes_trades: false
   roads: 8
   offers: 16
   collectors: 0.25

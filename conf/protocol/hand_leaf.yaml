@@ -5,7 +5,8 @@ defaults:
   - _self_
 
 name: hand_leaf
-search: {robber_moves: 4, plans_robber_once: false}  # the shortlist of that study
+# The shortlist of that study, and no short cuts
+search: {robber_moves: 4, plans_robber_once: false, prunes_plans: false, prunes_trades: false}
 leaf: hand
 stages:
   - {name: main, seeds: 2000-2127, confirms: true}

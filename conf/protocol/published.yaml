@@ -6,7 +6,8 @@ defaults:
   - _self_
 
 name: published
-search: {robber_moves: 4, plans_robber_once: false}  # the shortlist of that study
+# The shortlist of that study, and no short cuts
+search: {robber_moves: 4, plans_robber_once: false, prunes_plans: false, prunes_trades: false}
 stages:
   - {name: development, lineups: [builders], seeds: 0-63}
   - {name: confirmation, seeds: 800-863, confirms: true}

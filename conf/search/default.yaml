@@ -15,7 +15,10 @@ robber_moves: 10  # the published study of the switches has 4, as search=v2 does
 roads: 4
 opening_sites: 14
 
+# Short cuts, which save much time and lose little: see docs/players.md
 plans_robber_once: true  # plan the rest of the turn after one robber move for all; false: after each
+prunes_plans: true       # let what one plan has found out stand for the turn's other plans
+prunes_trades: true      # skip the trades that a like one rules out, and plan the others more briefly
 
 # Offers
 offers: 8           # in one turn at most

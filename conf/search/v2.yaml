@@ -9,6 +9,8 @@ sureness: 0.0
 opening_choices: 0
 robber_moves: 4
 plans_robber_once: false
+prunes_plans: false
+prunes_trades: false
 roads: 4
 opening_sites: 14
 offers: 8

@@ -23,6 +23,8 @@ OTHER = {
     **{"depth": 1, "belief": "counts", "worlds": 2, "scenarios": 1, "choices": 6, "margin": 0.9},
     **{"blend": 1.0, "sureness": 0.1, "opening_choices": 8, "robber_moves": 1, "roads": 1},
     "plans_robber_once": True,
+    "prunes_plans": True,
+    "prunes_trades": True,
     **{"opening_sites": 2, "offers": 1, "haggles": False, "trade_cards": 1, "trade_margin": 0.5},
     **{"card_worth": 0.5, "guards": False, "outbids": False, "accepts": False, "counters": False},
     **{"partner_model": False, "collectors": 0.9, "usual_turns": 0, "explore": 0.6},
@@ -31,7 +33,7 @@ OTHER = {
 SAMPLES = {"scenarios", "blend", "sureness"}
 DEPTH_2 = SAMPLES | {"choices", "margin", "opening_choices"}
 TRADES = {"offers", "haggles", "trade_cards", "guards", "accepts", "counters", "trade_margin"}
-TRADES |= {"outbids", "card_worth", "partner_model", "collectors"}
+TRADES |= {"outbids", "card_worth", "partner_model", "collectors", "prunes_trades"}
 QUICK = {"depth": 1, "haggles": False}
 SILENT = {"accepts": False, "counters": False}
 
@@ -76,7 +78,7 @@ def matters(name, player, rules, games):
         (
             {"depth": 1, "offers": 0, **SILENT},
             {},
-            DEPTH_2 | TRADES - {"offers", "accepts", "counters"},
+            DEPTH_2 | TRADES - {"offers", "accepts", "counters", "prunes_trades"},
         ),
         ({**QUICK, "counters": False}, {}, DEPTH_2 | {"trade_cards", "collectors"}),
         ({**QUICK, "partner_model": False}, {}, DEPTH_2 | {"collectors"}),

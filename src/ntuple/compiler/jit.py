@@ -19,7 +19,7 @@ Record: TypeAlias = Any
 """One element of a structured array. Kernels take it by reference and read fields by name."""
 Array: TypeAlias = np.ndarray
 
-_CACHE_LINE = 64
+CACHE_LINE = 64
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
@@ -40,8 +40,8 @@ def numba_type(dtype: np.dtype) -> Any:
 
 def new_record(dtype: np.dtype) -> Record:
     """A zeroed record, whose fields are attributes in Python as they are in compiled code."""
-    memory = np.zeros(dtype.itemsize + _CACHE_LINE, np.uint8)
-    start = -memory.ctypes.data % _CACHE_LINE  # so that a vector load touches one line
+    memory = np.zeros(dtype.itemsize + CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % CACHE_LINE  # so that a vector load touches one line
     return memory[start : start + dtype.itemsize].view(dtype).view(np.recarray)[0]
 
 

@@ -1,4 +1,4 @@
-"""Vectors of LANES numbers as values in compiled code, with `+` and `*`.
+"""Vectors of LANES numbers as values in compiled code, with `+`, `-`, `*` and `/`.
 
 Floating-point sums here have the order that the code gives them and are never fused with products,
 so IEEE 754 gives them the same bits on any processor, however wide its own vectors.
@@ -25,6 +25,7 @@ class _Vector(types.Type):
 
 
 _INTS, _FLOATS = _Vector(types.int32, _INT), _Vector(types.float32, ir.FloatType())
+_DOUBLES = _Vector(types.float64, ir.DoubleType())
 register_model(_Vector)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.machine))
 
 
@@ -44,15 +45,21 @@ def _shuffled(builder: Any, vector: Any, lanes: list[int]) -> Any:
     return builder.shuffle_vector(vector, vector, ir.VectorType(_INT, len(lanes))(lanes))
 
 
+def _repeated(builder: Any, number: Any) -> Any:
+    single = ir.VectorType(number.type, 1)(None)
+    return _shuffled(builder, builder.insert_element(single, number, _INT(0)), [0] * LANES)
+
+
 @intrinsic
 def load(typing: Any, source: Any, index: Any) -> Any:
-    """The float32, int32 or int16 from this index on. The last are widened to int32."""
+    """The numbers from this index on. int16 are widened to int32."""
 
     def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
         loaded = builder.load(_place(context, builder, source, *args), align=1)
         return builder.sext(loaded, _INTS.machine) if source.dtype == types.int16 else loaded
 
-    return (_FLOATS if source.dtype == types.float32 else _INTS)(source, types.int64), generate
+    kind = {types.float32: _FLOATS, types.float64: _DOUBLES}.get(source.dtype, _INTS)
+    return kind(source, types.int64), generate
 
 
 @intrinsic
@@ -97,6 +104,33 @@ def positive_lanes(typing: Any, vector: Any) -> Any:
 
 
 @intrinsic
+def lanes_up_to(typing: Any, vector: Any, limit: Any) -> Any:
+    """A mask of the integers that are at most the limit."""
+
+    def emit(builder: Any, lanes: Any, highest: Any) -> Any:
+        within = builder.icmp_signed("<=", lanes, _repeated(builder, highest))
+        return builder.zext(builder.bitcast(within, ir.IntType(LANES)), ir.IntType(64))
+
+    return types.int64(_INTS, types.int32), _emitting(emit)
+
+
+@intrinsic
+def if_above(typing: Any, number: Any, limit: Any, chosen: Any, other: Any) -> Any:
+    """`chosen if number > limit else other` without a jump, for doubles or vectors of them."""
+
+    def emit(builder: Any, *values: Any) -> Any:
+        if number == _DOUBLES:
+            values = tuple(
+                each if each.type == number.machine else _repeated(builder, each) for each in values
+            )
+        result = builder.select(builder.fcmp_ordered(">", *values[:2]), *values[2:])
+        result.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return result
+
+    return number(number, limit, chosen, other), _emitting(emit)
+
+
+@intrinsic
 def sum_of(typing: Any, vector: Any) -> Any:
     """Of the floats, by adding the upper half to the lower until one is left."""
 
@@ -116,11 +150,8 @@ def _arithmetic(instruction: str, *operations: Any) -> None:
     def apply(typing: Any, left: Any, right: Any) -> Any:
         def emit(builder: Any, lanes: Any, other: Any) -> Any:
             if right != left:
-                single = ir.VectorType(other.type, 1)(None)
-                other = _shuffled(
-                    builder, builder.insert_element(single, other, _INT(0)), [0] * LANES
-                )
-            return getattr(builder, "f" * (left == _FLOATS) + instruction)(lanes, other)
+                other = _repeated(builder, other)
+            return getattr(builder, "f" * (left != _INTS) + instruction)(lanes, other)
 
         return left(left, left if right == left else left.element), _emitting(emit)
 
@@ -133,4 +164,6 @@ def _arithmetic(instruction: str, *operations: Any) -> None:
 
 
 _arithmetic("add", operator.add, operator.iadd)
+_arithmetic("sub", operator.sub)
 _arithmetic("mul", operator.mul)
+_arithmetic("div", operator.truediv)

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ntuple.compiler.jit import Array, Record, jit, record_type
+from ntuple.compiler.jit import CACHE_LINE, Array, Record, jit, record_type
 from ntuple.compiler.pointers import Slot
 from ntuple.game.board import BOARD, Board
 from ntuple.game.cards import Cards
@@ -20,7 +20,7 @@ View: TypeAlias = Record
 
 UNIT = 2048
 """Scores are integers, this many to one unit of log-odds, so play is the same on any processor."""
-VIEW_WORDS = 592
+VIEW_WORDS = 576
 """Room for the widest net. A leaf pays only for the words that it touches."""
 
 EVALUATOR = record_type(
@@ -35,18 +35,24 @@ NOTES = record_type(
     memo=np.int64,  # an address, which holds only during a call
     quickest=np.int64,
     shortest=np.int64,
+    best_site=np.int64,
+    best_sites=np.int64,
     ways_known=np.bool_,
+    prospects_known=np.bool_,
 )
 """What the features that are functions share about one seat in one position."""
 VIEW = record_type(
     base=np.int64,  # the part of the score that no resource card changes
     notes=NOTES,
-    partial=(np.int32, VIEW_WORDS),  # whatever else the leaf needs in order to score a hand
     # The position itself, which a leaf keeps only if a function of it reads the hand
     board=np.int64,  # an address
     seat=np.int64,
     state=STATE,
+    rates=np.int64,  # the seat's, at the bank
+    padding=np.int64,  # so that `partial` starts on a cache line
+    partial=(np.int32, VIEW_WORDS),  # whatever else the leaf needs in order to score a hand
 )
+assert VIEW.itemsize % CACHE_LINE == 0
 
 PREPARE = Slot(None, EVALUATOR, BOARD, STATE, int, VIEW)
 SCORE_HAND = Slot(int, EVALUATOR, VIEW, int)

@@ -23,7 +23,7 @@ _OF_SAMPLES = ("scenarios", "blend", "sureness")
 _OF_DEPTH_2 = (*_OF_SAMPLES, "choices", "margin", "opening_choices")
 _OF_TRADES = (
     *("offers", "haggles", "trade_cards", "guards", "accepts", "counters", "trade_margin"),
-    *("outbids", "card_worth", "partner_model", "collectors"),
+    *("outbids", "card_worth", "partner_model", "collectors", "prunes_trades"),
 )
 
 
@@ -42,6 +42,8 @@ class SearchSettings:
     opening_choices: int = _DEFAULTS["opening_choices"]
     robber_moves: int = _DEFAULTS["robber_moves"]
     plans_robber_once: bool = _DEFAULTS["plans_robber_once"]
+    prunes_plans: bool = _DEFAULTS["prunes_plans"]
+    prunes_trades: bool = _DEFAULTS["prunes_trades"]
     roads: int = _DEFAULTS["roads"]
     opening_sites: int = _DEFAULTS["opening_sites"]
     offers: int = _DEFAULTS["offers"]

@@ -18,7 +18,7 @@ _call, _board_at = MEASURE.call, record_reader(BOARD)
 @jit
 def clear_notes(notes: Record) -> None:
     """Before the functions are asked about another position or seat."""
-    notes.ways_known = False
+    notes.ways_known = notes.prospects_known = False
 
 
 @jit

@@ -5,22 +5,31 @@ A search asks about thousands of positions in which most seats' plans are the sa
 
 import numpy as np
 
-from ntuple.compiler.jit import Record, jit, record_type
+from ntuple.compiler.jit import Array, Record, inlined, record_type
+from ntuple.compiler.vectors import LANES
+from ntuple.game.cards import KINDS
+from ntuple.game.geometry import VERTEX_SLOTS
 
-_ENTRIES = 256
+_WORTHS = record_type(
+    key=np.int64,
+    known=np.int64,  # a mask of the sites
+    of_pip=(np.float64, KINDS),
+    of_site=(np.float64, VERTEX_SLOTS),
+)
+_MOST_WAYS = 3 * LANES  # four mixes of awards, each with none to eight new settlements
 MEMO = record_type(
-    entries=(record_type(key=np.int64, first=np.int64, second=np.int64), _ENTRIES),
-    times=(record_type(key=np.int64, rolls=np.float64), _ENTRIES),
+    # Scratch: the ways that are being compared
+    spare=(np.float64, (KINDS, _MOST_WAYS)),
+    rolls=(np.float64, _MOST_WAYS),
+    costs=(np.int64, _MOST_WAYS),
+    ways=(record_type(key=np.int64, quickest=np.int64, shortest=np.int64), 1024),
+    times=(record_type(key=np.int64, rolls=np.float64), 2048),
+    prospects=(record_type(key=np.int64, best=np.int32, together=np.int32), 512),
+    worths=(_WORTHS, 32),
 )
 
 
-@jit
-def entry_for(memo: Record, key: int) -> Record:
-    """It holds this key's two numbers only if its `key` is this one."""
-    return memo.entries[key & _ENTRIES - 1]
-
-
-@jit
-def time_for(memo: Record, key: int) -> Record:
-    """The same for a number of rolls."""
-    return memo.times[key & _ENTRIES - 1]
+@inlined
+def entry_for(entries: Array, key: int) -> Record:
+    """It is about this key only if its `key` is this one."""
+    return entries[key & len(entries) - 1]

@@ -3,7 +3,7 @@
 from collections.abc import Set
 
 from ntuple.compiler.bit_sets import bit_set
-from ntuple.compiler.jit import Record, jit
+from ntuple.compiler.jit import Record, inlined, jit
 from ntuple.compiler.opaque import contents
 from ntuple.compiler.pointers import record_reader
 from ntuple.errors import UserError
@@ -79,7 +79,12 @@ class SeatView(View):
     def prospects(self) -> tuple[int, int]:
         """The worth to `me` of the best site within three roads, and of the best three."""
         board, state, me, notes = contents(self)
-        return find_prospects(board, state, me, _memo_at(notes.memo))
+        if not notes.prospects_known:
+            notes.best_site, notes.best_sites = find_prospects(
+                board, state, me, _memo_at(notes.memo)
+            )
+            notes.prospects_known = True
+        return notes.best_site, notes.best_sites
 
     # The course of the game
 
@@ -212,7 +217,7 @@ class SeatView(View):
         return bit_set(reached)
 
 
-@jit
+@inlined
 def _with_ways(board: Board, state: State, seat: int, notes: Record) -> Record:
     if not notes.ways_known:
         notes.quickest, notes.shortest = find_ways(board, state, seat, _memo_at(notes.memo))

@@ -4,10 +4,14 @@ They are rough plans, which ignore what the rivals do meanwhile and what new bui
 Released features read them, so they never change.
 """
 
+from typing import Any, TypeAlias
+
 import numpy as np
 
+from ntuple.compiler.hashing import hash_of
 from ntuple.compiler.intrinsics import bit_count, either
-from ntuple.compiler.jit import Record, jit
+from ntuple.compiler.jit import Record, inlined, jit
+from ntuple.compiler.vectors import LANES, if_above, load, store
 from ntuple.game.board import Board
 from ntuple.game.cards import (
     CITY_COST,
@@ -34,8 +38,7 @@ from ntuple.game.state import (
     all_points,
     buildings,
 )
-from ntuple.game.streams import draw
-from ntuple.leaves.features.memo import entry_for, time_for
+from ntuple.leaves.features.memo import entry_for
 
 MOST_ROLLS = 150.0
 _NONE = -1
@@ -44,33 +47,47 @@ _ROADS_BETWEEN_SITES = 2
 _DEVS_FOR_A_POINT, _MOST_DEVS = 5, 50  # the limit keeps a cost within a bundle
 _ROLLS = 36
 _NEWTON_STEPS = 3
+_PAID = -0.01  # a balance, in cards
+_Amount: TypeAlias = Any  # a float, or a vector of them
 _SALE = np.array([0, 1, 1 / 2, 1 / 3, 1 / 4])  # what a card fetches, by the bank rate
 
 
 @jit
 def rolls_until(state: State, seat: int, cost: Cards, held: Cards) -> float:
     """Until the mean income pays the cost, with each surplus sold at the seat's rate."""
-    pips, rates, rolls = state.pips[seat], state.rates[seat], 0.0
+    spare = (
+        float(count(held, 0) - count(cost, 0)),
+        float(count(held, 1) - count(cost, 1)),
+        float(count(held, 2) - count(cost, 2)),
+        float(count(held, 3) - count(cost, 3)),
+        float(count(held, 4) - count(cost, 4)),
+    )
+    return _rolls_to_balance(state, seat, spare)
+
+
+@inlined
+def _rolls_to_balance(state: State, seat: int, spare: tuple[_Amount, ...]) -> _Amount:
+    """`spare` is, by resource, the cards held less those needed."""
+    pips, rates = state.pips[seat], state.rates[seat]
+    none = rolls = spare[0] - spare[0]
     for _ in range(_NEWTON_STEPS):  # on a balance that is concave in time
-        balance = slope = 0.0
+        balance = slope = none
         for resource in range(KINDS):
             income = count(pips, resource) * (1 / _ROLLS)
-            spare = count(held, resource) - count(cost, resource) + rolls * income
-            worth = either(spare < 0, 1.0, _SALE[count(rates, resource)])
-            balance += worth * spare
+            left = spare[resource] + rolls * income
+            worth = if_above(none, left, 1.0, _SALE[count(rates, resource)])
+            balance += worth * left
             slope += worth * income
-        if balance > -0.01:
-            break
-        if slope == 0:
-            return MOST_ROLLS
-        rolls -= balance / slope
-    return min(rolls, MOST_ROLLS)
+        if not pips:
+            return if_above(balance, _PAID, 0.0, MOST_ROLLS)
+        rolls = if_above(balance, _PAID, rolls, rolls - balance / slope)
+    return if_above(rolls, MOST_ROLLS, MOST_ROLLS, rolls)
 
 
-@jit
+@inlined
 def recall_rolls_until(state: State, seat: int, cost: Cards, held: Cards, memo: Record) -> float:
-    key = draw(draw(state.pips[seat], cost) ^ draw(state.rates[seat], 0), held)
-    entry = time_for(memo, key)
+    key = hash_of(state.pips[seat], cost, state.rates[seat], held)
+    entry = entry_for(memo.times, key)
     if entry.key != key:
         entry.key, entry.rolls = key, rolls_until(state, seat, cost, held)
     return entry.rolls
@@ -79,21 +96,22 @@ def recall_rolls_until(state: State, seat: int, cost: Cards, held: Cards, memo: 
 @jit
 def find_ways(board: Board, state: State, seat: int, memo: Record) -> tuple[Cards, Cards]:
     """The cost of the one that takes the fewest rolls, and of the one of the fewest cards."""
-    quickest = shortest = 0
     missing = board.points_to_win - all_points(state, seat)
     standing, cities = bit_count(state.settlements[seat]), bit_count(state.cities[seat])
     sites, first_roads, space = _room(state, seat)
     award_roads, award_devs = _roads_to_award(state, seat, space), _devs_to_award(state, seat)
     free_roads = 2 * count(state.dev[seat], Dev.ROAD_BUILDING)
-    key = state.road_count[seat]
+    sites = min(sites, max(missing, 0))
+    most_roads = max(first_roads + _ROADS_BETWEEN_SITES * (sites - 1), award_roads)
+    key = max(state.road_count[seat], MAX_ROADS - most_roads)  # any fewer are as good
     for byte in (missing, standing, cities, sites, first_roads, award_roads, award_devs):
         key = key << 8 | byte & 0xFF
-    key = draw(draw(draw(free_roads, key), state.pips[seat]), state.rates[seat])
-    entry = entry_for(memo, key)
+    key = hash_of(free_roads, key, state.pips[seat], state.rates[seat])
+    entry = entry_for(memo.ways, key)
     if entry.key == key:
-        return entry.first, entry.second
+        return entry.quickest, entry.shortest
 
-    pips, least_rolls, least_cards = total(state.pips[seat]), np.inf, np.inf
+    ways = 0
     for by_road in range(1 + (award_roads != _NONE)):
         for by_army in range(1 + (award_devs != _NONE)):
             rest = max(missing - AWARD_POINTS * (by_road + by_army), 0)
@@ -108,14 +126,35 @@ def find_ways(board: Board, state: State, seat: int, memo: Record) -> tuple[Card
                 devs = max(by_army * award_devs, _DEVS_FOR_A_POINT * (rest - new - raised))
                 cost = new * SETTLEMENT_COST + raised * CITY_COST + min(devs, _MOST_DEVS) * DEV_COST
                 cost += max(roads - free_roads, 0) * ROAD_COST
-                if total(cost) < least_cards:
-                    least_cards, shortest = total(cost), cost
-                # No way is quicker than if every card of the income were of use.
-                if _ROLLS * total(cost) <= least_rolls * max(pips, 1):
-                    rolls = rolls_until(state, seat, cost, 0)
-                    if rolls < least_rolls:
-                        least_rolls, quickest = rolls, cost
-    entry.key, entry.first, entry.second = key, quickest, shortest
+                memo.costs[ways] = cost
+                for resource in range(KINDS):
+                    memo.spare[resource, ways] = -count(cost, resource)
+                ways += 1
+    entry.key, (entry.quickest, entry.shortest) = key, _best_ways(state, seat, memo, ways)
+    return entry.quickest, entry.shortest
+
+
+@jit
+def _best_ways(state: State, seat: int, memo: Record, ways: int) -> tuple[Cards, Cards]:
+    wood, brick, sheep, wheat, ore = (
+        memo.spare[0],
+        memo.spare[1],
+        memo.spare[2],
+        memo.spare[3],
+        memo.spare[4],
+    )
+    for at in range(0, ways, LANES):
+        spare = load(wood, at), load(brick, at), load(sheep, at), load(wheat, at), load(ore, at)
+        store(memo.rolls, at, _rolls_to_balance(state, seat, spare))
+    quickest = shortest = 0
+    pips, least_rolls, least_cards = max(total(state.pips[seat]), 1), np.inf, np.inf
+    for way in range(ways):
+        cost, rolls = memo.costs[way], memo.rolls[way]
+        cards = total(cost)
+        shortest, least_cards = either(cards < least_cards, cost, shortest), min(cards, least_cards)
+        # No way is quicker than if every card of the income were of use.
+        quicker = (_ROLLS * cards <= least_rolls * pips) & (rolls < least_rolls)
+        quickest, least_rolls = either(quicker, cost, quickest), either(quicker, rolls, least_rolls)
     return quickest, shortest
 
 

@@ -34,9 +34,8 @@ from ntuple.leaves.net.readings import (
 from ntuple.leaves.tables.indexing import MAX_HAND_TUPLES
 from ntuple.leaves.tables.lookup import TABLES_MEMORY, prepare_tables, score_tables
 
-# A view holds the tables' words, the bank rates in two halves, and the first layer's sums.
-_RATES = MAX_HAND_TUPLES
-_SUMS = _RATES + 2
+# A view holds the tables' words, and then the first layer's sums.
+_SUMS = MAX_HAND_TUPLES
 assert _SUMS + MAX_WIDTH <= VIEW_WORDS
 _BLOCK_WORDS = 8  # what `differing_bytes` compares at once
 _OUTPUT_LIMIT = 64.0 * UNIT
@@ -73,8 +72,8 @@ def prepare_net(leaf: Evaluator, board: Board, state: State, seat: int, view: Vi
     memory = _memory_at(leaf.memory)
     readings = memory.readings[seat]
     prepare_tables(memory.tables, board, state, seat, view)
-    cursor = _tables_at(memory.tables.memory).cursors[seat]
-    measures, memo = cursor.gauge.values, cursor.memo
+    tables = _tables_at(memory.tables.memory)
+    measures, memo = tables.cursors[seat].gauge.values, tables.memo
     _copy_measures(readings.words, measures, measures, ())
     read_seat(board, state, seat, readings)
 
@@ -102,33 +101,38 @@ def prepare_net(leaf: Evaluator, board: Board, state: State, seat: int, view: Vi
     if memory.function_count > memory.seat_functions:
         keep_position(view, board, state, seat)
     _apply_changes(memory, changes, sums, view.partial[_SUMS:])
-    view.partial[_RATES], view.partial[_RATES + 1] = state.rates[seat], state.rates[seat] >> 32
+    view.rates = state.rates[seat]
 
 
 @jit
 def score_net(leaf: Evaluator, view: View, hand: Cards) -> int:
     memory = _memory_at(leaf.memory)
-    width, sums = memory.width, view.partial[_SUMS:]
-    for number in range(memory.seat_functions, memory.function_count):
-        memo = _tables_at(memory.tables.memory).cursors[0].memo
-        amount = _cut(measure_kept(memory.functions[number], view, hand, memo))
-        _add_row(memory.with_hand, sums, memory.unit_rows, width, SEAT_READINGS + number, amount)
-        sums = memory.with_hand[:]
-
-    rows, values, following = _ints_at(memory.hand_rows), memory.values[0], memory.values[1]
-    a, b, c, d, e = rows_of(hand, view.partial[_RATES] | view.partial[_RATES + 1] << 32)
+    width, sums, with_hand = memory.width, view.partial[_SUMS:], memory.with_hand
+    # The rows and the tables come first, so that the processor fetches them during the functions.
+    rows = _ints_at(memory.hand_rows)
+    a, b, c, d, e = rows_of(hand, view.rates)
     for at in range(0, width, LANES):
         lanes = load(sums, at) + load(rows, a * width + at) + load(rows, b * width + at)
         lanes += (
             load(rows, c * width + at) + load(rows, d * width + at) + load(rows, e * width + at)
         )
-        store(values, at, rectified(lanes))
+        store(with_hand, at, lanes)
+    of_tables = memory.tables_share * score_tables(memory.tables, view, hand)
+    changes, memo = (
+        memory.function_count - memory.seat_functions,
+        _tables_at(memory.tables.memory).memo,
+    )
+    for place in range(changes):
+        number, change = memory.seat_functions + place, memory.changes[place]
+        change.row = (SEAT_READINGS + number) * width
+        change.factor = _cut(measure_kept(memory.functions[number], view, hand, memo))
+
+    values, following = memory.values[0], memory.values[1]
+    _activate(memory, changes, values)
     for number in range(memory.layer_count):
         apply_layer(memory.layers[number], values, following)
         values, following, width = following, values, memory.layers[number].outputs
-    # The tables come last, so that the processor reads them while it waits for the sum.
-    output = dot(values, memory.output, width)
-    score = output + memory.tables_share * score_tables(memory.tables, view, hand)
+    score = dot(values, memory.output, width) + of_tables
     # A deep net can overflow to NaN, which fails every comparison.
     return int(min(score, _OUTPUT_LIMIT) if score > -_OUTPUT_LIMIT else -_OUTPUT_LIMIT)
 
@@ -139,9 +143,16 @@ def _cut(amount: int) -> int:
 
 
 @jit
-def _add_row(result: Array, sums: Array, rows: int, width: int, row: int, factor: int) -> None:
-    for at in range(0, width, LANES):
-        store(result, at, load(sums, at) + load(_shorts_at(rows), row * width + at) * factor)
+def _activate(memory: Record, changes: int, values: Array) -> None:
+    rows, sums = _shorts_at(memory.unit_rows), memory.with_hand
+    for at in range(0, memory.width, 2 * LANES):
+        first, second = load(sums, at), load(sums, at + LANES)
+        for number in range(changes):
+            row, factor = memory.changes[number].row + at, memory.changes[number].factor
+            first += load(rows, row) * factor
+            second += load(rows, row + LANES) * factor
+        store(values, at, rectified(first))
+        store(values, at + LANES, rectified(second))
 
 
 @jit

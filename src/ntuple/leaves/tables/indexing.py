@@ -8,9 +8,16 @@ import math
 
 import numpy as np
 
-from ntuple.compiler.intrinsics import differing_bytes, lowest_bit, row_adder, wrapping_mul
+from ntuple.compiler.intrinsics import (
+    bit_count,
+    differing_bytes,
+    lowest_bit,
+    row_adder,
+    wrapping_mul,
+)
 from ntuple.compiler.jit import Array, Record, inlined, jit, record_type
 from ntuple.compiler.rows import line_record_type, row_swapper
+from ntuple.compiler.vectors import LANES, lanes_up_to, load
 from ntuple.game.board import Board
 from ntuple.game.cards import KINDS, ONE_OF_EACH, Cards, count, excess, pack, total, unpack
 from ntuple.game.geometry import HEXES, VERTEX_HEXES
@@ -26,9 +33,9 @@ from ntuple.leaves.features.measures import (
     HandMeasure,
     measure_seat,
 )
-from ntuple.leaves.features.memo import MEMO
 from ntuple.leaves.tables.windows import window_index
 
+NO_EDGE = int(np.iinfo(np.int32).max)
 MAX_TUPLES = 256
 HAND_SLOTS = 32
 """A hand moves so many indexes at once. Only a layout with more pays for a second batch."""
@@ -50,7 +57,7 @@ _add_rows, _swap_row = row_adder(HAND_SLOTS), row_swapper(ROW_SLOTS)
 FUNCTION = record_type(
     edge_count=np.int64,
     terms=np.int64,
-    edges=(np.int64, MAX_EDGES),
+    edges=(np.int32, MAX_EDGES + 1),  # padded with NO_EDGE
     slot=(np.uint8, MAX_TUPLES),
     stride=(np.uint32, MAX_TUPLES),
 )
@@ -85,7 +92,6 @@ CURSOR = line_record_type(
     # By function
     address=(np.int64, MAX_FUNCTIONS),
     bucket=(np.int8, MAX_FUNCTIONS),  # that `index` stands for
-    memo=MEMO,
 )
 
 
@@ -96,7 +102,13 @@ def index_count(indexer: Record) -> int:
 
 @inlined
 def move_cursor(
-    indexer: Record, cursor: Record, board: Board, state: State, seat: int, notes: Record
+    indexer: Record,
+    cursor: Record,
+    board: Board,
+    state: State,
+    seat: int,
+    notes: Record,
+    memo: Record,
 ) -> bool:
     """Returns whether any index may have moved. `notes` is then about this position."""
     clear_notes(notes)
@@ -118,7 +130,7 @@ def move_cursor(
         moved |= _move_windows(indexer, cursor, board, state, seat)
     for number in range(indexer.seat_functions):
         function = indexer.functions[number]
-        amount = measure_by(cursor.address[number], board, state, seat, 0, notes, cursor.memo)
+        amount = measure_by(cursor.address[number], board, state, seat, 0, notes, memo)
         bucket = bucket_of(function, amount)
         if bucket != cursor.bucket[number]:
             shift_indexes(function, bucket - cursor.bucket[number], cursor.index)
@@ -128,9 +140,9 @@ def move_cursor(
 
 @jit
 def bucket_of(function: Record, amount: int) -> int:
-    bucket = 0
-    for edge in range(function.edge_count):
-        bucket += amount >= function.edges[edge]
+    bucket, amount = 0, min(max(amount, -NO_EDGE), NO_EDGE - 1)
+    for at in range(0, function.edge_count, LANES):
+        bucket += bit_count(lanes_up_to(load(function.edges, at), amount))
     return bucket
 
 

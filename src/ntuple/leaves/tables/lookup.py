@@ -11,6 +11,7 @@ from ntuple.game.rules import MAX_SEATS
 from ntuple.game.state import State
 from ntuple.leaves.evaluator import Evaluator, View
 from ntuple.leaves.features.calls import keep_position, measure_kept
+from ntuple.leaves.features.memo import MEMO
 from ntuple.leaves.tables.indexing import (
     CURSOR,
     HAND_SLOTS,
@@ -32,6 +33,7 @@ TABLES_MEMORY = record_type(
     indexer=np.int64,  # addresses
     weights=np.int64,
     base=(np.int64, MAX_SEATS),  # the sum at each cursor, over the tables that read no cards
+    memo=MEMO,
 )
 _memory_at = record_reader(TABLES_MEMORY)
 _indexer_at = record_reader(INDEXER)
@@ -61,7 +63,7 @@ def _sum_base(memory: Record, seat: int) -> None:
 def prepare_tables(leaf: Evaluator, board: Board, state: State, seat: int, view: View) -> None:
     memory = _memory_at(leaf.memory)
     indexer, cursor = _indexer_at(memory.indexer), memory.cursors[seat]
-    if move_cursor(indexer, cursor, board, state, seat, view.notes):
+    if move_cursor(indexer, cursor, board, state, seat, view.notes, memory.memo):
         _sum_base(memory, seat)
     view.base = memory.base[seat]
     _add_rows(view.partial, cursor.index, cursor.index, ())
@@ -100,5 +102,5 @@ def _index_functions(memory: Record, view: View, hand: Cards) -> None:
     indexer = _indexer_at(memory.indexer)
     for number in range(indexer.seat_functions, indexer.function_count):
         function, address = indexer.functions[number], memory.cursors[0].address[number]
-        bucket = bucket_of(function, measure_kept(address, view, hand, memory.cursors[0].memo))
+        bucket = bucket_of(function, measure_kept(address, view, hand, memory.memo))
         shift_indexes(function, bucket, memory.hand_index)

@@ -9,6 +9,7 @@ from ntuple.compiler.jit import Array, Record, jit, new_record, record_type
 from ntuple.game.rules import MAX_SEATS
 from ntuple.leaves.evaluator import NOTES
 from ntuple.leaves.features.calls import measure_by
+from ntuple.leaves.features.memo import MEMO
 from ntuple.leaves.positions import Positions
 from ntuple.leaves.tables.indexing import (
     CURSOR,
@@ -22,7 +23,7 @@ from ntuple.leaves.tables.indexing import (
 from ntuple.leaves.tables.layout import Layout
 from ntuple.leaves.tables.slots import listed_order, new_indexer, start_cursors
 
-_WORK = record_type(cursors=(CURSOR, MAX_SEATS), notes=NOTES)
+_WORK = record_type(cursors=(CURSOR, MAX_SEATS), notes=NOTES, memo=MEMO)
 _copy_row = row_adder(HAND_SLOTS)
 
 
@@ -48,7 +49,7 @@ def _fill(work: Record, indexer: Record, positions: Positions, indexes: Array) -
         board, state = positions.boards[positions.board_of[position]], positions.states[position]
         for seat in range(board.players):
             cursor, row, hand = work.cursors[seat], indexes[start:], state.hand[seat]
-            move_cursor(indexer, cursor, board, state, seat, work.notes)
+            move_cursor(indexer, cursor, board, state, seat, work.notes, work.memo)
             index_hand(indexer.hand_shift, cursor.index, hand, row)
             for slot in range(HAND_SLOTS, tables, HAND_SLOTS):
                 _copy_row(row[slot:], cursor.index[slot:], cursor.index, ())
@@ -56,7 +57,7 @@ def _fill(work: Record, indexer: Record, positions: Positions, indexes: Array) -
                 index_hand(indexer.later_hand_shift, row[HAND_SLOTS:], hand, row[HAND_SLOTS:])
             for number in range(indexer.seat_functions, indexer.function_count):
                 amount = measure_by(
-                    cursor.address[number], board, state, seat, hand, work.notes, cursor.memo
+                    cursor.address[number], board, state, seat, hand, work.notes, work.memo
                 )
                 function = indexer.functions[number]
                 shift_indexes(function, bucket_of(function, amount), row)

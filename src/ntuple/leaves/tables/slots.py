@@ -8,7 +8,14 @@ import numpy as np
 from ntuple.compiler.jit import Array, Record, new_record
 from ntuple.leaves.features.feature import FunctionFeature, MeasuredFeature
 from ntuple.leaves.features.measures import HAND_LEVELS, HAND_MEASURES, LEVELS, MEASURE_SLOTS
-from ntuple.leaves.tables.indexing import INDEXER, MAX_HAND_TUPLES, MAX_TUPLES, ROW_SLOTS, hand_rows
+from ntuple.leaves.tables.indexing import (
+    INDEXER,
+    MAX_HAND_TUPLES,
+    MAX_TUPLES,
+    NO_EDGE,
+    ROW_SLOTS,
+    hand_rows,
+)
 from ntuple.leaves.tables.layout import Layout
 
 
@@ -49,6 +56,7 @@ def new_indexer(layout: Layout, order: Sequence[int]) -> Record:
     functions = dict(zip(layout.functions, indexer["functions"], strict=False))
     for each, function in functions.items():
         function["edge_count"] = len(each.edges)
+        function["edges"][:] = NO_EDGE
         function["edges"][: len(each.edges)] = each.edges
 
     shape = (MEASURE_SLOTS, LEVELS, indexer.rows * ROW_SLOTS)

@@ -6,6 +6,7 @@ by a 64-bit hash of all that it depends on, so seats share one cache, and it cha
 
 import numpy as np
 
+from ntuple.compiler.hashing import hash_of
 from ntuple.compiler.intrinsics import assign, unsigned_shift, wrapping_add, wrapping_mul
 from ntuple.compiler.jit import Record, inlined, jit, record_type
 from ntuple.compiler.pointers import record_address, record_reader
@@ -15,14 +16,14 @@ from ntuple.game.cards import Cards, total
 from ntuple.game.geometry import EAST, SOUTH
 from ntuple.game.rules import MAX_SEATS
 from ntuple.game.state import State, buildings
-from ntuple.game.streams import draw
 from ntuple.leaves.evaluator import VIEW, VIEW_WORDS, prepare, score_hand
 from ntuple.players.agent import Agent
 from ntuple.players.settings import MAX_SHORTLISTED_ROADS
 from ntuple.players.shortlists import list_roads
 
-_VIEWS = 256
-_VIEW_BITS, _SCORE_BITS, _ROAD_BITS = 12, 11, 8  # of a key, which pick its slot
+_VIEWS = 1024
+_FEW_VIEWS = 256  # enough at depth 1, and they stay nearer to the processor
+_VIEW_BITS, _SCORE_BITS, _ROAD_BITS = 13, 12, 8  # of a key, which pick its slot
 _SCATTER = 0x2545F4914F6CDD1D
 _WORD_FACTORS = np.frombuffer(np.random.default_rng(0).bytes(8 * VIEW_WORDS), np.int64) | 1
 
@@ -31,12 +32,12 @@ _HEAD = record_type(key=np.int64, base=np.int64, hand_key=np.int64)
 _SCORE = record_type(key=np.int64, part=np.int64)
 _ROADS = record_type(key=np.int64, size=np.int8, edges=(np.uint8, MAX_SHORTLISTED_ROADS))
 CACHE = record_type(
+    views=(VIEW, _VIEWS),  # first, so that each starts on a cache line
     scores=(_SCORE, 1 << _SCORE_BITS),
     roads=(_ROADS, 1 << _ROAD_BITS),
     newest=np.int64,  # a new view takes the place of the oldest
-    place=(np.uint8, 1 << _VIEW_BITS),  # where a view was last put
+    place=(np.uint16, 1 << _VIEW_BITS),  # where a view was last put
     heads=(_HEAD, _VIEWS),
-    views=(VIEW, _VIEWS),
 )
 VIEW_HANDLE = record_type(
     head=_HEAD,
@@ -51,22 +52,25 @@ _cache_at = record_reader(CACHE)
 def position_key(agent: Agent, board: Board, state: State) -> int:
     """A hash of the leaf, and of all that it may read between turns but a seat's own cards."""
     rules = (board.turn_cap << 8 | board.discard_limit) << 8 | board.points_to_win
-    key = draw(agent.leaf_key ^ board.key, (rules << 3 | board.players) << 1 | board.trading)
-    key = draw(key, record_address(board))  # which a view may keep
-    if agent.leaf_counts_cards:
-        key = draw(key, state.bank)
+    rules = (rules << 3 | board.players) << 1 | board.trading
+    key = hash_of(agent.leaf_key, board.key, rules, record_address(board))  # a view may keep that
     for seat in range(MAX_SEATS):
         counts = total(state.dev[seat]) << 8 | state.knights[seat]
         if agent.leaf_counts_cards:
             counts |= total(state.hand[seat]) << 16
         if agent.leaf_takes_sides:
-            counts = draw(counts, state.dev[seat] << 2 | agent.seat)
-        own = draw(state.settlements[seat], state.cities[seat])
-        own = draw(own ^ state.roads[seat, EAST], counts) ^ state.roads[seat, SOUTH]
-        key = draw(key, own)
+            counts = hash_of(counts, state.dev[seat], agent.seat, 0)
+        pieces = hash_of(
+            state.settlements[seat],
+            state.cities[seat],
+            state.roads[seat, EAST],
+            state.roads[seat, SOUTH],
+        )
+        key = hash_of(key, pieces, counts, 0)
     holders = (state.road_holder & 7) << 3 | state.army_holder & 7
     course = ((state.turn << 2 | state.mover) << 5 | state.robber) << 6 | holders
-    return draw(draw(key, state.played << 8 | total(state.deck)), course)
+    bank = state.bank if agent.leaf_counts_cards else 0
+    return hash_of(key, state.played << 8 | total(state.deck), course, bank)
 
 
 @inlined
@@ -107,7 +111,8 @@ def _slot(key: int, bits: int) -> int:
 @jit
 def _prepare_view(agent: Agent, board: Board, state: State, handle: Record) -> None:
     cache, seat, head = _cache_at(agent.cache), handle.seat, handle.head
-    place = (cache.newest + 1) & (_VIEWS - 1)
+    views = _VIEWS if agent.settings.depth > 1 else _FEW_VIEWS
+    place = (cache.newest + 1) & (views - 1)
     cache.newest = handle.place = cache.place[_slot(head.key, _VIEW_BITS)] = place
     view = cache.views[place]
     cache.heads[place].key = 0  # in case a user's feature raises
@@ -131,9 +136,10 @@ def best_roads(
     lengths = limit << 2 | seat
     for other in range(MAX_SEATS):
         lengths = lengths << 8 | state.road_length[other]
-    own = draw(draw(board.key, state.roads[seat, EAST]), state.roads[seat, SOUTH])
-    roads = draw(draw(draw(0, lengths), state.all_roads[EAST]), state.all_roads[SOUTH])
-    key = draw(own ^ roads, draw(draw(1, state.occupied), buildings(state, seat)))
+    own = hash_of(board.key, state.roads[seat, EAST], state.roads[seat, SOUTH], lengths)
+    key = own ^ hash_of(
+        state.all_roads[EAST], state.all_roads[SOUTH], state.occupied, buildings(state, seat)
+    )
     entry = _cache_at(agent.cache).roads[_slot(key, _ROAD_BITS)]
     switched = shortlist.switches.road[0] != 0  # a switch may read anything
     if switched or entry.key != key:

@@ -118,8 +118,10 @@ def _begin_decision(
     may_take = phase == Phase.ROBBER or (phase == Phase.MAIN and playable_devs(seen) != 0)
     rivals_matter = may_take or may_offer or phase in (Phase.ANSWER, Phase.CHOOSE_PARTNER)
     decision.world_count = settings.worlds if rivals_matter or deep else 1
+    # With the same samples all turn, each answer finds most of its scores in the cache.
+    key = draw(board.key, seen.turn) if settings.prunes_trades and board.trading else agent.key
     for index in range(decision.world_count):
-        sample_world(agent.belief, board, seen, draw(agent.key, index), decision.worlds[index])
+        sample_world(agent.belief, board, seen, draw(key, index), decision.worlds[index])
     if rivals_matter:
         study_rivals(agent, decision, board)
     if may_take:

@@ -26,7 +26,11 @@ MAX_DRAWS = 96
 MAX_STEPS = 1024
 MET_SLOTS = 512
 BUILD_KINDS = 3
+POINT_LEVELS = 8  # more than a turn can add
 NONE = -1
+_LAST_TRADES_MARGIN = 0.12
+"""Trades at the end of a turn are tried for plans whose odds are within this share of the best."""
+_BRIEF_MARGIN, _BRIEF_LIST = 0.001, 2
 
 NODE = record_type(
     key=np.int64,  # of the position, in the view cache
@@ -100,6 +104,9 @@ DECISION = record_type(
     weighed=SHORTLIST,
     # The tree
     longest_list=np.int64,  # of roads or robber moves, whatever the settings allow
+    last_trades_margin=np.float64,
+    # The factor that a development card puts on the odds, by the planner's points; 0 until known
+    card_boosts=(np.float64, POINT_LEVELS),
     node_count=np.int64,
     draw_count=np.int64,
     step_count=np.int64,
@@ -126,13 +133,20 @@ DECISION = record_type(
 def clear_decision(decision: Decision, seat: int, choice_limit: int) -> None:
     decision.seat, decision.choice_limit = seat, choice_limit
     decision.choice_count = decision.node_count = decision.draw_count = 0
-    decision.longest_list = MAX_ROBBER_MOVES
+    decision.longest_list, decision.last_trades_margin = MAX_ROBBER_MOVES, _LAST_TRADES_MARGIN
     decision.keys_met.fill(0)
+    decision.card_boosts.fill(0.0)
     start_list(decision.weighed, MAX_CHOICES)
     decision.level.fill(1.0)
     decision.scale.fill(1.0)
     decision.hand_change.fill(0)
     decision.change_score.fill(0)
+
+
+@jit
+def plan_briefly(decision: Decision) -> None:
+    """For the many plans that only price a trade. It holds to the end of the decision."""
+    decision.longest_list, decision.last_trades_margin = _BRIEF_LIST, _BRIEF_MARGIN
 
 
 @jit

@@ -36,7 +36,9 @@ from ntuple.game.cards import (
     one,
     total,
 )
+from ntuple.game.legal import settlement_places
 from ntuple.game.rules import MAX_SEATS
+from ntuple.game.state import AWARD_POINTS, all_points
 from ntuple.leaves.evaluator import odds_of
 from ntuple.players.agent import AGENT, Agent
 from ntuple.players.search.cache import score_of
@@ -46,6 +48,7 @@ from ntuple.players.search.decision import (
     MAX_STEPS,
     MET_SLOTS,
     NONE,
+    POINT_LEVELS,
     Decision,
     add_choice,
     is_wanted,
@@ -54,8 +57,6 @@ from ntuple.players.search.decision import (
 )
 from ntuple.players.search.tree import Build, expand, expand_draw, is_forbidden
 
-LAST_TRADES_MARGIN = 0.12
-"""Trades at the end of a turn are tried for plans whose odds are within this share of the best."""
 MAX_PAYMENTS = 4
 """How many ways to pay for one build are tried."""
 _DEV = 3  # follows the members of Build
@@ -115,7 +116,7 @@ def run_planner(agent: Agent, decision: Decision, board: Board) -> float:
             purchases &= purchases - 1
         index += 1
 
-    least = within(decision.best_value, LAST_TRADES_MARGIN)
+    least = within(decision.best_value, decision.last_trades_margin)
     for reached in range(decision.reached_count if decision.best_value < 1.0 else 0):
         node = decision.nodes[decision.reached[reached]]
         hand, rates = decision.steps[node.best_step[_END]].hand, node.state.rates[decision.seat]
@@ -241,6 +242,9 @@ def _build(
         if added != NONE:
             value = _judge_ending(agent, decision, board, added)
             leader, highest = either(value > highest, added, leader), max(value, highest)
+    all_judged = highest >= 0 and decision.step_count - first == node.children[build]
+    if agent.settings.prunes_plans and all_judged and node.children[build] > 1:
+        _narrow(decision, board, node, build, first, leader)
     if first == decision.step_count or (
         total(left) < total(ROAD_COST) and not node.state.free_roads
     ):
@@ -255,6 +259,24 @@ def _build(
     else:
         step = decision.steps[leader]
         step.purchases = _within_means(decision, decision.nodes[step.node], left)
+
+
+@jit
+def _narrow(
+    decision: Decision, board: Board, node: Record, build: int, first: int, leader: int
+) -> None:
+    """Other hands try only the best place, and the best road that leads to a site."""
+    if all_points(node.state, decision.seat) + AWARD_POINTS >= board.points_to_win:
+        return  # any place may be the one that wins
+    opener, highest = leader, -1.0
+    for added in range(first, decision.step_count if build == Build.ROAD else first):
+        child = decision.nodes[decision.steps[added].node]
+        if child.best_value[_END] > highest and settlement_places(child.state, decision.seat):
+            opener, highest = added, child.best_value[_END]
+    for place, added in enumerate((leader, opener)):
+        step = decision.steps[added]
+        node.child[build, place], node.child_action[build, place] = step.node, step.action
+    node.children[build] = 1 + (opener != leader)
 
 
 @inlined
@@ -307,25 +329,46 @@ def _buy_card(
 ) -> None:
     at = decision.steps[index].node
     node = decision.nodes[at]
-    if node.state.deck and node.draw == NONE:
+    points = all_points(node.state, decision.seat)
+    level = points % POINT_LEVELS
+    shared = agent.settings.prunes_plans and not agent.leaf_counts_cards
+    shared &= points + 1 < board.points_to_win
+    boost = decision.card_boosts[level] if shared else 0.0
+    if node.state.deck and node.draw == NONE and not boost:
         expand_draw(agent, decision, board, node)
-    if node.draw == NONE:
+    if not node.state.deck or (node.draw == NONE and not boost):
         return
     added = _add_step(agent, decision, at, left, index, Kind.BUY_DEV, lots, taken)
-    if added != NONE:
-        drawn, error = decision.draws[node.draw], misjudgement(decision, ~decision.node_keys[at])
-        value, rivals = drawn.winning, rivals_odds(decision, node)
-        for card in range(KINDS):
-            if drawn.chance[card]:
-                if agent.leaf_counts_cards:
-                    score, rivals = score_counted(agent, decision, board, node, left, one(card))
-                else:
-                    score = score_of(agent, board, node.state, drawn.views[card], left)
-                value += drawn.chance[card] * _chance(score + error, rivals)
-        # A card that is sure to win is not scored, and leaves the rivals nothing to share.
-        if agent.leaf_counts_cards and decision.best_value < value < 1:
-            note_shares(decision, board, rivals)
-        _record(decision, added, _BUY, value)
+    if added == NONE:
+        return
+    error = misjudgement(decision, ~decision.node_keys[at])
+    value = 0.0 if boost else _mean_over_cards(agent, decision, board, node, left, error)
+    if shared:
+        score, rivals = score_ending(agent, decision, board, node, left)
+        if boost:
+            value = _chance(score + error, rivals / boost)
+        else:
+            decision.card_boosts[level] = value / (1 - value) * rivals / odds_of(score + error)
+    _record(decision, added, _BUY, value)
+
+
+@inlined
+def _mean_over_cards(
+    agent: Agent, decision: Decision, board: Board, node: Record, left: Cards, error: int
+) -> float:
+    drawn = decision.draws[node.draw]
+    value, rivals = drawn.winning, rivals_odds(decision, node)
+    for card in range(KINDS):
+        if drawn.chance[card]:
+            if agent.leaf_counts_cards:
+                score, rivals = score_counted(agent, decision, board, node, left, one(card))
+            else:
+                score = score_of(agent, board, node.state, drawn.views[card], left)
+            value += drawn.chance[card] * _chance(score + error, rivals)
+    # A card that is sure to win is not scored, and leaves the rivals nothing to share.
+    if agent.leaf_counts_cards and decision.best_value < value < 1:
+        note_shares(decision, board, rivals)
+    return value
 
 
 @jit

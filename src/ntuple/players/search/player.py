@@ -6,6 +6,7 @@ import numpy as np
 
 from ntuple.belief.counts import COUNTS
 from ntuple.belief.engine import TRACKER
+from ntuple.compiler.jit import new_record
 from ntuple.compiler.pointers import address_of
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
@@ -51,7 +52,7 @@ class Search(Player):
         agent["planner"] = PLANNER.address(run_planner)
         agent["settings"] = tuple(getattr(self.settings, name) for name in SETTINGS.names or ())
         agent["leaf"]["viewer"] = seat
-        cache, partners = np.zeros(1, CACHE), np.zeros(1, PARTNER_WORKSPACE)
+        cache, partners = new_record(CACHE), np.zeros(1, PARTNER_WORKSPACE)
         agent["cache"], agent["partner_workspace"] = address_of(cache), address_of(partners)
         agent["leaf_key"] = int(self.leaf.sha256[:15], 16)
         agent["leaf_counts_cards"] = self.leaf.fast_leaf.counts_cards

@@ -23,7 +23,7 @@ class Look(Code):
     """How the rest of the turn is valued."""
 
     STILL = 0  # as if nothing were built
-    BOOSTED = 1  # as if building raised the odds by the decision's `boosts`
+    BOOSTED = 1  # as if the card and the builds raised the odds by the decision's `boosts`
     PLAN = 2
 
 
@@ -63,8 +63,8 @@ def choose_robber(agent: Agent, decision: Decision, board: Board, by_knight: boo
 @jit
 def _note_boosts(agent: Agent, decision: Decision, board: Board, root: int) -> None:
     """What a stolen card lets one build hardly depends on the hex, so one hex stands for all."""
+    still = _value_with(agent, decision, board, root, _NO_CARD, Look.STILL)
     for card in range(_NO_CARD + 1):
-        still = _value_with(agent, decision, board, root, card, Look.STILL)
         planned = _value_with(agent, decision, board, root, card, Look.PLAN)
         decision.boosts[card] = _odds(planned) / _odds(still)
 
@@ -112,7 +112,9 @@ def _value_of_steal(
 def _value_with(
     agent: Agent, decision: Decision, board: Board, root: int, card: int, look: int
 ) -> float:
-    hand = decision.worlds[0].hand[decision.seat] + (0 if card == _NO_CARD else one(card))
+    hand = decision.worlds[0].hand[decision.seat]
+    if card != _NO_CARD and look != Look.BOOSTED:
+        hand += one(card)
     if look == Look.PLAN:
         return plan_from(agent, decision, board, root, hand)
     score, rivals = score_ending(agent, decision, board, decision.nodes[root], hand)

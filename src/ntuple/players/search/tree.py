@@ -5,11 +5,12 @@ from ntuple.compiler.jit import Code, Record, jit
 from ntuple.game.actions import Action, Kind, action
 from ntuple.game.board import Board
 from ntuple.game.cards import KINDS, Dev, count, one, total
+from ntuple.game.geometry import EAST, SOUTH, ends_of
 from ntuple.game.legal import city_places, settlement_places
 from ntuple.game.moves import end_turn
 from ntuple.game.pieces import place_city, place_road, place_settlement
-from ntuple.game.roads import road_places
-from ntuple.game.state import State, all_points
+from ntuple.game.roads import extend, network, road_places
+from ntuple.game.state import MIN_LONGEST_ROAD, State, all_points
 from ntuple.game.streams import draw
 from ntuple.leaves.evaluator import odds_of
 from ntuple.players.agent import Agent
@@ -17,6 +18,8 @@ from ntuple.players.search.cache import aim, best_roads, position_key, score_of
 from ntuple.players.search.decision import KEY_WORDS, MAX_DRAWS, MAX_NODES, NONE, Decision
 from ntuple.players.settings import MAX_ROBBER_MOVES, MAX_SHORTLISTED_ROADS
 
+_EVERYONE = -1
+_CLOSE_RACE = 2  # roads
 _ROOM_FOR_ROOTS = MAX_ROBBER_MOVES + KINDS + 3
 
 
@@ -50,23 +53,16 @@ def _open(agent: Agent, decision: Decision, board: Board, node: Record) -> None:
 
 
 @jit
-def _judge_like(
-    agent: Agent, decision: Decision, board: Board, node: Record, sibling: Record
-) -> None:
-    """Judge the planner afresh, and take the rivals' odds from a node that is alike to them."""
-    _open(agent, decision, board, node)
-    for rival in range(len(node.odds)):
-        node.odds[rival] = sibling.odds[rival]
-
-
-@jit
 def judge(agent: Agent, decision: Decision, board: Board, root: Record) -> None:
     root.key = position_key(agent, board, root.state)
-    _judge(agent, decision, board, root)
+    _judge(agent, decision, board, root, root, _EVERYONE)
 
 
 @jit
-def _judge(agent: Agent, decision: Decision, board: Board, node: Record) -> None:
+def _judge(
+    agent: Agent, decision: Decision, board: Board, node: Record, alike: Record, rivals: int
+) -> None:
+    """Judge the planner and this mask of rivals. The others keep their odds of the node `alike`."""
     state = node.state
     _open(agent, decision, board, node)
     if state.free_roads:
@@ -74,12 +70,33 @@ def _judge(agent: Agent, decision: Decision, board: Board, node: Record) -> None
         if east | south and not node.won:
             return  # the turn cannot end here
         state.free_roads = 0
-    node.odds.fill(0.0)
-    for rival in range(board.players):
-        if rival != decision.seat:
+    for rival in range(len(node.odds)):
+        if rival == decision.seat or rival >= board.players:
+            node.odds[rival] = 0.0
+        elif rivals >> rival & 1:
             aim(agent, board, state, node.key, rival, state.dev[rival], decision.scratch_handle)
             score = score_of(agent, board, state, decision.scratch_handle, state.hand[rival])
             node.odds[rival] = odds_of(score)
+        else:
+            node.odds[rival] = alike.odds[rival]
+
+
+@jit
+def _rivals_near(board: Board, one: State, other: State, seat: int) -> int:
+    """A mask of the rivals to whom it matters which of two positions the seat's builds lead to."""
+    if one.free_roads or one.road_holder != other.road_holder:
+        return _EVERYONE
+    changed = ends_of(
+        one.all_roads[EAST] ^ other.all_roads[EAST], one.all_roads[SOUTH] ^ other.all_roads[SOUTH]
+    )
+    changed |= one.open_sites ^ other.open_sites
+    length, near = other.road_length[seat], 0
+    longer = length > one.road_length[seat] and length >= MIN_LONGEST_ROAD - 1
+    for rival in range(board.players):
+        blocked = extend(one, rival, network(one, rival)) & changed != 0
+        raced = longer and abs(other.road_length[rival] - length) <= _CLOSE_RACE
+        near |= (blocked | raced) << rival
+    return near
 
 
 @jit
@@ -145,10 +162,16 @@ def _add_child(
         # Who holds Longest Road may depend on the order of the builds.
         change = draw(2, node.state.road_holder) ^ draw(2, parent.state.road_holder)
         node.key = parent.key ^ draw(1, option) ^ change
-        if build == Build.CITY and parent.children[build]:
-            _judge_like(agent, decision, board, node, decision.nodes[parent.child[build, 0]])
-        else:
-            _judge(agent, decision, board, node)
+        alike, rivals, prunes = parent, _EVERYONE, agent.settings.prunes_plans
+        if build != Build.ROAD and parent.children[build]:
+            alike = decision.nodes[parent.child[build, 0]]
+            if build == Build.CITY:
+                rivals = 0
+            elif prunes:
+                rivals = _rivals_near(board, alike.state, node.state, decision.seat)
+        elif build == Build.ROAD and prunes:
+            rivals = _rivals_near(board, parent.state, node.state, decision.seat)
+        _judge(agent, decision, board, node, alike, rivals)
     parent.child[build, parent.children[build]] = found
     parent.child_action[build, parent.children[build]] = option
     parent.children[build] += 1

@@ -7,7 +7,7 @@ from ntuple.game.board import Board
 from ntuple.game.cards import Cards, covers, excess, total
 from ntuple.game.trades import counter, terms_with
 from ntuple.players.agent import Agent
-from ntuple.players.search.decision import NONE, Decision
+from ntuple.players.search.decision import NONE, Decision, plan_briefly
 from ntuple.players.search.planner import plan_from
 from ntuple.players.search.rivals import exchange_factor, note_exchange, reset_scale
 from ntuple.players.search.trading.guesses import (
@@ -49,6 +49,8 @@ def answer_offer(agent: Agent, decision: Decision, board: Board) -> Action:
     state, settings = decision.worlds[0], agent.settings
     if decision.shunned >> decision.seat & 1:
         return Kind.DECLINE
+    if settings.prunes_trades:
+        plan_briefly(decision)
     _plan_without(agent, decision, board)
     if settings.partner_model:
         _weigh_worlds(agent, decision, board)
@@ -153,13 +155,20 @@ def _best_counter(
     make_guesses(agent, decision, board, mover)
     side, sizes = decision.pricing.deal.sides[mover], UP_TO[agent.settings.trade_cards]
     own, movers = bundles_in(state.hand[agent.seat]) & sizes, bundles_held(decision, mover) & sizes
-    chosen, struck = NONE, 0
+    chosen, struck, too_dear = NONE, 0, decision.pricing.too_dear[agent.seat]
+    too_dear.fill(0)
     while own:
-        taken, left = BUNDLES[lowest_bit(own)], movers & ~SHARING[lowest_bit(own)]
+        paid = lowest_bit(own)
+        taken, left = BUNDLES[paid], movers & ~SHARING[paid]
         own &= own - 1
-        while left and _is_near(taken, state.wanted):
-            given, dearer = BUNDLES[lowest_bit(left)], CONTAINING[lowest_bit(left)]
+        if not _is_near(taken, state.wanted):
+            continue
+        while left:
+            asked = lowest_bit(left)
+            given, dearer = BUNDLES[asked], CONTAINING[asked]
             left &= left - 1
+            if too_dear[asked] >> paid & 1:
+                continue
             note_holders(decision, mover, given, taken, side)
             if not (side.judges | side.builders) & ~haggle.struck[mover]:
                 left &= ~dearer
@@ -167,6 +176,8 @@ def _best_counter(
             # The mover's gain is paid for in part by oneself, so one's own cards bound the gain.
             bonus = card_bonus(agent, taken, given) - least
             most = exchange_factor(agent, decision, board, agent.seat, taken, given) - 1 + bonus
+            if most <= highest and agent.settings.prunes_trades:
+                too_dear[asked] |= CONTAINING[paid]
             if most <= highest or (given == state.offered and taken == state.wanted):
                 continue
             gain, appeal = _outcome(agent, decision, board, agent.seat, given, taken)

@@ -3,11 +3,10 @@
 from ntuple.compiler.intrinsics import lowest_bit
 from ntuple.compiler.jit import jit
 from ntuple.game.board import Board
-from ntuple.game.cards import Cards
 from ntuple.game.state import all_points
 from ntuple.players.agent import MAX_DEALS, Agent
 from ntuple.players.policies import DANGER
-from ntuple.players.search.decision import Decision
+from ntuple.players.search.decision import Decision, plan_briefly
 from ntuple.players.search.planner import plan_from
 from ntuple.players.search.rivals import exchange_factor
 from ntuple.players.search.trading.danger import danger_factor
@@ -37,6 +36,9 @@ _LONG_SHOT = 0.1  # a trade that wins the game is tried as if the rival gained t
 def list_deals(agent: Agent, decision: Decision, board: Board) -> None:
     """Fill the agent's `haggle`. The turn must have been planned."""
     hand, pricing = decision.worlds[0].hand[decision.seat], decision.pricing
+    if agent.settings.prunes_trades:
+        plan_briefly(decision)
+    pricing.too_dear.fill(0)
     without = plan_from(agent, decision, board, PLAIN_ROOT, hand)
     wanted = agent.memory.haggle.deal_count = 0
     agent.memory.haggle.room = MAX_DEALS if agent.settings.collectors else _FEW_DEALS
@@ -48,13 +50,14 @@ def list_deals(agent: Agent, decision: Decision, board: Board) -> None:
     sizes = UP_TO[agent.settings.trade_cards]
     wanted, offered = wanted & sizes, bundles_in(hand) & sizes
     while wanted:
-        taken, left = BUNDLES[lowest_bit(wanted)], offered & ~SHARING[lowest_bit(wanted)]
+        asked = lowest_bit(wanted)
+        left = offered & ~SHARING[asked]
         wanted &= wanted - 1
         while left:
-            given, dearer = BUNDLES[lowest_bit(left)], CONTAINING[lowest_bit(left)]
+            paid = lowest_bit(left)
             left &= left - 1
-            if not _price(agent, decision, board, given, taken, without):
-                left &= ~dearer
+            if not _price(agent, decision, board, paid, asked, without):
+                left &= ~CONTAINING[paid]
 
 
 @jit
@@ -64,20 +67,25 @@ def _is_partner(decision: Decision, rival: int) -> bool:
 
 @jit
 def _price(
-    agent: Agent, decision: Decision, board: Board, given: Cards, taken: Cards, without: float
+    agent: Agent, decision: Decision, board: Board, paid: int, asked: int, without: float
 ) -> bool:
-    """List one trade if it may pay. Returns False if giving even more for these cards cannot."""
+    """List a trade of two BUNDLES if it may pay. Returns False if paying even more cannot."""
     haggle, pricing = agent.memory.haggle, decision.pricing
-    deal, tempting = pricing.deal, False
+    deal, tempting, given, taken = pricing.deal, False, BUNDLES[paid], BUNDLES[asked]
     may_win = all_points(decision.worlds[0], decision.seat) + DANGER >= board.points_to_win
     for rival in range(board.players):
         side = deal.sides[rival]
         side.judges = side.builders = 0
         if _is_partner(decision, rival):
             note_holders(decision, rival, taken, given, side)
+        if pricing.too_dear[rival, paid] >> asked & 1:
+            side.judges = 0
         if side.judges | side.builders:
             pricing.factors[rival] = exchange_factor(agent, decision, board, rival, taken, given)
             tempting |= may_win or takers(haggle, rival, side, pricing.factors[rival] - 1) != 0
+            spurned = pricing.factors[rival] - 1 < LEAST_APPEAL and not may_win
+            if spurned and agent.settings.prunes_trades:
+                pricing.too_dear[rival, paid] |= CONTAINING[asked]
     if not tempting:  # which spares the plan
         return True
 

@@ -8,6 +8,8 @@ from ntuple.players.agent import DEAL, MANNERS
 from ntuple.players.partners import PIECES
 from ntuple.players.settings import MAX_WORLDS
 
+_BUNDLES = 64  # as many as a mask can hold
+
 GUESSES = record_type(
     with_manner=(np.int64, MANNERS),
     with_world=(np.int64, MAX_WORLDS),  # 0 for a world that has an earlier twin
@@ -29,6 +31,8 @@ _WORLD = record_type(
 
 PRICING = record_type(
     guesses=(GUESSES, MAX_SEATS),
+    # By seat and by a bundle that it gets: a mask of those that it would not give for it
+    too_dear=(np.int64, (MAX_SEATS, _BUNDLES)),
     deal=DEAL,  # the one being priced
     # For an offer, by rival
     chances=(np.float64, MAX_SEATS),  # to win, without a trade
