@@ -5,4 +5,4 @@ defaults:
   - _self_
 
 store: ${oc.env:MLFLOW_TRACKING_URI,mlruns}  # a folder, or the URL of an MLflow server
-trust_code: false  # true: run the features' code in a leaf that your own modules do not hold
+trust_code: false  # true: run a stored run's bots, and a leaf's features that your own modules do not hold

@@ -29,6 +29,7 @@ QUICK_TESTS = [
     "tests/leaves/model",
     "tests/leaves/test_file.py",
     "tests/report/test_text.py",
+    "tests/rl/test_environments.py::test_the_checks_of_gymnasium_and_pettingzoo_pass",
     "tests/stages/browse/test_report.py::test_a_pipelines_page_has_its_training_and_every_run",
     "tests/statistics/test_ratings.py",
     "tests/store/test_patient_client.py",

@@ -23,6 +23,7 @@ SHARED = {
     "_stage": "Any run",
     "_workers": "Workers",
     "_player": "A player",
+    "_bot": "A bot",
     "_net": "Training a net",
     "_objective": "An objective",
     "_against": "A leaf as an objective",

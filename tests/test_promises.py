@@ -15,6 +15,7 @@ import pytest
 import ntuple
 from ntuple.analysis.position import POSITION_FORMAT
 from ntuple.belief.events import LOG_FORMAT
+from ntuple.bots.process_bot import BOT_PROTOCOL
 from ntuple.configs.commands import COMMANDS, load_command
 from ntuple.configs.schema import parse
 from ntuple.defaults import shipped_config
@@ -70,6 +71,7 @@ def test_the_promised_commands_names_and_versions_are_todays():
         "games table": GAMES_TABLE.version,
         "protocol": PROTOCOL_FORMAT,
         "event log": LOG_FORMAT,
+        "bot protocol": BOT_PROTOCOL,
         "leaf card": CARD_FORMAT,
         "position": POSITION_FORMAT,
         "positions": POSITIONS_FORMAT,

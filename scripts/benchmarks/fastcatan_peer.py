@@ -26,8 +26,11 @@ def new_batch(size: int, seed: int) -> tuple[fastcatan.BatchedEnv, np.ndarray, n
     return batch, np.zeros(size, np.float32), np.zeros(size, np.uint8)
 
 
-def random_steps_per_s(size: int, seconds: float) -> float:
-    """Actions are picked beforehand and played again, so that only the engine is timed."""
+def random_steps_per_s(size: int, seconds: float, shown: bool = False) -> float:
+    """Actions are picked beforehand and played again, so that only the engine is timed.
+
+    `shown` also writes out the observations and the masks after each step.
+    """
     generator, allowed = np.random.default_rng(0), ~player_trades()
     batch, rewards, done = new_batch(size, 0)
     masks = np.zeros((size, fastcatan.MASK_WORDS), np.uint64)
@@ -41,12 +44,15 @@ def random_steps_per_s(size: int, seconds: float) -> float:
         batch.step(script[-1], rewards, done)
     batch.write_masks(masks)
 
-    spent, steps = 0.0, 0
+    spent, steps, observations = 0.0, 0, np.zeros((size, fastcatan.OBS_SIZE), np.float32)
     while spent < seconds:
         again, last_masks = new_batch(size, 0)[0], np.zeros_like(masks)
         started = time.process_time()
         for actions in script:
             again.step(actions, rewards, done)  # also brings the mask of legal actions up to date
+            if shown:
+                again.write_obs(observations)
+                again.write_masks(last_masks)
         spent += time.process_time() - started
         steps += size * len(script)
         again.write_masks(last_masks)
@@ -72,6 +78,9 @@ def search_games_per_s(prune: bool, seconds: float) -> float:
 
 def main() -> None:
     seconds = float(sys.argv[1])
+    if sys.argv[2:]:  # the size of one batch, for scripts/bot_cost.py
+        print(random_steps_per_s(int(sys.argv[2]), seconds, shown=True))
+        return
     figures = {"steps_per_s": max(random_steps_per_s(size, seconds) for size in BATCH_SIZES)}
     figures["games_per_s"] = max(search_games_per_s(prune, seconds) for prune in (False, True))
     print(json.dumps(figures))

@@ -1,6 +1,6 @@
 """Train Catan leaf evaluators by self-play, and measure whether a change to a bot wins more games.
 
-The names here, in `ntuple.features` and in `ntuple.scores` are public; all else is internal.
+The names here and in `ntuple.features`, `.rl` and `.scores`, are public; all else is internal.
 """
 
 import importlib
@@ -12,6 +12,7 @@ from ntuple.errors import UserError as UserError
 _OBJECTS = [
     "Action",
     "Game",
+    "Observation",
     "catanatron_player",
     "game_from",
     "load_game",
@@ -26,6 +27,8 @@ def __getattr__(name: str) -> object:
     # Loaded on first use: these import Numba and pandas, and `ntuple --help` must not.
     if name in _OBJECTS:
         return getattr(importlib.import_module("ntuple.api"), name)
+    if name == "rl":
+        return importlib.import_module("ntuple.rl")
     if name in _FUNCTIONS:
         return importlib.import_module("ntuple.configs.functions").as_function(_FUNCTIONS[name])
     raise AttributeError(f"module 'ntuple' has no attribute {name!r}")

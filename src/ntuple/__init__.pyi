@@ -6,6 +6,7 @@ from typing import Any
 
 from ntuple.api import Action as Action
 from ntuple.api import Game as Game
+from ntuple.api import Observation as Observation
 from ntuple.api import catanatron_player as catanatron_player
 from ntuple.api import game_from as game_from
 from ntuple.api import load_game as load_game

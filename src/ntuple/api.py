@@ -7,6 +7,7 @@ from typing import Any
 
 from ntuple.analysis.game import Game
 from ntuple.analysis.setting_up import rules_with, set_up
+from ntuple.bots.observation import Observation as Observation
 from ntuple.configs.composition import compose
 from ntuple.errors import UserError
 from ntuple.game.named_actions import Action as Action
@@ -35,7 +36,7 @@ def new_game(seed: int = 0, rules: Mapping[str, Any] | None = None, **keys: Any)
 
     The keys choose its player: `player`, `leaf`, `depth`, `search`, `arm` and `store`.
     """
-    seed, chosen_rules = _seed(seed), rules_with(_changes(rules))
+    seed, chosen_rules = _seed(seed), checked_rules(rules)
     player, spare = seated(chosen_rules, keys)
     return Game(chosen_rules, player, seed, spare)
 
@@ -49,9 +50,9 @@ def load_game(
     """
     if turn is not None and move is not None:
         raise UserError("Give either turn or move.")
-    seat, turn = SeatKeys(keys), None if turn is None else _whole("turn", turn)
-    move = None if move is None else _whole("move", move)
-    games, index = find_game(seat.store, _text("data", data), _whole("game", game))
+    seat, turn = SeatKeys(keys), None if turn is None else whole("turn", turn)
+    move = None if move is None else whole("move", move)
+    games, index = find_game(seat.store, _text("data", data), whole("game", game))
     return Game._stored(games, index, turn, seat.player(games.rules), move)
 
 
@@ -81,7 +82,7 @@ def catanatron_player(color: Any, seed: int = 0, **keys: Any) -> Any:
     return CatanatronPlayer(color, usual, _seed(seed), others)
 
 
-def _whole(name: str, value: object) -> int:
+def whole(name: str, value: object) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral):
         raise UserError(f"{name} is {value!r}; it must be a whole number.")
     if abs(int(value)) > _LARGEST:
@@ -90,7 +91,7 @@ def _whole(name: str, value: object) -> int:
 
 
 def _seed(value: object) -> int:
-    seed = _whole("seed", value)
+    seed = whole("seed", value)
     check_range("seed", seed, 0, _LARGEST)
     return seed
 
@@ -102,6 +103,10 @@ def _text(name: str, value: object) -> str:
             f"{name} takes a name or a path, not a {kind}. Of a result, give its `run`."
         )
     return os.fspath(value)
+
+
+def checked_rules(changes: object) -> Rules:
+    return rules_with(_changes(changes))
 
 
 def _changes(rules: object) -> Mapping[str, Any]:

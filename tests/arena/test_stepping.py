@@ -184,6 +184,14 @@ def test_games_seat_no_player_until_asked_and_lend_each_other_a_table(monkeypatc
     assert game.copy().play_turn() == first and len(seatings) == 1
 
 
+def test_a_bot_that_keys_name_is_read_anew_for_each_game(tmp_path):
+    file = tmp_path / "bot.py"
+    for place in (0, -1):
+        file.write_text(f"def decide(seen):\n    return seen.legal_actions[{place}]")
+        game = ntuple.new_game(player={"kind": "python", "function": f"{file}:decide"})
+        assert game.suggest() == game.legal_actions()[place]
+
+
 def test_a_leaf_file_is_read_anew_for_each_game(tmp_path):
     for name in ("v1", "v2"):
         shutil.copy(SHIPPED[name], tmp_path / "leaf.safetensors")

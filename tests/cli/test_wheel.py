@@ -5,6 +5,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -15,7 +16,7 @@ import pytest
 from filelock import FileLock
 
 ROOT = Path(__file__).parents[2]
-EXTRAS = ("catanatron", "onnx", "onnxruntime", "ray", "torch")
+EXTRAS = ("catanatron", "gymnasium", "onnx", "onnxruntime", "pettingzoo", "ray", "torch")
 
 
 def call(*command, **options):
@@ -55,13 +56,15 @@ def run(programs, new_store, tmp_path):
     return run
 
 
-def example(page, folder):
+def example(page, folder, blocks=1):
     """Saves the page's blocks that name a file, and returns the lines of its first for a shell."""
     text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    for block, name in re.findall(r"```\w+\n(# (\S+\.(?:py|yaml))\n.*?)```", text, re.DOTALL):
+    for block, name in re.findall(
+        r"```\w+\n((?:#|//) (\S+\.(?:py|yaml|js))\n.*?)```", text, re.DOTALL
+    ):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(block, encoding="utf-8")
-    return "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)[:1]).splitlines()
+    return "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL)[:blocks]).splitlines()
 
 
 def test_the_pipeline_runs_without_the_extras(run, programs, smoke):
@@ -97,3 +100,22 @@ def test_the_examples_of_models(run, tmp_path, script, needs, more):
     assert effect.startswith("Interval(mean=")
     stages = ["evaluate", "positions", "register", "selfplay", *more]
     assert sorted(re.findall(r"\w+", lineage)) == stages
+
+
+def test_the_guide_to_bots(run, tmp_path):
+    if not (importlib.util.find_spec("sb3_contrib") and shutil.which("node")):
+        pytest.skip("It needs the extra rl, sb3-contrib and node.")
+    evaluate, train, ladder = example("guides/bot.md", tmp_path, blocks=3)
+    small = ("seeds=0-1", "workers=1", "format=json")
+
+    def result_of(command, *keys):
+        return json.loads(run(*shlex.split(re.sub(r" seeds=\S+", "", command)), *small, *keys))
+
+    assert result_of(evaluate)["changed_games"] == 16
+    run(*shlex.split(train)[:-1], "1")
+    # The slow bot alone, and the others in short games.
+    code = "import ntuple; print(*ntuple.new_game(player='worlds', config_dir='bots').play_turn())"
+    assert re.match(r"Action\('settlement'.* Action\('road'", run("python", "-c", code))
+    short = re.sub("worlds,|,v1", "", ladder)
+    rows = result_of(short, "rules.points_to_win=3", "rules.turn_cap=40")["rows"]
+    assert {row["name"] for row in rows} == {"random", "mine", "outside", "policy", "fast"}

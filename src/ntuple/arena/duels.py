@@ -1,6 +1,5 @@
 """Duels: two players take alternate seats, and play each seed twice, with the seats swapped."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,7 +10,7 @@ from ntuple.arena.play import seat_players
 from ntuple.game.board import blank_board
 from ntuple.game.records import TILE_BYTES
 from ntuple.game.rules import Rules
-from ntuple.players.interface import Player
+from ntuple.players.interface import Player, clock_for
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ def seatings(seats: int, players: int = 2) -> np.ndarray:
 
 def play_duel(rules: Rules, players: Sequence[Player], seeds: Sequence[int]) -> Duel:
     """One player alone takes every seat, and plays each seed once."""
-    sides = len(players)
+    sides, clock = len(players), clock_for(players)
     board, numbers = blank_board(rules), np.array(seeds, np.int64)
     results, tiles = np.zeros((sides, len(seeds)), RESULT), np.zeros((1, TILE_BYTES), np.int8)
     moves = np.empty(move_room(board), np.int64)
@@ -40,12 +39,12 @@ def play_duel(rules: Rules, players: Sequence[Player], seeds: Sequence[int]) -> 
     for seating, result in zip(seatings(rules.players, sides), results, strict=True):
         table, _kept_alive = seat_players(rules, [players[each] for each in seating])
         play_batch(table, board, numbers[:0], result, tiles, moves)  # compiles
-        started = time.thread_time()
+        started = clock()
         # A game at a time, since a seat's count of evaluations starts anew with each.
         for game in range(len(seeds)):
             play_batch(table, board, numbers[game : game + 1], result[game:], tiles, moves)
             np.add.at(evaluations, seating, table["agents"]["leaf"]["evaluations"][: len(seating)])
-        seconds += time.thread_time() - started
+        seconds += clock() - started
         np.add.at(wins, seating[result["winner"][result["winner"] >= 0]], 1)
     return Duel(results["winner"].T.copy(), wins, evaluations, int(results["turns"].sum()), seconds)
 

@@ -1,7 +1,10 @@
 """Who fills the slots beside the arm and its control."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from pydantic import model_serializer
 
 from ntuple.errors import UserError
 from ntuple.players.builders import Builder, RandomPlayer
@@ -22,21 +25,29 @@ _NAMES = (_CONTROL, RETALIATOR, *_FIXED)
 class Lineup:
     name: str
     others: tuple[str, ...]  # slots 2 and 3; a smaller table takes the first of them
+    players: dict[str, Any] = field(default_factory=dict)  # the file of each other name
 
     def __post_init__(self) -> None:
         for other in self.others:
-            if other not in _NAMES:
-                known = ", ".join(_NAMES)
+            if other not in (*_NAMES, *self.players):
+                known = f"{', '.join(_NAMES)} or a player file"
                 raise UserError(f"Unknown player '{other}' in lineup {self.name}. Use: {known}.")
 
-    def fill(self, control: Player, players: int) -> tuple[Player, ...]:
-        """The players of slot 2 and up, at a table of `players`."""
+    @model_serializer(mode="wrap")
+    def _as_written(self, as_usual: Callable[[Self], dict[str, Any]]) -> dict[str, Any]:
+        return {key: each for key, each in as_usual(self).items() if each or key != "players"}
+
+    def fill(
+        self, control: Player, players: int, found: Mapping[str, Player] | None = None
+    ) -> tuple[Player, ...]:
+        """The players of slot 2 and up, at a table of `players`. `found` are those of files."""
         if len(self.others) < players - 2:
             raise UserError(
                 f"Lineup {self.name} needs {players - 2} others for {players} players, "
                 f"and names {len(self.others)}."
             )
-        return tuple(_player(other, control) for other in self.others[: players - 2])
+        names = self.others[: players - 2]
+        return tuple((found or {}).get(name) or _player(name, control) for name in names)
 
 
 def _player(name: str, control: Player) -> Player:

@@ -67,7 +67,9 @@ class Minds:
         states = np.frombuffer(bytearray(origin.state), STATE)
         _begin(self._tables, boards, states, seed, origin.joined)
         for seat, known in origin.beliefs.items():
-            restore_belief(self.table["agents"][seat]["belief"], known)
+            belief = self.table["agents"][seat]["belief"]
+            if belief["reset"]:  # or else this player counts no cards
+                restore_belief(belief, known)
 
     def catch_up(self, moves: Sequence[int], memories: Memories) -> None:
         if self._followed < len(moves):

@@ -5,7 +5,6 @@ have the control in both. They show what the arm's slot would have won with no s
 the games of both halves branch from them.
 """
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -24,7 +23,7 @@ from ntuple.game.actions import Kind
 from ntuple.game.records import Games
 from ntuple.game.rules import Rules
 from ntuple.leaves.interface import Leaf
-from ntuple.players.interface import Player
+from ntuple.players.interface import Player, clock_for
 from ntuple.statistics.pair_table import HALVES, NO_WINNER, UNCHANGED
 
 TALLIES = TALLY.names or ()
@@ -38,6 +37,15 @@ class Pairing:
     others: tuple[Player, ...]
     luck_leaf: Leaf | None = None  # None: no luck is subtracted
     branch: bool = True  # False plays every game from its start, to the same result
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return self.arm, self.control, *self.others
+
+    @property
+    def pure(self) -> bool:
+        """Only then can a game be taken up in its middle."""
+        return all(player.pure for player in self.players)
 
     def seated(self, arm_slot: int | None, rotation: int) -> list[Player]:
         """The players in seat order. With no slot for the arm, those of a baseline game."""
@@ -59,11 +67,13 @@ class Played:
 
 
 def play_batch(pairing: Pairing, batch: Batch) -> Played:
-    started, rotations = time.thread_time(), range(pairing.rules.players)
+    clock = clock_for(pairing.players)
+    started, rotations = clock(), range(pairing.rules.players)
     baselines, halves = _play_seatings(pairing, batch)
     planned = PlannedLuck(pairing.luck_leaf) if pairing.luck_leaf else None
     # Where all rotations share one baseline game, as in a mirror, a second course saves nothing.
-    second_course, rows = baselines[0] is not baselines[1], list[dict[str, object]]()
+    second_course = baselines[0] is not baselines[1] and pairing.pure
+    rows = list[dict[str, object]]()
     for rotation, *pair in zip(rotations, *halves, strict=True):
         for game in range(len(batch.seeds)):
             luck = np.zeros((len(pair), len(rotations)))
@@ -73,7 +83,7 @@ def play_batch(pairing: Pairing, batch: Batch) -> Played:
     games = pd.DataFrame(rows).sort_values(["seed", "half", "rotation"], ignore_index=True)
     baseline = Games.concat([seating.games for seating in baselines])
     baseline = baseline.take(np.argsort(baseline.seed, kind="stable"))
-    return Played(games, baseline, time.thread_time() - started)
+    return Played(games, baseline, clock() - started)
 
 
 def costs(pairing: Pairing, baseline: Games) -> tuple[Cost, Cost]:
@@ -101,7 +111,7 @@ def _play_seatings(pairing: Pairing, batch: Batch) -> tuple[list[Seating], list[
         if key not in distinct:
             if arm_slot is None and batch.baseline:
                 games = _in_rotation(batch.baseline, rotation)
-            elif arm_slot is not None and baseline and pairing.branch:
+            elif arm_slot is not None and baseline and pairing.branch and pairing.pure:
                 seat = (arm_slot + rotation) % len(players)
                 games = branch_games(baseline.games, players, seat, pairing.control)
             else:
@@ -151,18 +161,23 @@ def _rows(
     seats = [(each + rotation) % players for each in range(len(HALVES))]
     for slot, half in enumerate(halves):
         shared = half.shared[game]
-        turn = np.count_nonzero(moves[:shared] == Kind.END_TURN)
         control = _outcome(baseline.tallied[game], rotation, seats[slot], shared)
         yield {
             "seed": baseline.games.seed[game],
             "half": HALVES[slot],
             "rotation": rotation,
-            "changed_turn": turn if shared < len(moves) else UNCHANGED,
+            "changed_turn": changed_turn(moves, shared),
             "luck_0": luck[slot, seats[0]],
             "luck_1": luck[slot, seats[1]],
             **_outcome(half.tallied[game], rotation, seats[slot], shared),
             **{f"baseline_{name}": value for name, value in control.items()},
         }
+
+
+def changed_turn(baseline: np.ndarray, shared: int) -> int:
+    """In which a game left its baseline's moves, after so many."""
+    turn = int(np.count_nonzero(baseline[:shared] == Kind.END_TURN))
+    return turn if shared < len(baseline) else UNCHANGED
 
 
 def _outcome(game: Tallied, rotation: int, seat: int, parting: int) -> dict[str, int]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ntuple.arena.loop import RESULT, TABLE, move_room, play_batch
 from ntuple.compiler.jit import Array, Record, new_record
+from ntuple.compiler.pointers import address_of
 from ntuple.errors import UserError
 from ntuple.game.board import blank_board
 from ntuple.game.records import TILE_BYTES, Games
@@ -21,9 +22,11 @@ def seat_players(rules: Rules, players: Sequence[Player]) -> tuple[Record, objec
     if len(players) != rules.players:
         raise UserError(f"rules.players is {rules.players}, but {len(players)} players are seated.")
     table, kept_alive = new_record(TABLE), []
+    table["seed"] = -1  # until a game of some seed begins
     for seat, player in enumerate(players):
         player.check_rules(rules)
         kept_alive.append(install_player(player, table["agents"][seat], seat))
+        player.note_seed(kept_alive[-1], address_of(table.base["seed"]))
     _share_work(table["agents"])
     return table, kept_alive
 

@@ -23,7 +23,7 @@ class Seating:
         for game in range(len(games)):
             if baseline:
                 known = baseline.games.moves_of(game)
-                self.shared[game] = _shared_moves(known, games.moves_of(game))
+                self.shared[game] = shared_moves(known, games.moves_of(game))
                 baseline.shared[game] = min(baseline.shared[game], self.shared[game])
                 if self.shared[game] == len(known):
                     self.tallied.append(baseline.tallied[game])
@@ -42,7 +42,7 @@ class Seating:
         if game not in self._planned_luck:
             self._planned_luck[game] = planned.luck(self.games, game, self.shared[game])
         by_move, start = self._planned_luck[game], self.ending_start(game, parting)
-        if start is None or not with_ending:
+        if start is None or not (with_ending and all(each.pure for each in self._players)):
             return by_move[parting:].sum(axis=0)
         if (game, start) not in self._ending_luck:
             alone, own = self.games.take([game]), by_move[start:].sum(axis=0)
@@ -57,7 +57,7 @@ class Seating:
         return self._other_dice
 
 
-def _shared_moves(first: np.ndarray, second: np.ndarray) -> int:
+def shared_moves(first: np.ndarray, second: np.ndarray) -> int:
     length = min(len(first), len(second))
     differing = np.flatnonzero(first[:length] != second[:length])
     return int(differing[0]) if len(differing) else length

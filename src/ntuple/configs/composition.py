@@ -26,6 +26,7 @@ from ntuple.defaults import CONFIG_FOLDER
 from ntuple.errors import UserError
 
 _ONE_AT_A_TIME = threading.RLock()  # Hydra keeps its state in globals
+_BUILT_INTO_LINEUPS = ("baseline", "retaliator", "eta", "fast", "random")
 
 
 def compose(command: str, overrides: Sequence[str], folder: Path | None = None) -> dict[str, Any]:
@@ -70,6 +71,13 @@ def resolve(config: DictConfig, hydra_node: Any) -> dict[str, Any]:
         values["layout"] = extend_layout(values["layout"], folders, written)
     if isinstance(values.get("entrants"), list | str):
         values["entrants"] = _player_files(values["entrants"], folders)
+    protocol = values.get("protocol")
+    lineups = protocol.get("lineups") if isinstance(protocol, dict) else None
+    for lineup in (values.get("lineup"), *(lineups.values() if isinstance(lineups, dict) else ())):
+        if isinstance(lineup, dict) and isinstance(others := lineup.get("others"), list):
+            own = [name for name in options("player", folders) if name in others]
+            if own := [name for name in own if name not in _BUILT_INTO_LINEUPS]:
+                lineup["players"] = _player_files(own, folders)
     return values
 
 

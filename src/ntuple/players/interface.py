@@ -1,6 +1,9 @@
 """What every kind of player offers to Python."""
 
+import time
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from ntuple.compiler.jit import Code
 from ntuple.game.rules import Rules
@@ -20,12 +23,18 @@ class Scope(Code):
 class Player(ABC):
     """A kind of player is a frozen dataclass. It pickles, so that other machines can seat it."""
 
+    compiled = True  # False for a bot of the user's, whose work we cannot count
+    pure = True  # whether what it knows as a turn begins, and so its play, follows from the moves
+
     @abstractmethod
     def install(self, agent: Agent) -> object:
         """Point a zeroed AGENT record, whose seat is set, at this player's DECIDE function.
 
         Keep the result alive while the agent is in use.
         """
+
+    def note_seed(self, installed: Any, address: int) -> None:  # noqa: B027
+        """Where its table keeps the seed, for a message if it fails. It must not play by that."""
 
     def identity(self) -> str:
         """Players with the same identity play the same moves."""
@@ -54,6 +63,11 @@ class Player(ABC):
         if self.identity() == other.identity():
             return Scope.NONE, 0
         return (Scope.ALL if self.calls == other.calls else Scope.TABLE), 0
+
+
+def clock_for(players: Iterable[Player]) -> Callable[[], float]:
+    """CPU time, or the wall clock where a bot may work outside this thread."""
+    return time.thread_time if all(each.compiled for each in players) else time.perf_counter
 
 
 def install_player(player: Player, agent: Agent, seat: int) -> object:

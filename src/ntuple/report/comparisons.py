@@ -58,11 +58,12 @@ def show_diagnostics(row: Row, console: Console) -> None:
     for title, columns in DIAGNOSTICS.items():
         sides = [(each.heading, *map(each.text, each.values(cells))) for each in columns]
         console.print(table((title, "Arm", "Baseline"), sides, {"Arm", "Baseline"}), "")
-    summary = (
-        f"The arm changed a move in {cells['changed_share']:.1%} of the games. "
-        f"Its decisions cost {row['cost_ratio']:.2f}x the control's leaf evaluations, "
-        f"and {row['time_ratio']:.2f}x its time."
-    )
+    summary = f"The arm changed a move in {cells['changed_share']:.1%} of the games."
+    if row["cost_ratio"] is not None:
+        summary += (
+            f" Its decisions cost {row['cost_ratio']:.2f}x the control's leaf evaluations, "
+            f"and {row['time_ratio']:.2f}x its time."
+        )
     show_notes([summary], console)
 
 

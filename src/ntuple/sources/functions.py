@@ -79,6 +79,15 @@ def require_own(functions: Iterable[UserFunction], holder: str, came_from: Itera
             )
 
 
+def file_holding(function: UserFunction) -> Path | None:
+    """The user's own module with this very text, if there is one."""
+    for file in (*_remembered(function), *_files_of(function.module)):
+        with suppress(*_UNREADABLE):
+            if _text_of(file) == function.source:
+                return file.absolute()
+    return None
+
+
 def _holds(file: Path, function: UserFunction) -> bool:
     with suppress(UserError, *_UNREADABLE):
         own = UserFunction(function.module, function.function, _text_of(file))

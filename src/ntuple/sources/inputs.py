@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ntuple.configs.bots import distrust
 from ntuple.configs.migration import migrated_run
 from ntuple.errors import UserError
 from ntuple.leaves.file import load_leaf
@@ -89,8 +90,11 @@ def moved_files(store: Store, run: Run) -> dict[str, str]:
 
 
 def stored_config(store: Store, run: Run) -> dict[str, Any]:
-    """It means today what it meant when it was stored."""
-    return renamed(migrated_run(run.stage, store.config(run)), moved_files(store, run))
+    """It means today what it meant when it was stored. Its bots play only with `trust_code`."""
+    config = renamed(migrated_run(run.stage, store.config(run)), moved_files(store, run))
+    if not store.trust_code:
+        distrust(config, f"Run {run.id}")
+    return config
 
 
 def stored_result(store: Store, run: Run) -> dict[str, Any]:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import MISSING, asdict, dataclass, fields
+from dataclasses import MISSING, asdict, dataclass, fields, replace
+from pkgutil import resolve_name
 from typing import Any, get_type_hints
 
-from pydantic import ConfigDict, Field, SerializerFunctionWrapHandler, model_serializer
+from pydantic import ConfigDict, Field, SerializerFunctionWrapHandler, StrictStr, model_serializer
+from pydantic_core import to_jsonable_python
 
+from ntuple.arena.lineups import Lineup
 from ntuple.configs.schema import Config, Depth, Reference, override, parse
 from ntuple.defaults import shipped_config
 from ntuple.errors import UserError
@@ -26,7 +29,7 @@ class PlayerFile(Config):
 
     model_config = ConfigDict(extra="allow")
 
-    kind: str = _USUAL["kind"]
+    kind: StrictStr = _USUAL["kind"]
     leaf: Reference | None = None
     depth: Depth | None = None
     search: dict[str, Any] = Field(default_factory=dict)
@@ -84,7 +87,10 @@ class PlayerSource:
         leaf = leaf if _has(kind, "leaf") else None
         values |= {"leaf": leaf.leaf} if leaf else {}
         if not _has(kind, "settings"):
-            return PlayerSource(kind(**values), file.kind, own, leaf, None, {})
+            player = kind(**values)
+            if not player.compiled:  # with its code as text, and the files that it reads
+                own = to_jsonable_python({key: each for key, each in _fields(player) if each})
+            return PlayerSource(player, file.kind, own, leaf, None, {})
         every = {key: value for key, value in asdict(settings).items() if key != "depth"}
         player = kind(**values, **{"settings": settings})
         return PlayerSource(player, file.kind, own, leaf, settings.depth, every)
@@ -132,6 +138,16 @@ def search_player(leaf: LeafSource, depth: int, search: Mapping[str, Any]) -> Pl
     return PlayerSource.of(PlayerFile(), leaf, depth, search)
 
 
+def find_lineup(lineup: Lineup, store: Store, rules: Rules) -> tuple[Lineup, dict[str, Player]]:
+    """As a run stores it, and the players of the files that it names."""
+    sources = {}
+    for name, written in lineup.players.items():
+        file = parse(PlayerFile, written, f"player.{name}")
+        sources[name] = PlayerSource.of(file, leaf_of(file, store, rules), file.depth, file.search)
+    files = {name: each.as_file().model_dump(mode="json") for name, each in sources.items()}
+    return replace(lineup, players=files), {name: each.player for name, each in sources.items()}
+
+
 def leaf_of(
     file: PlayerFile, store: Store, rules: Rules, reference: str | None = None
 ) -> LeafSource | None:
@@ -151,7 +167,12 @@ def search_settings(search: Mapping[str, Any], depth: int | None) -> SearchSetti
 def _kind(file: PlayerFile) -> type[Player]:
     if file.kind not in KINDS:
         raise UserError(f"Unknown kind of player '{file.kind}'. Choose from: {', '.join(KINDS)}.")
-    return KINDS[file.kind]
+    kind = KINDS[file.kind]
+    return resolve_name(f"ntuple.{kind}") if isinstance(kind, str) else kind
+
+
+def _fields(player: Any) -> list[tuple[str, Any]]:
+    return [(field.name, getattr(player, field.name)) for field in fields(player)]
 
 
 def _has(kind: Any, name: str) -> bool:
@@ -160,7 +181,7 @@ def _has(kind: Any, name: str) -> bool:
 
 def _own_fields(file: PlayerFile) -> dict[str, Any]:
     kind: Any = _kind(file)
-    given, types = file.model_extra or {}, get_type_hints(kind)
+    given, types = file.model_extra or {}, get_type_hints(kind, include_extras=True)
     known = {field.name: field for field in fields(kind) if field.name not in ("leaf", "settings")}
     for key in given:
         if key not in known:

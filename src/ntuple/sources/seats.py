@@ -50,8 +50,9 @@ def seated(rules: Rules, keys: Mapping[str, Any]) -> tuple[Player, list[Minds]]:
     """The player, and its spare tables. Both are kept if the keys name no file and no run."""
     leaf = keys.get("leaf")
     is_fixed = isinstance(leaf, Leaf) or leaf in (None, HAND, *SHIPPED)
-    # A dictionary for an arm can name a user's function, and so a file.
-    if is_fixed and not keys.get("config_dir") and isinstance(keys.get("arm", ""), str | list):
+    # Keys inside a player or an arm can name a user's function, and so a file.
+    by_name = not any(isinstance(keys.get(group), Mapping) for group in ("player", "arm"))
+    if is_fixed and by_name and keys.keys() <= _GameConfig.model_fields.keys():
         return _kept(rules, _Asked(keys))
     return SeatKeys(keys).player(rules), []
 

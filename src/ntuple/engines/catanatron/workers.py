@@ -1,25 +1,17 @@
-"""Games in worker processes, since Catanatron holds the GIL and draws from the global `random`.
+"""Games in worker processes, since Catanatron holds the GIL and draws from the global `random`."""
 
-The pool is Pebble's. That of `concurrent.futures` breaks when one process dies, and cannot stop
-work that has begun.
-"""
-
-import os
-import pickle
-import sys
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
-from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any, TypeVar
 
-from pebble import ProcessExpired, ProcessPool
+from pebble import ProcessExpired
+
+from ntuple.executors.processes import new_pool, received
 
 Result = TypeVar("Result")
-
-_play: Callable[[int], Any]  # in a worker
 
 
 @dataclass(frozen=True)
@@ -36,8 +28,7 @@ def play_seeds(
     """
     waiting, retried = deque(seeds), set()
     running: dict[Future, int] = {}
-    # As bytes, or each process would import all that `play` needs before the next could start.
-    pool = ProcessPool(min(workers, len(seeds)), 0, _receive, [pickle.dumps(play)], _Context())
+    pool = new_pool(min(workers, len(seeds)), play)
     try:
         while waiting or running:
             while waiting and len(running) < workers:
@@ -66,28 +57,5 @@ def _result(future: Future) -> Any:
         return Crash(getattr(error, "traceback", repr(error)))
 
 
-class _Process(SpawnProcess):
-    def start(self) -> None:
-        # Python reads the variable as it starts, and `spawn` takes no environment.
-        outside = os.environ.get("PYTHONHASHSEED")
-        os.environ["PYTHONHASHSEED"] = "0"
-        try:
-            super().start()
-        finally:
-            del os.environ["PYTHONHASHSEED"]
-            if outside is not None:
-                os.environ["PYTHONHASHSEED"] = outside
-
-
-class _Context(SpawnContext):
-    Process = _Process
-
-
-def _receive(play: bytes) -> None:
-    sys.stdout = sys.stderr  # whatever a user's function prints is no result
-    global _play
-    _play = pickle.loads(play)
-
-
 def _play_seed(seed: int) -> Any:
-    return _play(seed)
+    return received()(seed)

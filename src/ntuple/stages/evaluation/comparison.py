@@ -15,7 +15,7 @@ from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.sources.arms import NO_ARM, Arm, Arms, arm_name, armed, check_matters
 from ntuple.sources.leaves import HAND, LeafSource, find_leaf, leaf_in, usual_leaf
-from ntuple.sources.players import PlayerFile, PlayerKeys, PlayerSource, leaf_of
+from ntuple.sources.players import PlayerFile, PlayerKeys, PlayerSource, find_lineup, leaf_of
 from ntuple.store.store import Store
 
 BASELINE_SETUP = ("control leaf", "control", "lineup", "rules")
@@ -62,7 +62,7 @@ def between(
     player: PlayerSource, control: PlayerSource, rules: Rules, seeds: range | str, **keys: Any
 ) -> EvaluateConfig:
     """Unless `keys` say otherwise, one seat of the player at a table of the control's."""
-    alike = (player.kind, _settings(player)) == (control.kind, _settings(control))
+    alike = (player.kind, player.own, player.search) == (control.kind, control.own, control.search)
     control_file = PlayerFile(kind=control.kind, search=control.search, **control.own)
     return EvaluateConfig(
         **player.as_keys(),
@@ -86,7 +86,8 @@ class Comparison:
         luck = _luck_leaf(config, control, store)
         tested = armed(player.player, arms)
         against = armed(control.player, {name: arm.control for name, arm in arms.items()})
-        others = config.lineup.fill(against, rules.players)
+        lineup, found = find_lineup(config.lineup, store, rules)
+        others = lineup.fill(against, rules.players, found)
         check_matters(self.name, tested, against, others, rules)
         self.identical = tested.identity() == against.identity()
         if self.identical and any(arm != Arm() for arm in arms.values()):
@@ -94,11 +95,12 @@ class Comparison:
                 f"Arm {self.name} would have no effect: its control is the same player."
             )
         self.pairing = Pairing(rules, tested, against, others, leaf_in(luck), config.branch)
-        same = {key: getattr(config, key) for key in ("arm", "lineup", "until_decided", "branch")}
+        same = {key: getattr(config, key) for key in ("arm", "until_decided", "branch")}
         # What the run stores. Borrowed baseline games change no result, so they are no part of it.
         self.config = between(
             *(player, control, rules, self.seeds),
             **same,
+            lineup=lineup,
             sprt=_bounds(config),
             luck=config.luck,
             luck_leaf=luck and luck.reference,
@@ -171,6 +173,8 @@ def _contrasts(player: PlayerSource, control: PlayerSource) -> Iterator[str]:
 
 
 def _settings(source: PlayerSource) -> dict[str, Any]:
+    if not source.player.compiled:
+        return {"code": _digest(source.player.identity())[:8]}
     return source.own | source.search
 
 

@@ -12,8 +12,9 @@ import pandas as pd
 from rich.console import Console
 
 from ntuple.arena.cost import Cost
-from ntuple.arena.pairs import Batch, Played, costs, play_batch
+from ntuple.arena.pairs import Batch, Played, changed_turn, costs, play_batch
 from ntuple.arena.play import play_games
+from ntuple.arena.seating import shared_moves
 from ntuple.arena.seeds import evaluation_seeds, format_seeds, split
 from ntuple.game.records import Games
 from ntuple.report.comparisons import show_comparisons, show_diagnostics
@@ -48,8 +49,9 @@ class EvaluateResult(Estimates, StageResult):
     label: str  # the arm, and whatever else sets it apart from the control
     seeds: str  # those that were played
     until_decided: float | None  # if set, the intervals hold under stopping at will
-    cost_ratio: float  # the arm's leaf evaluations against the control's, on the same positions
-    time_ratio: float  # the same in CPU time, which does not repeat exactly
+    # The arm's leaf evaluations against the control's, on the same positions. None for a bot.
+    cost_ratio: float | None
+    time_ratio: float | None  # the same in CPU time, which does not repeat exactly
     cpu_seconds_per_seed: float | None
     example: dict[str, Any]  # the seed, half, rotation and changed_turn of the stored example
     setup: dict[str, str]  # checksums of all that must be equal for runs to be pooled
@@ -93,7 +95,8 @@ class Series:
         """Of those that start at the same seed, put the one with the most seeds first."""
         comparison = Comparison(config, self._job.store)
         key = (comparison.seeds.start, *(comparison.setup[part] for part in BASELINE_SETUP))
-        config = config.model_copy(update={"baseline": self._first_runs.get(key)})
+        if comparison.pairing.pure:
+            config = config.model_copy(update={"baseline": self._first_runs.get(key)})
         result = evaluate(config, self._job.session)
         self._first_runs.setdefault(key, result.run)
         self._job.run.add_input(result.run, role)
@@ -190,10 +193,12 @@ def _plays_alike(session: Session, run: Run) -> bool:
     return stored.games_alike(session, run)
 
 
-def _cost_ratios(comparison: Comparison, job: Job) -> tuple[float, float]:
+def _cost_ratios(comparison: Comparison, job: Job) -> tuple[float | None, float | None]:
     """In leaf evaluations and in CPU time, on the baseline games of the first few seeds."""
     if comparison.identical:
         return 1.0, 1.0
+    if not (comparison.pairing.arm.compiled and comparison.pairing.control.compiled):
+        return None, None
     games = Games.read(job.artifacts.path(stored.baseline_file(0)))
     seeds = evaluation_seeds(comparison.seeds)[: min(COST_SEEDS, stored.BLOCK_SEEDS)]
     batches = [of_seeds(games, seed) for seed in split(seeds, 1)]
@@ -208,8 +213,14 @@ def _store_example(games: pd.DataFrame, comparison: Comparison, job: Job) -> dic
     changed = games[games["changed_turn"] != UNCHANGED]
     (row,) = (changed if len(changed) else games).head(1).to_dict("records")
     seated = comparison.pairing.seated(HALVES.index(row["half"]), row["rotation"])
+    game = play_games(comparison.pairing.rules, seated, [row["seed"]])
     with job.artifacts.writing(EXAMPLE_FILE) as draft:
-        play_games(comparison.pairing.rules, seated, [row["seed"]]).write(draft)
+        game.write(draft)
+    if not comparison.pairing.pure:  # then it may have gone otherwise this time
+        block = evaluation_seeds(comparison.seeds).index(row["seed"]) // stored.BLOCK_SEEDS
+        baseline = Games.read(job.artifacts.path(stored.baseline_file(block)))
+        known = baseline.moves_of(baseline.seed.tolist().index(row["seed"]) + row["rotation"])
+        row["changed_turn"] = changed_turn(known, shared_moves(known, game.moves))
     return {key: row[key] for key in ("seed", "half", "rotation", "changed_turn")}
 
 

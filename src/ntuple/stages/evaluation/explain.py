@@ -145,6 +145,11 @@ def _find_evaluation(store: Store, reference: str) -> Run:
 def _inquiry(comparison: Comparison) -> Inquiry:
     """The players, and the leaves that judge their moves."""
     pairing = comparison.pairing
+    if not pairing.pure:
+        raise UserError(
+            "explain takes up games in their middle, which needs pure: true of each bot in them. "
+            "`ntuple view` shows the baseline games."
+        )
     sides = (
         ("control", comparison.control, pairing.control),
         ("arm", comparison.player, pairing.arm),

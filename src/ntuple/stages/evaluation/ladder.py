@@ -85,7 +85,7 @@ def ladder(config: LadderConfig, session: Session) -> LadderResult:
         winners = robin.play(job)
         ranked, duels = standings(names, winners, seatings(config.rules.players), config.anchor)
         order = [names.index(row.name) for row in ranked]
-        evaluations, seconds = zip(*session.executor.map(_cost, robin, order), strict=True)
+        evaluations, seconds = zip(*job.session.executor.map(_cost, robin, order), strict=True)
         job.run.set_tag(Tag.TIMING, json.dumps([round(each, 7) for each in seconds]))
         result = {
             "rows": [

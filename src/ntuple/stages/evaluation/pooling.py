@@ -24,8 +24,8 @@ class Pooled(Estimates):
     lineup: str
     label: str
     seeds: str  # the ranges, with commas between them
-    cost_ratio: float
-    time_ratio: float
+    cost_ratio: float | None
+    time_ratio: float | None
 
 
 def pool(session: Session, runs: Sequence[Run]) -> Pooled:
@@ -48,8 +48,8 @@ def pool(session: Session, runs: Sequence[Run]) -> Pooled:
         lineup=first.lineup,
         label=first.label,
         seeds=",".join(part.seeds for part in parts),
-        cost_ratio=float(np.mean([part.cost_ratio for part in parts])),
-        time_ratio=float(np.mean([part.time_ratio for part in parts])),
+        cost_ratio=_mean([part.cost_ratio for part in parts]),
+        time_ratio=_mean([part.time_ratio for part in parts]),
     )
 
 
@@ -66,6 +66,10 @@ def stale_seeds(run: Run, evaluations: Sequence[Run]) -> str | None:
                 f"seeds {shared} were already used for it in run {earlier.id}."
             )
     return None
+
+
+def _mean(ratios: Sequence[float | None]) -> float | None:
+    return None if None in ratios else float(np.mean(np.array(ratios)))
 
 
 def _same_code(first: Run, second: Run) -> bool:

@@ -48,7 +48,9 @@ class RoundRobin:
         pairs = combinations(range(len(self.players)), 2)
         files = {pair: dict(self._blocks(pair)) for pair in pairs}
         blocks = [block(pair, *each) for pair in files for each in files[pair].items()]
-        _borrow(job, {name for each in blocks for name in each.files})
+        # A bot's identity does not cover all that it may read.
+        ours = [pair for pair in files if all(self.players[each].compiled for each in pair)]
+        _borrow(job, {name for pair in ours for name in files[pair]}, len(blocks))
         stored = {
             name: pd.read_parquet(job.artifacts.path(name))
             for each in job.in_blocks(blocks, _winners, self, "seeds")
@@ -72,7 +74,7 @@ def _winners(robin: RoundRobin, batch: tuple[Pair, range]) -> np.ndarray:
     return play_duel(robin.rules, [robin.players[each] for each in pair], seeds).winners
 
 
-def _borrow(job: Job, names: set[str]) -> None:
+def _borrow(job: Job, names: set[str], blocks: int) -> None:
     """Copy each of these blocks that the run lacks, if a finished ladder has it intact."""
     wanted = set(filterfalse(job.artifacts.intact, names))
     for run in job.store.of_stage("ladder") if job.session.reuse else []:
@@ -84,4 +86,4 @@ def _borrow(job: Job, names: set[str]) -> None:
                     job.run.add_input(run.id, "games")
                     wanted.remove(name)
     if wanted != names:
-        job.session.progress.say(f"ladder: reusing {len(names - wanted)} of {len(names)} blocks")
+        job.session.progress.say(f"ladder: reusing {len(names - wanted)} of {blocks} blocks")

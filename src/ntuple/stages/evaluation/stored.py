@@ -72,6 +72,8 @@ class BorrowedGames:
         refusal = f"Run {self.run.id} cannot lend its baseline games"
         if self.run.stage != "evaluate":
             raise UserError(f"{refusal}: it is a `{self.run.stage}` run. Name an evaluate run.")
+        if not all(each.pure for each in comparison.pairing.seated(None, 0)):
+            raise UserError(f"{refusal}: a bot in them is not pure. Leave out baseline=.")
         try:
             setup = todays_setup(session, self.run)
         except UserError as error:

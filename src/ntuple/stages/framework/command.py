@@ -11,6 +11,7 @@ from ntuple.configs.migration import migrated, refuse_removed
 from ntuple.configs.schema import Config, parse, text_keys
 from ntuple.configs.user_files import naming_files
 from ntuple.errors import UserError
+from ntuple.executors.programs import ending_programs
 from ntuple.report.table import Row
 from ntuple.stages.framework.lifecycle import Checked
 from ntuple.stages.framework.objective_keys import ObjectiveKeys
@@ -36,6 +37,7 @@ class Command(Generic[ConfigT, ResultT]):
         return text_keys(self.config) | text_keys(SessionConfig) | text_keys(ObjectiveKeys)
 
     @naming_files()
+    @ending_programs()
     def run(self, values: Mapping[str, Any], quiet: bool = False) -> ResultT:
         """Check a composed config, and do the work."""
         config, settings = split(self.config, values)

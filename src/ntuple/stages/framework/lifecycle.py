@@ -16,6 +16,7 @@ from ntuple.configs.migration import refuse_removed
 from ntuple.errors import UserError
 from ntuple.source_state import PACKAGE_FOLDER
 from ntuple.sources import inputs
+from ntuple.stages.framework.bots import with_bots
 from ntuple.stages.framework.compiling import announcing_compiles
 from ntuple.stages.framework.effects import (
     EFFECT_KEYS,
@@ -49,6 +50,7 @@ def run_stage(session: Session, plan: Plan, work: Work) -> Finished:
         run = _reused(session, plan, session.resuming)
         return take_effect(session, replace(plan, copies=copies), run, reused=True)
     check_effects(session, plan)
+    session, plan = with_bots(session, plan)
     if session.dry_run:
         raise Checked
     with announcing_compiles(session):

@@ -10,7 +10,7 @@ from ntuple.arena.seeds import parse_seeds
 from ntuple.errors import UserError
 from ntuple.report.comparisons import show_comparisons
 from ntuple.sources.leaves import HAND, LeafSource, find_leaf
-from ntuple.sources.players import search_player
+from ntuple.sources.players import find_lineup, search_player
 from ntuple.stages.evaluation.comparison import Comparison, EvaluateConfig, between
 from ntuple.stages.evaluation.evaluate import EvaluateResult, Series, load_evaluation
 from ntuple.stages.framework.command import Command
@@ -65,7 +65,10 @@ def pipeline(config: PipelineConfig, session: Session) -> PipelineResult:
             compared += compare_arms(net)
         return {**result, "comparisons": compared}
 
-    plan = Plan("run", f"run {config.name}", config, plays_alike=plays_alike)
+    pinned = config.model_copy(
+        update={"lineup": find_lineup(config.lineup, store, config.rules)[0]}
+    )
+    plan = Plan("run", f"run {config.name}", pinned, plays_alike=plays_alike)
     done = run_stage(session, plan, work)
     stored = done.stored
     between_leaves = {

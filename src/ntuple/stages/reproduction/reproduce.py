@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ntuple.compiler.user_function import UserFunction
+from ntuple.configs.bots import bots_in, refusal
 from ntuple.configs.commands import STAGES, load_command
 from ntuple.configs.migration import migrated_run, refuse_removed
 from ntuple.configs.schema import Config, Reference, parse
@@ -142,6 +143,8 @@ class _Remaking:
 def _check_code(steps: Sequence[Step], holder: str, came_from: Path) -> None:
     """Before any work, so that the refusal does not come hours into it."""
     for step in steps:
+        for bot in bots_in(step.config):
+            raise refusal(holder, bot.get("name", bot["kind"]))
         require_own(_functions_in(step.config), holder, [came_from])
         if step.stage == "match" and step.config.get("jsettlers"):
             raise UserError(

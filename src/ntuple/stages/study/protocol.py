@@ -60,10 +60,10 @@ class Adoption(Config):
     gain: Annotated[float, Field(gt=0, le=1)]  # in wins per game
     cost: Annotated[float, Field(gt=0)]  # in leaf evaluations, against the control
 
-    def verdicts(self, results: Mapping[str, tuple[Interval, float]]) -> dict[str, Verdict]:
+    def verdicts(self, results: Mapping[str, tuple[Interval, float | None]]) -> dict[str, Verdict]:
         """From one arm's effect and cost ratio in each lineup."""
         adopted = all(
-            effect.mean >= self.gain and effect.low > 0 and cost <= self.cost
+            effect.mean >= self.gain and effect.low > 0 and (cost or 0) <= self.cost
             for effect, cost in results.values()
         )
         return {

@@ -15,7 +15,7 @@ from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.report.comparisons import show_study
 from ntuple.sources.leaves import find_leaf
-from ntuple.sources.players import PlayerSource, search_player
+from ntuple.sources.players import PlayerSource, find_lineup, search_player
 from ntuple.stages.evaluation.comparison import Comparison, EvaluateConfig, between
 from ntuple.stages.evaluation.evaluate import EvaluateResult, Series
 from ntuple.stages.evaluation.pooling import Pooled, pool, stale_seeds
@@ -63,7 +63,10 @@ class StudyResult(StageResult):
 
 
 def study(config: StudyConfig, session: Session) -> StudyResult:
-    store, protocol = session.store, config.protocol
+    store, written = session.store, config.protocol.lineups
+    lineups = {name: find_lineup(each, store, config.rules)[0] for name, each in written.items()}
+    protocol = config.protocol.model_copy(update={"lineups": lineups})
+    config = config.model_copy(update={"protocol": protocol})
     protocol.check()
     names = config.leaf or protocol.leaf or ["default"]
     sources = [find_leaf(store, name, config.rules) for name in names]

@@ -9,6 +9,7 @@ from typing import Any
 
 from rich.console import Console
 
+from ntuple.configs.bots import bots_in, refusal
 from ntuple.configs.launch import launch
 from ntuple.configs.overrides import quote
 from ntuple.configs.schema import Config
@@ -105,6 +106,9 @@ class _Trials:
         """A trial that fails counts as the worst, so that a sampler keeps away from it."""
         number, say = len(self._rows), self._session.progress.say
         swept = [each.lstrip("+") for each in overrides if _key(each) in self._config.swept]
+        if self._session.from_record and not self._session.store.trust_code:
+            for bot in bots_in(values):
+                raise refusal(f"Run {self._job.run.id}", bot.get("function") or bot.get("command"))
         try:
             trial = Trial(self._config.command, values, self._session)
             trial.run(self._series)
