@@ -5,7 +5,7 @@ defaults:
   - _store
   - _self_
 
-data: ???   # a selfplay, match or evaluate run (its baseline games), or a file of games
+data: ???   # a selfplay, match, play or evaluate run (its baseline games), or a file of games
 game: 0     # the first to show, counted from 0
 shown: 20   # how many
 leaf: null  # gives the win chances; null is the one that played, else the shipped tables

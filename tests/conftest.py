@@ -68,6 +68,16 @@ def smoke(_smoke, tmp_path):
     )
 
 
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on PATH")
+    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium, args=[offline])
+
+
 class CommandLine:
     """`ntuple` in this process, which saves seconds of imports, or started as a real one."""
 

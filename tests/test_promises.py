@@ -32,6 +32,7 @@ from ntuple.stages.study.protocol import PROTOCOL_FORMAT
 from ntuple.store.record import STORE_FORMAT
 from ntuple.store.store import Store
 from ntuple.store.tables import DEPARTURES, GAMES_TABLE, REVIEW
+from ntuple.table.saved import TABLE_FORMAT
 from ntuple.training.rows import POSITIONS_FORMAT
 
 TESTS = Path(__file__).parent
@@ -78,6 +79,7 @@ def test_the_promised_commands_names_and_versions_are_todays():
         "departures": DEPARTURES.version,
         "review": REVIEW.version,
         "transcript": TRANSCRIPT_FORMAT,
+        "table game": TABLE_FORMAT,
     }
 
 

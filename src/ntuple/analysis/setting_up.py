@@ -94,17 +94,26 @@ def _lay_board(position: Position, rules: Rules) -> Board:
     require(
         len(position.tokens) == HEXES and 0 in position.tokens,
         f"tokens takes a number for each of the {HEXES} hexes, and the desert takes a 0",
+        places=[{"tile": tile} for tile, kind in enumerate(terrain[:HEXES]) if kind == DESERT],
     )
     for field, found, box, names in (
         ("terrain", terrain, TERRAIN.tolist(), TERRAIN_NAMES),
         ("token", list(position.tokens), [0, *TOKENS.tolist()], range(13)),
         ("harbour", harbours, HARBOURS.tolist(), HARBOUR_NAMES),
     ):
-        for kind, name in enumerate(names):
+        # What there is too much of comes first, since it has places to point at.
+        for kind in sorted(
+            range(len(names)), key=lambda each: found.count(each) <= box.count(each)
+        ):
             own, usual = found.count(kind), box.count(kind)
-            require(own == usual, f"it has {own} of the {field} {name}, and the game has {usual}")
+            if own != usual:
+                place = "harbour" if field == "harbour" else "tile"
+                places = [{place: at} for at, each in enumerate(found) if each == kind]
+                miscount = f"it has {own} of the {field} {names[kind]}, and the game has {usual}"
+                require(False, miscount, places=places)
         board[field] = found
-    require(position.tokens[terrain.index(DESERT)] == 0, "the desert's token must be 0")
+    desert = terrain.index(DESERT)
+    require(position.tokens[desert] == 0, "the desert's token must be 0", places=[{"tile": desert}])
     index_board(board)
     return board
 
@@ -140,7 +149,9 @@ def _bundles(
         _code(name, names, what)
     for name, most in zip(names, unpack(box), strict=True):
         used = sum(holding.get(name, 0) for holding in holdings)
-        require(used <= most, f"it takes {used} {name} cards, and the game has only {most}")
+        require(
+            used <= most, f"it takes {used} {name} cards, and the game has only {most}", key="cards"
+        )
     return [pack(holding.get(name, 0) for name in names) for holding in holdings]
 
 
@@ -170,7 +181,9 @@ def _note_discards(position: Position, rules: Rules, state: State) -> None:
     for seat in due:
         own = position.seats[seat]
         require(
-            2 * own.to_discard <= total(state["hand"][seat]), f"seat {seat} discards at most half"
+            2 * own.to_discard <= total(state["hand"][seat]),
+            f"seat {seat} discards at most half",
+            seat=seat,
         )
         state["to_discard"][seat], state["actor"] = own.to_discard, due[0]
 
@@ -181,7 +194,9 @@ def _note_winner(rules: Rules, state: State) -> None:
     standing = f"the mover has {points} points of the {rules.points_to_win} that win"
     must = "must be" if won else "cannot be"
     require(
-        capped or won == (state["phase"] == Phase.OVER), f"{standing}, so the phase {must} over"
+        capped or won == (state["phase"] == Phase.OVER),
+        f"{standing}, so the phase {must} over",
+        seat=int(state["mover"]),
     )
     if won:
         state["winner"] = state["mover"]

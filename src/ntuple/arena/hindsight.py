@@ -6,15 +6,17 @@ import numpy as np
 
 from ntuple.belief.engine import TRACKER
 from ntuple.belief.interface import BELIEF, EXPECTATION, Belief, expect_hands, reset_belief, witness
+from ntuple.belief.midgame import join_game
 from ntuple.belief.ranges import hand_ranges
 from ntuple.belief.worlds import sample_world
 from ntuple.compiler.intrinsics import assign
 from ntuple.compiler.jit import Array, Record, jit, new_record
 from ntuple.game.board import Board
+from ntuple.game.cards import FULL_BANK
 from ntuple.game.legal import MAX_ACTIONS
 from ntuple.game.records import Games
 from ntuple.game.replay import board_of, impossible_game, replay_move
-from ntuple.game.state import NOBODY, STATE, Phase, observe, reset_state
+from ntuple.game.state import NOBODY, STATE, Phase, State, new_state, observe
 from ntuple.game.streams import draw
 from ntuple.leaves.interface import Leaf
 from ntuple.leaves.positions import chances_of
@@ -43,11 +45,18 @@ class Hindsight:
 
     @classmethod
     def of(cls, games: Games, index: int) -> Self:
-        board, moves = board_of(games, index), games.moves_of(index)
+        board = board_of(games, index)
+        if game := cls.from_moves(board, new_state(board), games.moves_of(index)):
+            return game
+        raise impossible_game(games, index)
+
+    @classmethod
+    def from_moves(cls, board: Board, first: State, moves: np.ndarray) -> Self | None:
+        """None if one of them is impossible."""
         states = np.zeros(len(moves) + 1, STATE)
-        if not _fill_states(board, moves, states, np.zeros(MAX_ACTIONS, np.int64)):
-            raise impossible_game(games, index)
-        return cls(board, moves, states)
+        states[0] = first
+        possible = _fill_states(board, moves, states, np.zeros(MAX_ACTIONS, np.int64))
+        return cls(board, moves, states) if possible else None
 
     def chances(self, leaf: Leaf) -> np.ndarray:
         """Each seat's chance to win at each of `starts`, from the true cards."""
@@ -73,8 +82,15 @@ class Hindsight:
 
 
 @jit
+def take_seat(belief: Belief, board: Board, first: State, seen: State) -> None:
+    """For a belief that was just reset. A game may begin with cards in hand."""
+    if first.bank != FULL_BANK:
+        observe(board, first, belief.seat, seen)
+        join_game(belief, board, seen)
+
+
+@jit
 def _fill_states(board: Board, moves: Array, states: Array, scratch: Array) -> bool:
-    reset_state(board, states[0])
     for index in range(len(moves)):
         assign(states[index + 1], states[index])
         if not replay_move(board, states[index + 1], moves[index], scratch):
@@ -95,6 +111,7 @@ def _follow(
     seen: Record,
 ) -> None:
     reset_belief(belief.reset, (belief, board))
+    take_seat(belief, board, states[0], seen)
     start = 0
     for index in range(len(states)):
         if index:

@@ -60,20 +60,20 @@ def move_events(
         taken = {SEAT_NAMES[seat]: held[seat] for seat in range(rules.players) if seat != actor}
         yield events.Monopoly(player=name, resource=RESOURCE_NAMES[resource], taken=taken)
     elif kind == Kind.OFFER:
-        yield events.Holds(player=name, cards=_named(after["offered"]))
+        yield events.Holds(player=name, cards=named_cards(after["offered"]))
     elif kind in (Kind.ACCEPT, Kind.COUNTER):
-        yield events.Holds(player=name, cards=_named(terms_with(after, actor)[1]))
+        yield events.Holds(player=name, cards=named_cards(terms_with(after, actor)[1]))
     elif kind == Kind.CONFIRM:
-        gives, gets = map(_named, terms_with(before, first_of(move)))
+        gives, gets = map(named_cards, terms_with(before, first_of(move)))
         yield events.Trade(player=name, partner=SEAT_NAMES[first_of(move)], gives=gives, gets=gets)
     else:
         for player, old, new in zip(SEAT_NAMES, before["hand"], after["hand"], strict=True):
             if spent := excess(old, new):
-                yield events.Spend(player=player, cards=_named(spent))
+                yield events.Spend(player=player, cards=named_cards(spent))
             if gained := excess(new, old):
-                yield events.Gain(player=player, cards=_named(gained))
+                yield events.Gain(player=player, cards=named_cards(gained))
 
 
-def _named(cards: Cards) -> dict[str, int]:
+def named_cards(cards: Cards) -> dict[str, int]:
     named = zip(RESOURCE_NAMES, unpack(cards), strict=True)
     return {name: number for name, number in named if number}

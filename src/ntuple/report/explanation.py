@@ -87,7 +87,7 @@ def _largest_parts(splits: Sequence[Row]) -> list[Row]:
 
 def where_it_lies(splits: Sequence[Row]) -> list[str]:
     """A sentence for each split."""
-    sentences = []
+    sentences: list[str] = []
     for row in _largest_parts(splits):
         by, group, part = row["by"], row["group"], row["part"]
         whole = "it" if sentences else f"the {'loss' if _own_gain(splits) < 0 else 'gain'}"

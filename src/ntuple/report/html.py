@@ -17,6 +17,19 @@ _BOARD = ("elements", "board", "cards")  # of `viewer/`; every page's script beg
 _SCRIPTS = {  # by folder of templates
     "review": ("review",),
     "viewer": ("game", "seats", "moves", "departure", "list", "links", "viewer"),
+    "play": (
+        "server",
+        "places",
+        "seats",
+        "log",
+        "pickers",
+        "dock",
+        "hint",
+        "ending",
+        "draft",
+        "editor",
+        "table",
+    ),
 }
 
 

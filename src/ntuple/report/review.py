@@ -29,9 +29,6 @@ _ONE_GAME = "For one seat's game, the interval covers only the noise of the roll
 
 def review_page(result: Row, choices: pd.DataFrame, shown: int) -> bytes:
     """`choices` is the review's table."""
-    costly = choices[choices["preferred"] & (choices["gain"] > 0)]
-    listed = costly.sort_values("gain", ascending=False, kind="stable")["decision"][:shown]
-    by_decision = choices.groupby("decision")
     tables = [
         Table(name, f"By {column.heading.lower()}", [column, *_COUNTS], result[name])
         for name, column in _GROUPS.items()
@@ -42,10 +39,21 @@ def review_page(result: Row, choices: pd.DataFrame, shown: int) -> bytes:
         "summary": _summary(result),
         "notes": _notes(result),
         "tables": tables,
-        "costly": len(costly),
-        "entries": [_entry(by_decision.get_group(decision)) for decision in listed],
+        "costly": len(_costly(choices)),
+        "entries": costliest(choices, shown),
     }
     return encode(render("review.html", page=page))
+
+
+def costliest(choices: pd.DataFrame, shown: int) -> list[dict[str, Any]]:
+    """So many decisions of a review's table, as a page holds them."""
+    listed = _costly(choices).sort_values("gain", ascending=False, kind="stable")["decision"]
+    by_decision = choices.groupby("decision")
+    return [_entry(by_decision.get_group(decision)) for decision in listed[:shown]]
+
+
+def _costly(choices: pd.DataFrame) -> pd.DataFrame:
+    return choices[choices["preferred"] & (choices["gain"] > 0)]
 
 
 def show_review(result: Row, console: Console) -> None:

@@ -1,17 +1,4 @@
-import shutil
-
 import pytest
-
-OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, args=[OFFLINE])
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from ntuple.arena.hindsight import Hindsight
+from ntuple.arena.hindsight import Hindsight, take_seat
 from ntuple.arena.rollouts.roller import Line, Standpoint
 from ntuple.belief.keeping import allows
 from ntuple.compiler.jit import new_record
@@ -78,6 +78,7 @@ class Follower:
         self._kept_alive = install_player(search, self._agent, seat)
         self._offers, self._seen = search.settings.offers, new_record(STATE)
         sit_down(self._agent, game.board)
+        take_seat(self._agent.belief, game.board, game.states[0], self._seen)
 
     def advance(self, move: int) -> Standpoint:
         """To the position before that move."""

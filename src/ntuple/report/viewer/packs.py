@@ -83,6 +83,7 @@ def _game(game: Hindsight, leaf: Leaf | None, viewers: list[int]) -> dict[str, A
     return {
         "frames": changes(frames(game.states)),
         "starts": game.starts.tolist(),
+        "placements": int((game.states["phase"][game.starts] <= Phase.SETUP_ROAD).sum()),
         "chances": _percent(game.chances(leaf) if leaf else None),
         "views": views,
         "over": bool(game.states["phase"][-1] == Phase.OVER),

@@ -12,11 +12,12 @@ from ntuple.belief.log import format_event
 from ntuple.configs.schema import Config, Reference
 from ntuple.errors import UserError
 from ntuple.game.records import Games
-from ntuple.stages.browse.stored_games import games_file, stored_game
+from ntuple.stages.browse.stored_games import games_file, record_of, stored_game
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.outputs import free_path, write_file
 from ntuple.stages.framework.session import Session
 from ntuple.store.store import Store
+from ntuple.table.events import record_events
 
 Index = Annotated[int, Field(ge=0)]
 
@@ -41,14 +42,26 @@ def game_log(config: GameLogConfig, session: Session) -> GameLog:
     path = None
     if config.out not in (None, "-"):
         path = free_path(Path(config.out).expanduser(), config.overwrite)
-    games, index = find_game(session.store, config.data, config.game)
-    players = games.rules.players
+    store = session.store
+    run = None if games_file(store, config.data) else store.finished(config.data)
+    if run and run.stage == "play":
+        _check_number(config.game, 1)
+        record = record_of(store, run)
+        seed, players, events = (
+            record.seed,
+            record.rules.players,
+            record_events(record, config.seat),
+        )
+    else:
+        games, index = find_game(store, config.data, config.game)
+        seed, players = int(games.seed[index]), games.rules.players
+        events = game_events(games, index, config.seat)
     if config.seat is not None and config.seat >= players:
         raise UserError(f"seat is {config.seat}; this game has seats 0 to {players - 1}.")
-    lines = [format_event(event) for event in game_events(games, index, config.seat)]
+    lines = [format_event(event) for event in events]
     if path:
         write_file(path, "\n".join([*lines, ""]).encode())
-    return GameLog(int(games.seed[index]), len(lines), path, [] if path else lines)
+    return GameLog(seed, len(lines), path, [] if path else lines)
 
 
 def find_game(store: Store, data: str, number: int) -> tuple[Games, int]:
@@ -58,8 +71,10 @@ def find_game(store: Store, data: str, number: int) -> tuple[Games, int]:
         _check_number(number, len(games))
         return games, number
     run = store.finished(data)
-    if run.stage != "selfplay":
-        raise UserError(f"Run {run.id} is a `{run.stage}` run. data= takes a selfplay run.")
+    if run.stage not in ("selfplay", "play"):
+        raise UserError(f"Run {run.id} is a `{run.stage}` run. data= takes a selfplay or play run.")
+    if run.stage == "play" and record_of(store, run).position:
+        raise UserError(f"The game of run {run.id} began at a position. `ntuple view` opens it.")
     _check_number(number, store.result(run)["games"])
     return stored_game(store, run, number)
 

@@ -23,7 +23,10 @@ from ntuple.stages.learning import selfplay
 from ntuple.store.record import Run
 from ntuple.store.store import Store
 from ntuple.store.tables import GAMES_TABLE
+from ntuple.table.course import course_of
+from ntuple.table.saved import Record
 
+PERSON = "the person"  # at the table of `play`
 _Reader = Callable[[int], tuple[str, ShownGame]]
 
 
@@ -117,4 +120,22 @@ def _of_match(store: Store, run: Run, rules: Rules) -> tuple[int, _Reader, str]:
     return len(rows), game, f"Games left out, since they have no moves: {lost}." if lost else ""
 
 
-_BY_STAGE = {"selfplay": _of_selfplay, "match": _of_match, "evaluate": _of_evaluation}
+def record_of(store: Store, run: Run) -> Record:
+    """Of a `play` run."""
+    return parse(Record, store.config(run)["record"])
+
+
+def _of_play(store: Store, run: Run, rules: Rules) -> tuple[int, _Reader, str]:
+    record, bot = record_of(store, run), store.result(run)["player"]
+    players = [PERSON if seat == record.seat else bot for seat in range(rules.players)]
+    turns = ", ".join(dict.fromkeys(str(each.turn) for each in record.taken_back))
+    note = f"Moves were taken back in these turns: {turns}." if turns else ""
+    return 1, lambda _: ("", ShownGame(course_of(record), players)), note
+
+
+_BY_STAGE = {
+    "selfplay": _of_selfplay,
+    "match": _of_match,
+    "evaluate": _of_evaluation,
+    "play": _of_play,
+}

@@ -24,7 +24,7 @@ from ntuple.players.settings import MAX_CHOICES
 from ntuple.report.review import review_page, show_review
 from ntuple.sources.leaves import find_leaf, usual_leaf
 from ntuple.sources.players import PlayerFile, PlayerKeys
-from ntuple.stages.browse.stored_games import StoredGames, find_games, games_file
+from ntuple.stages.browse.stored_games import PERSON, StoredGames, find_games, games_file
 from ntuple.stages.framework.command import Command, from_json
 from ntuple.stages.framework.job import Block, Job
 from ntuple.stages.framework.lifecycle import run_stage
@@ -163,7 +163,7 @@ class _ChosenGames:
         played_by = {name: shown.game.board[name].item() for name in _HOSTS_RULES}
         self.rules = replace(source.rules, **played_by)
         run = store.finished(source.run) if source.run else None
-        self._ours = _CONTROL if run and run.stage == "evaluate" else None
+        self._ours = {"evaluate": _CONTROL, "play": PERSON}.get(run.stage) if run else None
         if run and run.stage == "match":
             self._ours = store.result(run)["player"]
         if isinstance(config.seat, int) and config.seat >= self.rules.players:

@@ -115,12 +115,12 @@ function outline(place, grown = 0) {
   };
 }
 
-/** Each has a `place`, a `kind` for its style, and perhaps a `badge`. An `outer` one can share its place. */
+/** Each has a `place`, a `kind` for its style, and perhaps a `badge`, beside it or `centred`. An `outer` one can share its place. */
 function drawMarks(marks) {
   const placed = marks.map((mark) => ({ ...mark, ...outline(mark.place, mark.outer ? 11 : 0) }));
   show("marks", placed.map(({ kind, tag, shape }) => svg("g", { class: `mark ${kind}` },
     svg(tag, { ...shape, class: "halo" }), svg(tag, { ...shape, class: "ring" }))));
-  show("badges", placed.filter(({ badge }) => badge).map(({ kind, badge, badges, outer }) =>
-    svg("g", { transform: moved(badges[outer ? 1 : 0]), class: `badge ${kind}` },
+  show("badges", placed.filter(({ badge }) => badge).map(({ place, kind, badge, badges, outer, centred }) =>
+    svg("g", { transform: moved(centred ? centreOf(place) : badges[outer ? 1 : 0]), class: `badge ${kind}` },
       svg("circle", { r: 25 }), label([0, 0], "initial", badge))));
 }

@@ -43,14 +43,14 @@ function factsOf(position, seat, roadLength) {
  * A move that was made, as its words and its outcome. Beside the fields of its action it has `actor`, `roll`, the
  * development card that was `drawn`, and `changes` to each seat's resources. What the viewer did not see is null.
  */
-function told({ kind, words, actor, seat, roll, drawn, changes }, nameOf = (each) => MAP.seats[each]) {
+function told({ kind, words, actor, seat, roll, drawn, changes, cards = 1 }, nameOf = (each) => MAP.seats[each]) {
   const got = (each) => cardsInWords(changes[each]), paid = (each) => cardsInWords(changes[each].map((count) => -count));
   const list = (cards, tell) => range(changes.length).filter(cards).map(tell).join("; ");
   switch (kind) {
     case "roll": return [`roll ${roll}`, list(got, (each) => `${got(each)} to ${nameOf(each)}`)];
     case "robber": return [words, seat === undefined ? "" : `took ${changes ? got(actor) : "a card"}`];
     case "buy_dev": return [words, drawn ? `drew a ${DEV_NOUNS[drawn]}` : ""];
-    case "discard": return [changes ? `discard ${paid(actor)}` : "discard a card", ""];
+    case "discard": return [changes ? `discard ${paid(actor)}` : `discard ${plural(cards, "card")}`, ""];
     case "confirm": return [words, `gave ${paid(actor)} for ${got(actor)}`];
     case "monopoly": return [words, list(paid, (each) => `${paid(each)} from ${nameOf(each)}`) || "nobody had any"];
     case "settlement": return [words, got(actor) && `got ${got(actor)}`];

@@ -100,12 +100,13 @@ class Game {
     return range(this.startOf(period + 1) - start).map((offset) => start + offset);
   }
 
-  get placements() {
-    return 2 * this.players.length;
+  /** A game that began at a position lacks the turns before it. */
+  startOfTurn(turn) {
+    return this.startOf(this.placements + Math.max(turn - this.get(0, "turn"), 0));
   }
 
   periodName(period) {
-    if (period < this.placements) return `Placement ${period + 1} of ${this.placements}`;
+    if (period < this.placements) return `Placement ${2 * this.players.length - this.placements + period + 1} of ${2 * this.players.length}`;
     return `Turn ${this.get(this.startOf(period), "turn")}`;
   }
 

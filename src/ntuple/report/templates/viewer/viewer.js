@@ -44,7 +44,7 @@ class View {
 
   /** For a link. In the opening, `move` counts from the start of the game. */
   place() {
-    const { game, at } = this, period = game.period(at), turn = period - game.placements;
+    const { game, at } = this, period = game.period(at), turn = period < game.placements ? -1 : game.get(game.startOf(period), "turn");
     const move = at - game.startOf(turn < 0 ? 0 : period);
     return { turn: turn < 0 ? "opening" : turn, move: move || "", game: this.side ? "control" : "", seat: MAP.seats[this.viewer] ?? "" };
   }
@@ -53,7 +53,7 @@ class View {
     this.side = this.pack.departure && game === "control" ? 1 : 0;
     part("viewer").value = MAP.seats.indexOf(seat);
     if (part("viewer").selectedIndex < 0) part("viewer").selectedIndex = 0;
-    const start = this.game.startOf(turn === "opening" ? 0 : this.game.placements + (parseInt(turn) || 0));
+    const start = turn === "opening" ? 0 : this.game.startOfTurn(parseInt(turn) || 0);
     this.go(turn === undefined ? this.pack.departure?.at ?? start : start + (parseInt(move) || 0));
   }
 
@@ -158,7 +158,7 @@ part("search").addEventListener("input", ({ target: { value } }) => {
   view.go(view.at);
 });
 part("turn").addEventListener("input", ({ target: { value } }) => {
-  if (value !== "") view.go(view.game.startOf(view.game.placements + Math.max(Math.trunc(value), 0)));
+  if (value !== "") view.go(view.game.startOfTurn(Math.trunc(value)));
 });
 part("slider").addEventListener("input", (event) => view.go(view.game.startOf(Number(event.target.value))));
 part("seats").addEventListener("click", (event) => {

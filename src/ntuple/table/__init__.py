@@ -1,0 +1,1 @@
+"""A person's game against bots: what `ntuple play` serves."""
