@@ -1,11 +1,12 @@
 """The functions of `ntuple` that are no commands: leaves, games and players as objects."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
 from ntuple.analysis.game import Game
+from ntuple.analysis.history import deal_by_events
 from ntuple.analysis.setting_up import rules_with, set_up
 from ntuple.bots.observation import Observation as Observation
 from ntuple.configs.composition import compose
@@ -60,15 +61,18 @@ def game_from(
     position: Mapping[str, Any],
     seed: int | None = None,
     rules: Mapping[str, Any] | None = None,
+    events: Sequence[Mapping[str, Any]] | None = None,
     **keys: Any,
 ) -> Game:
     """The game in a position, as `Game.position()` gives it. The keys are those of `new_game`.
 
     `seed` and `rules` change those of the position. An impossible position is refused. Each seat
-    knows only what it can see there. Cards that are only counted are dealt by the seed.
+    knows only what it can see there. Cards that are only counted are dealt by the seed. With a
+    seat's view, `events` are all that it has seen, from which it has then counted cards.
     """
     found = set_up(position, _changes(rules), None if seed is None else _seed(seed))
-    return Game._joined(*found, *seated(found.rules, keys))
+    beliefs = None if events is None else deal_by_events(found, position, events)
+    return Game._joined(*found, *seated(found.rules, keys), beliefs)
 
 
 def catanatron_player(color: Any, seed: int = 0, **keys: Any) -> Any:

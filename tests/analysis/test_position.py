@@ -7,7 +7,7 @@ import pytest
 
 import ntuple
 from ntuple.analysis.setting_up import set_up
-from ntuple.belief.keeping import allows
+from ntuple.belief.keeping import allows, save_belief
 from ntuple.game.state import STATE
 
 KEYS = {"leaf": "hand", "depth": 1}
@@ -56,6 +56,32 @@ def test_a_seats_view_gives_a_game_that_looks_the_same_to_that_seat(rules):
             break
         game.play()
     assert other_deals > 50
+
+
+@pytest.mark.parametrize("rules", [{}, {"players": 3, "face_down_discards": True}])
+def test_with_its_events_a_seat_knows_what_it_knew_in_the_game(rules):
+    game = ntuple.new_game(2, rules | {"trading": False}, **KEYS)
+    for turn in range(60):
+        game.play_turn()
+        if turn % 6 == 5:
+            seat = turn // 24
+            view, events = game.position(seat), game.events(seat)
+            twin = ntuple.game_from(view, seed=turn, events=events, **KEYS)
+            own, given = (each._table.agents[seat].belief for each in (game, twin))
+            assert allows(own, twin._state) and twin.position(seat) == view
+            assert sorted(save_belief(own)["live"]["chance"]) == pytest.approx(
+                sorted(save_belief(given)["live"]["chance"])
+            )
+    for wrong, cause in [
+        (events[:5], "do not lead to these hands"),
+        ([*events, {"event": "steal", "player": "pink", "from": "red"}], "unknown player"),
+        ([object()], "Event 0 cannot be followed"),
+        ("log.jsonl", "takes a list"),
+    ]:
+        with pytest.raises(ntuple.UserError, match=cause):
+            ntuple.game_from(view, events=wrong, **KEYS)
+    with pytest.raises(ntuple.UserError, match="one seat has its hand"):
+        ntuple.game_from(game.position(), events=events, **KEYS)
 
 
 @pytest.mark.parametrize(

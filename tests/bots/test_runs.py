@@ -1,6 +1,7 @@
 """Bots in the commands: the same games in any form, honest figures, and trust."""
 
 import json
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -13,7 +14,7 @@ from ntuple.arena.luck.other_dice import OtherDice
 from ntuple.arena.play import play_games
 from ntuple.configs.functions import as_function
 from ntuple.game.rules import Rules
-from ntuple.players.builders import Builder
+from ntuple.players.builders import Builder, RandomPlayer
 from ntuple.store.store import Store
 
 SHORT = {"points_to_win": 5}
@@ -181,3 +182,11 @@ def test_a_review_opens_a_bots_games_and_can_take_it_as_its_judge(write, usual):
     assert ntuple.review(games.run, **small | usual).decisions and not Path("ran").exists()
     judged = ntuple.review(games.run, judge="mine", config_dir="own", **small | usual)
     assert judged.decisions and judged.judge == "mine:decide" and Path("ran").exists()
+
+
+def test_the_process_in_the_docs_calls_the_search(write):
+    page = (Path(__file__).parents[2] / "docs" / "bot-protocol.md").read_text("utf-8")
+    code = page.partition("```python\n")[2].partition("```")[0]
+    bot = player(write("caller", code, command=[sys.executable, "caller.py"], timeout=600))
+    games = play_games(Rules(trading=False), [bot, *[RandomPlayer()] * 3], [1, 2])
+    assert games.winner.tolist() == [0, 0]

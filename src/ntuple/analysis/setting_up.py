@@ -73,12 +73,13 @@ def set_up(
 def rules_with(changes: Mapping[str, Any]) -> Rules:
     """Checking them takes milliseconds, so the rules that plain values give are kept."""
     if all(type(value) in (bool, int, str) for value in changes.values()):
-        return _kept_rules(tuple((key, value, type(value)) for key, value in changes.items()))
+        # With each type, since True equals 1.
+        return _kept_rules(tuple((k, v, type(v).__name__) for k, v in changes.items()))
     return override(Rules(), changes, "rules")
 
 
 @lru_cache(64)
-def _kept_rules(changes: tuple[tuple[str, object, type], ...]) -> Rules:
+def _kept_rules(changes: tuple[tuple[str, object, str], ...]) -> Rules:
     return override(Rules(), {key: value for key, value, _ in changes}, "rules")
 
 

@@ -96,12 +96,13 @@ class SteppedGame:
         state: State,
         player: Player,
         spare: list[Minds] | None = None,
+        beliefs: dict[int, Any] | None = None,
     ) -> Self:
-        """From a sound position. Each seat knows only what it can see there."""
+        """From a sound position. A seat knows only what it sees there, or else its saved belief."""
         game = cls(rules, player, seed, spare)
         game._boards = np.frombuffer(bytearray(board.tobytes()), _BOARD)
         game._states = np.frombuffer(bytearray(state.tobytes()), _STATE)
-        game._origin = Origin(state.tobytes(), joined=True)
+        game._origin = Origin(state.tobytes(), True, beliefs or {})
         return game
 
     def copy(self) -> Self:

@@ -52,7 +52,7 @@ def read_events(source: io.BufferedReader) -> Iterator[tuple[int, Event]]:
     try:
         while line := text.readline(MAX_LINE + 1):
             if line.strip() or len(line) > MAX_LINE:
-                yield number, _parse(line.removesuffix("\n"))
+                yield number, parse_event(line.removesuffix("\n"))
             number += 1
     except UnicodeError as error:
         raise LogError(number, "this is not valid text; save the log as UTF-8") from error
@@ -63,7 +63,7 @@ def read_events(source: io.BufferedReader) -> Iterator[tuple[int, Event]]:
             text.detach()
 
 
-def _parse(line: str) -> Event:
+def parse_event(line: str) -> Event:
     if len(line) > MAX_LINE:
         raise UserError(f"this line is longer than the limit of {MAX_LINE:,} characters")
     line.encode()  # fails on the surrogates that stand for bad bytes

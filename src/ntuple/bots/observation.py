@@ -8,7 +8,7 @@ import numpy as np
 
 from ntuple.analysis.game import Game
 from ntuple.analysis.position import seen_position
-from ntuple.arena.minds import BLANK, Origin
+from ntuple.arena.minds import BLANK
 from ntuple.belief.engine import TRACKER
 from ntuple.belief.export import logged_events
 from ntuple.belief.interface import BELIEF, reset_belief
@@ -71,8 +71,8 @@ class Observation:
         worlds, rules = np.zeros(1, STATE), self._rules
         _sample(self._tracker[0], self._sheets, key, worlds)
         player, spare = seated(rules, keys or {"leaf": _usual_leaf(rules)})
-        world = _World._joined(rules, seed, self._sheets[0]["board"], worlds[0], player, spare)
-        world._origin = Origin(world._origin.state, True, {self.seat: self._known})
+        board, beliefs = self._sheets[0]["board"], {self.seat: self._known}
+        world = _World._joined(rules, seed, board, worlds[0], player, spare, beliefs)
         world._memories = (*BLANK[: self.seat], self._memory, *BLANK[self.seat + 1 :])
         world._suggested = self._suggested
         return world
