@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from numbers import Integral
+from typing import TypeVar
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from ntuple.players.interface import Player
 from ntuple.players.search.player import Search
 from ntuple.statistics.intervals import Interval, Mean
 
+_Choice = TypeVar("_Choice")
 MAX_ROLLOUTS = 100_000
 MAX_CHOICES = 256
 _CLEARLY_BEHIND = Dropping(batch=32, sureness=4.0)
@@ -84,7 +86,7 @@ def rolled_out(
     return results
 
 
-def listed(choices: object) -> Sequence[object]:
+def listed(choices: Sequence[_Choice]) -> Sequence[_Choice]:
     if not isinstance(choices, Sequence) or isinstance(choices, str):
         raise UserError(f"choices is {choices!r}; it must be a list, such as game.candidates().")
     check_range("The number of choices", len(choices), 1, MAX_CHOICES)

@@ -37,7 +37,7 @@ def holds(ledger: Ledger, seat: int, cards: Cards) -> bool:
 def _learn_holding(ledger: Ledger, seat: int, cards: Cards) -> bool:
     if ledger.worlds:
         return keep_holding(ledger, seat, cards)
-    return bound_holding(ledger, seat, cards) and review_bounds(ledger)
+    return bound_holding(ledger, seat, cards) and revise_bounds(ledger)
 
 
 @jit
@@ -64,7 +64,7 @@ def draws_unseen(ledger: Ledger, taker: int, victim: int) -> bool:
         if outcome != Branching.TOO_MANY:
             return outcome == Branching.DONE
         bound_worlds(ledger)
-    return bound_draw(ledger, victim, taker) and review_bounds(ledger)
+    return bound_draw(ledger, victim, taker) and revise_bounds(ledger)
 
 
 @jit
@@ -80,7 +80,7 @@ def monopolises(ledger: Ledger, taker: int, victims: int, resource: int, taken: 
         return False
     ledger.sure[taker] += taken * one(resource)
     if not ledger.worlds:
-        return bound_removal(ledger, victims, resource, extra) and review_bounds(ledger)
+        return bound_removal(ledger, victims, resource, extra) and revise_bounds(ledger)
     return remove_extra(ledger, victims, resource, extra) if in_doubt else extra == 0
 
 
@@ -95,7 +95,7 @@ def monopolises_unseen(ledger: Ledger, taker: int, resource: int) -> None:
         gather_extra(ledger, taker, resource)
     else:
         bound_gathering(ledger, taker, resource)
-        review_bounds(ledger)
+        revise_bounds(ledger)
 
 
 @jit
@@ -108,7 +108,7 @@ def random_world(ledger: Ledger, key: int) -> World:
 
 
 @jit
-def review_bounds(ledger: Ledger) -> bool:
+def revise_bounds(ledger: Ledger) -> bool:
     """Check that some deal fits the bounds, and become exact again if only one joint hand does."""
     if shortfall(ledger.bounds):
         return False

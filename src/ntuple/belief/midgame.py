@@ -1,6 +1,6 @@
 """A seat that joins a game in the middle, and has seen none of its moves."""
 
-from ntuple.belief.evidence import holds, review_bounds
+from ntuple.belief.evidence import holds, revise_bounds
 from ntuple.belief.interface import Belief
 from ntuple.belief.ledger import PILE, ledger_at
 from ntuple.compiler.intrinsics import clear
@@ -30,7 +30,7 @@ def join_game(belief: Belief, board: Board, seen: State) -> None:
         bounds.unplaced[resource] = count(pool, resource)
         for holder in range(len(bounds.unknown)):
             bounds.most[holder, resource] = min(count(pool, resource), bounds.unknown[holder])
-    review_bounds(ledger)
+    revise_bounds(ledger)
     holds(ledger, seen.mover, seen.offered)
     for rival in range(board.players):
         if seen.willing >> rival & 1:

@@ -91,7 +91,7 @@ def _summary(result: Row) -> str:
 
 
 def _notes(result: Row) -> list[str]:
-    notes = {_MEANING: True, _NO_TRADES: result["trades_left_out"]}
+    notes = {result["note"]: result["note"], _MEANING: True, _NO_TRADES: result["trades_left_out"]}
     notes[_ONE_GAME] = result["seat_games"] == 1
     return [note for note, holds in notes.items() if holds]
 

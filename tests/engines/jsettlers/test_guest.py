@@ -9,6 +9,9 @@ from queue import Empty
 
 import pytest
 
+from ntuple.analysis.review.judging import Method, SeatGame, review_seat
+from ntuple.arena.hindsight import Hindsight
+from ntuple.arena.rollouts.roller import Playing
 from ntuple.defaults import shipped_config
 from ntuple.engines.jsettlers import games
 from ntuple.engines.jsettlers.connection import Inbox
@@ -61,6 +64,16 @@ def test_it_follows_a_recorded_game_and_makes_the_same_moves(follow, record):
     for fact in ("seat", "winner", "points", "turns"):
         assert getattr(game, fact) == record[fact]
     assert read_transcript(game.transcript).states[-1]["winner"] == record["winner"]
+
+
+def test_our_seat_in_a_recorded_game_can_be_reviewed(follow, v1):
+    game = outcome(follow(RECORDED[0]["seed"], RECORDED[0]["messages"])[0], RECORDED[0]["seed"])
+    hindsight = Hindsight(*read_transcript(game.transcript)[:3])
+    playing = Playing(RULES, v1, v1.leaf, horizon=3)
+    method = Method(playing, playing, choices=3, rollouts=2, checks=2, all_offers=False, seed=0)
+    rows, _ = review_seat(method, SeatGame(0, game.seat, "v1", hindsight))
+    kinds = Counter(row["kind"] for row in rows if row["played"])
+    assert kinds["opening"] == 2 and kinds["builds"] > 5 and kinds["robber"]
 
 
 def test_our_offers_and_the_robots_are_counted(follow):

@@ -124,7 +124,7 @@ def test_it_takes_the_control_of_an_evaluation_once_for_each_game(store):
         for lineup in ("mirror", "builders")
     )
     result = ntuple.review(mirror, store=store, **CHEAPEST)
-    assert (result.games, result.seat_games) == (2, 8)
+    assert (result.games, result.seat_games) == (2, 8) and "without the arm" in result.note
     table = ntuple.review(builders, games=1, store=store, **CHEAPEST).frame()
     assert set(table["player"]) == {"the control"}
     everybody = ntuple.review(builders, games=1, seat="all", store=store, **CHEAPEST)

@@ -107,7 +107,7 @@ def _valued_choices(job: Job, review: Artifacts, rules: Rules, leaves: list[Leaf
     table = REVIEW.read(review.path(DECISIONS_FILE))
     if table.empty:
         raise UserError("That review found no decisions to grade a leaf on.")
-    positions = table.groupby("game")["position"].first().to_dict()
+    positions = dict(zip(table["game"], table["position"], strict=True))
     games = (
         ValuedGame(number, rules, position, read_endings(review.path(endings_file(number))))
         for number, position in positions.items()

@@ -83,6 +83,7 @@ class StageLoss(_Loss):
 @dataclass(frozen=True)
 class ReviewResult(_Loss, StageResult):
     label: str  # of the games
+    note: str  # on which games these are
     judge: str
     rules: Rules
     trades_left_out: bool  # the games had player trades, and the checks none after the first turn
@@ -135,6 +136,7 @@ def review(config: ReviewConfig, session: Session) -> ReviewResult:
         counts["changed"] = int((~decisions["played"]).sum())
         result = {
             **{"label": source.name, "judge": judge, "rules": asdict(games.rules), **counts},
+            "note": source.note,
             "trades_left_out": games.rules.trading and config.trades == "none",
             "loss": loss,
             "kinds": losses_by(decisions, "kind", seat_games),
@@ -159,18 +161,17 @@ def review(config: ReviewConfig, session: Session) -> ReviewResult:
 class _ChosenGames:
     def __init__(self, config: ReviewConfig, source: StoredGames, store: Store) -> None:
         self._source, self._first, self._seat = source, config.game, config.seat
-        shown = source.game(config.game)[1]
-        played_by = {name: shown.game.board[name].item() for name in _HOSTS_RULES}
-        self.rules = replace(source.rules, **played_by)
-        run = store.finished(source.run) if source.run else None
+        self.rules, run = source.rules, store.finished(source.run) if source.run else None
         self._ours = {"evaluate": _CONTROL, "play": PERSON}.get(run.stage) if run else None
-        if run and run.stage == "match":
-            self._ours = store.result(run)["player"]
         if isinstance(config.seat, int) and config.seat >= self.rules.players:
             last = self.rules.players - 1
             raise UserError(f"seat is {config.seat}; these games have seats 0 to {last}.")
-        if shown.witness is not None and config.seat not in (None, shown.witness):
-            raise UserError("That engine hides the other seats' cards. Leave seat= out.")
+        if run and run.stage == "match":
+            self._ours, shown = store.result(run)["player"], source.game(config.game)[1]
+            played_by = {name: shown.game.board[name].item() for name in _HOSTS_RULES}
+            self.rules = replace(source.rules, **played_by)
+            if shown.witness is not None and config.seat not in (None, shown.witness):
+                raise UserError("That engine hides the other seats' cards. Leave seat= out.")
 
     def distinct(self) -> Iterator[tuple[int, list[int]]]:
         """With their seats. An evaluation stores a game of equal players once for each seat."""
@@ -203,7 +204,9 @@ def _find_judge(
     """Also the config that the run stores, and what to call the judge."""
     named = config.leaf or (config.judge and config.judge.leaf)
     leaf = find_leaf(store, named, rules) if named else usual_leaf(rules, "neural")
-    keys = PlayerKeys(player=config.judge, leaf=None, depth=config.depth, search=config.search)
+    keys = PlayerKeys(
+        player=config.judge, leaf=None, depth=config.depth, search=config.search, default_depth=None
+    )
     judge = keys.find_player(store, rules, leaf)
     judge.player.check_rules(rules)
     checking = Playing(rules, judge.player, leaf.leaf, config.horizon, config.trades != "none")
