@@ -35,6 +35,7 @@ _CHOICES, _REASONS = 4, 3
 _LEAST_GAIN = 5e-4  # of a reason that is worth reading
 _WORLDS = 3  # in which each choice's turn is ended, for its reasons
 _MOST_ENDINGS = 30  # of a choice; every one is compared with every one of another
+_MOST_CARDS = 20  # with more, ending a turn so many times would take seconds
 _HORIZON = 9
 ROLLOUT_OFFERS = 2
 """In the turn at hand. Somebody waits for these rollouts, and haggling would take most of that."""
@@ -100,8 +101,8 @@ class Adviser:
 
     def _reasons(self, at: Standpoint, lines: Sequence[Line]) -> list[list[Json]]:
         """For each choice but the first, what the leaf holds against it, beside the first."""
-        if len(lines) < 2:
-            return [[]]
+        if len(lines) < 2 or total(at.state["hand"][at.state["mover"]]) > _MOST_CARDS:
+            return [[] for _ in lines]
         best, *others = (self._endings(at, line) for line in lines)
         found: list[list[Json]] = [[]]
         for other in others:

@@ -21,7 +21,9 @@ from ntuple.table.sitting import Sitting
 
 _SHOWN_EVERY = 0.25  # seconds, while the bots go on
 _NOT_STORED = "The game could not be stored and reviewed"
-_QUICK_REPLY = 0.03  # seconds for which the answer to a move waits for the bots
+_QUICK_REPLY = (
+    0.03  # seconds that the answer to a move waits, so that quick bots cost no second drawing
+)
 
 
 class OutOfDate(UserError):
@@ -60,6 +62,7 @@ class Room:
         self._house, self._shelf, self._changed = house, shelf, threading.Condition()
         self._trouble: str | None = None  # that stopped the bots, until the person tries again
         self._closing: set[int] = set()  # the games that have gone to the store, or are on the way
+        self._revision, self._view, self._shown_at = "", b"", 0.0
         self._store_lock = threading.Lock()
         with self._changed:
             for saved in shelf.games.values():
@@ -76,9 +79,12 @@ class Room:
     def move(self, stamp: str, actions: Sequence[Action], declining: bool) -> None:
         with self._at(stamp) as sitting:
             sitting.choose(actions, declining)
-            self._trouble = None
-            self._show()
-            self._changed.wait_for(lambda: not self._bots_are_due(), _QUICK_REPLY)
+            self._trouble, self._shown_at, before = None, time.monotonic(), self._revision
+            if self._bots_are_due():
+                self._changed.notify_all()
+                self._changed.wait_for(lambda: self._revision != before, _QUICK_REPLY)
+            if self._revision == before:
+                self._show()
 
     def take_back(self, stamp: str) -> None:
         with self._at(stamp) as sitting:

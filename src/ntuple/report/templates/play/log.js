@@ -1,6 +1,6 @@
 // What has happened, by turn. All since the person's last move is set apart, here and on the board.
 
-const RECENT_TURNS = 12;
+const RECENT_TURNS = 8;
 let wholeLog = false;
 
 const news = () => game.log.slice(game.read);
@@ -41,6 +41,9 @@ function logLine(move) {
 }
 
 function drawLog() {
+  const drawn = `${game.stamp} ${wholeLog}`;
+  if (part("log").dataset.drawn === drawn) return;
+  part("log").dataset.drawn = drawn;
   const moves = game.log.map((move, index) => ({ ...move, fresh: index >= game.read && move.mover !== game.seat }));
   const turns = [...Map.groupBy(moves, ({ turn }) => turn).values()].reverse(), shown = wholeLog ? turns : turns.slice(0, RECENT_TURNS);
   show("log",

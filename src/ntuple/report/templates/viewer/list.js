@@ -24,9 +24,9 @@ class List {
 
   row({ title, note, lines }, index) {
     return html("li", { "data-entry": index, tabindex: -1, onclick: () => this.select(index) },
-      html("div", { class: "head" }, html("b", {}, title), html("span", { class: "figure" })),
-      lines.map((words, side) => html("div", { class: "line", title: words }, sideBadge(side), words)),
-      html("small", {}, note));
+      html("b", {}, title),
+      lines.map((words, side) => html("div", { class: "line" }, sideBadge(side), words)),
+      html("div", { class: "foot" }, html("small", {}, note), html("span", { class: "figure" })));
   }
 
   filter(name) {

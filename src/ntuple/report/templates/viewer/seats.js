@@ -29,7 +29,7 @@ function seatRow(view, position, seat) {
     html("div", { class: "who" },
       seatKey(seat), html("b", {}, capital(MAP.seats[seat])), html("bdi", {}, game.players[seat]),
       html("span", { class: "points" },
-        html("b", {}, game.get(at, "points", seat) + hidden), " points", hidden > 0 && !won && ` (${hidden} hidden)`),
+        html("b", {}, game.get(at, "points", seat) + hidden), " points"),
       won && html("span", { class: "winner" }, "winner")),
     handOf(game.holding(at, seat, viewer), counted),
     html("small", { class: "facts" },

@@ -4,10 +4,9 @@ class View {
   constructor(entry, pack) {
     Object.assign(this, { entry, pack, side: 0 });
     const { departure } = pack, seats = Object.keys(this.game.views), wasLimited = part("viewer").value;
-    const whose = (seat) => (departure ? `the mover, ${MAP.seats[seat]},` : MAP.seats[seat]);
     show("viewer",
       !pack.guessed && html("option", { value: "" }, "Show all cards"),
-      seats.map((seat) => html("option", { value: seat }, `Only what ${whose(seat)} knew`)));
+      seats.map((seat) => html("option", { value: seat }, `Only what ${MAP.seats[seat]} knew`)));
     if (wasLimited) part("viewer").value = seats.includes(wasLimited) ? wasLimited : seats[0];
     show("title", entry.title, html("small", {}, entry.about));
     part("departure").hidden = !departure;
