@@ -48,7 +48,7 @@ function drawMenu() {
     button("table", "Table", stopEditing, { "aria-pressed": !editing }),
     button("editor", "Set up", () => editing || startEditing(), { "aria-pressed": editing }),
     button("new-game", "New game", () => begin("/new-game", {}), { title: "An unfinished game is kept" }),
-    aside.length > 0 && choiceField("go-back", html("span", { class: "unseen" }, "Unfinished games"), [[null, "Go back to\u2026"], ...aside], null, (number) => begin("/go-back", { number })));
+    aside.length > 0 && choiceField("go-back", html("span", { class: "unseen" }, "Unfinished games"), [[null, "Resume"], ...aside], null, (number) => begin("/go-back", { number })));
 }
 
 function drawTableMarks() {
