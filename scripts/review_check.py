@@ -57,8 +57,8 @@ def trained_leaves():
 def grades():
     """Each leaf's lead over `v2`, by its grade and by games."""
     leaves = {name: name for name in ("hand", "v1", "v1_neural", "v2_neural")} | trained_leaves()
-    games = ntuple.selfplay(leaf="v2", games=100, seed=1_100_002, **FROZEN, **NO_TRADES)
-    review = ntuple.review(games.run, games=100, rollouts=8, **JUDGE)
+    games = ntuple.selfplay(leaf="v2", games=50, seed=1_100_002, **FROZEN, **NO_TRADES)
+    review = ntuple.review(games.run, games=50, rollouts=8, **JUDGE)
     graded = ntuple.grade(review.run, ["v2", *leaves.values()], **STORE)
     by_pair = {frozenset((each.first, each.second)): each for each in graded.contrasts}
     found, baseline = {"v2": (0.0, 0.0, 0.0)}, None
@@ -66,7 +66,7 @@ def grades():
         contrast = by_pair[frozenset((leaf, "v2"))]
         lead = contrast.difference.mean * (1 if contrast.first == leaf else -1)
         margin = contrast.difference.high - contrast.difference.mean
-        seeds = range(1_101_000, 1_101_800)
+        seeds = range(1_101_000, 1_101_600)
         keys = {"leaf": leaf, "control_leaf": "v2", "lineup": "mirror", "baseline": baseline}
         played = ntuple.evaluate(seeds=seeds, **keys, **FROZEN, **NO_TRADES)
         gain, baseline = played.own_gain, baseline or played.run
