@@ -133,8 +133,7 @@ def local(store, keys):
     run.terminate()
     report["status"] = run.wait()
     # This is the namespace's first process, so whatever outlives the run becomes its child.
-    # Ray's idle agents take a minute to notice.
-    wait_for(lambda: all(not line or "Agent" in line for line in descendants(1).values()))
+    wait_for(lambda: not any(descendants(1).values()))
     return report
 
 

@@ -36,6 +36,9 @@ def main() -> NoReturn:
         status = dispatch(sys.argv[1:])
     except KeyboardInterrupt as stop:
         print("\n".join(["Stopped.", *getattr(stop, "__notes__", [])]), file=sys.stderr, flush=True)
+        from ntuple.executors.ray_connection import disconnect
+
+        disconnect()
         # A thread inside compiled code cannot be interrupted, and a normal exit would wait for it.
         os._exit(_SIGNAL_EXIT + (signal.SIGTERM if type(stop) is _Terminated else signal.SIGINT))
     gc.freeze()

@@ -44,8 +44,7 @@ def connect(address: str | None, cores: int) -> None:
     import ray
 
     if _joined not in (None, (address, cores)):
-        ray.shutdown()
-        _joined = None
+        disconnect()
     if ray.is_initialized():
         return
     try:
@@ -58,6 +57,17 @@ def connect(address: str | None, cores: int) -> None:
         cause = " ".join(str(error).split())
         raise OSError(f"Cannot use Ray at {address or 'this machine'}: {cause}") from error
     _joined = (address, cores)
+
+
+def disconnect() -> None:
+    """End our connection, and any Ray that we started. If that is only orphaned, a process of it
+    that is still starting may never notice."""
+    global _joined
+    if _joined:
+        import ray
+
+        ray.shutdown()
+        _joined = None
 
 
 def _start_on_loopback(cores: int) -> None:
