@@ -11,6 +11,7 @@ search:
   sureness: 1.5
   opening_choices: 12
   opening_sites: 24
+  finishes_setup: false
   robber_moves: 10
   plans_robber_once: false
   prunes_plans: false

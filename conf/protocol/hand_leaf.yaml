@@ -5,8 +5,8 @@ defaults:
   - _self_
 
 name: hand_leaf
-# The shortlist of that study, and no short cuts
-search: {robber_moves: 4, plans_robber_once: false, prunes_plans: false, prunes_trades: false}
+search:  # the shortlists of that study, and no short cuts
+  {robber_moves: 4, opening_choices: 0, plans_robber_once: false, prunes_plans: false, prunes_trades: false}
 leaf: hand
 stages:
   - {name: main, seeds: 2000-2127, confirms: true}

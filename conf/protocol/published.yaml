@@ -6,8 +6,8 @@ defaults:
   - _self_
 
 name: published
-# The shortlist of that study, and no short cuts
-search: {robber_moves: 4, plans_robber_once: false, prunes_plans: false, prunes_trades: false}
+search:  # the shortlists of that study, and no short cuts
+  {robber_moves: 4, opening_choices: 0, plans_robber_once: false, prunes_plans: false, prunes_trades: false}
 stages:
   - {name: development, lineups: [builders], seeds: 0-63}
   - {name: confirmation, seeds: 800-863, confirms: true}

@@ -8,7 +8,11 @@ choices: 3    # it looks at so many choices at most,
 margin: 0.1   # if their odds are within this share of the best
 blend: 0.5    # the weight of what it finds, against the value at depth 1
 sureness: 0.0  # a choice this many standard errors behind gets no more samples; 0: all get all
-opening_choices: 0  # sites in the opening, whatever their odds; 0: choices and margin hold there too
+opening_choices: 8  # sites in the opening, whatever their odds; 0: choices and margin hold there too
+
+# At depth 1, judge the four best opening sites by a quick guess at the rest of the setup.
+# Games without player trades go without, since it would take a fifth of their time.
+finishes_setup: true
 
 # The lengths of the shortlists
 robber_moves: 10  # the published study of the switches has 4, as search=v2 does

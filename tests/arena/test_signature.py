@@ -4,7 +4,7 @@ from ntuple.players.switches.catalogue import SWITCHES_BY_NAME
 
 def test_play_has_not_changed_unannounced():
     """A commit that changes this says so, and gives the result of a match."""
-    assert signature() == "3b36878b6bc9"
+    assert signature() == "9efcfce98ef2"
 
 
 def test_every_switch_takes_part():

@@ -24,6 +24,7 @@ OTHER = {
     **{"blend": 1.0, "sureness": 0.1, "opening_choices": 8, "robber_moves": 1, "roads": 1},
     "plans_robber_once": True,
     "prunes_plans": True,
+    "finishes_setup": True,
     "prunes_trades": True,
     **{"opening_sites": 2, "offers": 1, "haggles": False, "trade_cards": 1, "trade_margin": 0.5},
     **{"card_worth": 0.5, "guards": False, "outbids": False, "accepts": False, "counters": False},
@@ -72,6 +73,7 @@ def matters(name, player, rules, games):
         ({"explore_noise": 0.0}, {}, set()),
         ({"depth": 1, "explore_noise": 0.0}, {}, DEPTH_2 | {"explore"}),
         ({}, {"trading": False}, TRADES),
+        ({"depth": 1}, {"trading": False}, DEPTH_2 | TRADES | {"finishes_setup"}),
         ({}, {"players": 2}, {"outbids"}),
         ({"depth": 1, "offers": 0}, {}, DEPTH_2 | {"haggles", "guards"}),
         ({"depth": 1, **SILENT}, {}, DEPTH_2 | {"outbids"}),
@@ -92,13 +94,15 @@ def matters(name, player, rules, games):
 def test_an_idle_setting_changes_no_move(changes, rules, idle):
     rules = Rules(**rules)
     player = search(replace(BUSY, **changes), rules)
+    idle = idle | {"finishes_setup"} if player.depth == 2 else idle
     assert {name for name in NAMES if player.settings.idle(name, rules)} == idle
     assert [name for name in idle if matters(name, player, rules, games=3)] == []
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_setting_that_is_not_idle_changes_moves(name):
-    player = search(BUSY, Rules(), "block_leader")
+    depth = 1 if name == "finishes_setup" else 2
+    player = search(replace(BUSY, depth=depth), Rules(), "block_leader")
     assert player.idle(name, Rules()) is None
     assert any(matters(name, player, Rules(), games) for games in (3, 40))
 

@@ -32,7 +32,7 @@ GAMES_OF_PLAYERS = {
     "eta": "abc1aa24b37b78f8",
     "fast": "b709575bfd8f7e4a",
     "random": "3fbd95ddc879102c",
-    "search": "b725da60bb5f4616",
+    "search": "4cec4567f0acd4df",
     "v1": "7e1e2ba9ea85e8ec",
     "v2": "b1c8236880c94482",
 }

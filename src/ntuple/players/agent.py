@@ -29,6 +29,7 @@ SETTINGS = record_type(
     blend=np.float64,
     sureness=np.float64,
     opening_choices=np.int64,
+    finishes_setup=np.bool_,
     robber_moves=np.int64,
     plans_robber_once=np.bool_,
     prunes_plans=np.bool_,

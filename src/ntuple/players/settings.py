@@ -40,6 +40,7 @@ class SearchSettings:
     blend: float = _DEFAULTS["blend"]
     sureness: float = _DEFAULTS["sureness"]
     opening_choices: int = _DEFAULTS["opening_choices"]
+    finishes_setup: bool = _DEFAULTS["finishes_setup"]
     robber_moves: int = _DEFAULTS["robber_moves"]
     plans_robber_once: bool = _DEFAULTS["plans_robber_once"]
     prunes_plans: bool = _DEFAULTS["prunes_plans"]
@@ -131,6 +132,10 @@ class SearchSettings:
                 f"it saves samples after the first {RACE_BATCH}, "
                 f"and search.worlds times search.scenarios is {samples}",
             ),
+            (("finishes_setup",), self.depth > 1, "depth 2 finishes the setup in any case"),
+            (("finishes_setup",), not rules.trading, "it acts only in games with player trades"),
+            (("finishes_setup",), self.opening_sites == 1, "search.opening_sites is 1"),
+            (("finishes_setup",), self.explore == 1, "search.explore is 1"),
             (("plans_robber_once",), self.robber_moves == 1, "search.robber_moves is 1"),
             (_OF_TRADES, not rules.trading, "it acts on player trades, and those are off"),
             (("haggles", "guards"), self.offers == 0, "it acts on offers, and search.offers is 0"),

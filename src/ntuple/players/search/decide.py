@@ -28,6 +28,7 @@ from ntuple.players.search.turn import choose_turn
 
 SEARCH_WORKSPACE = record_type(decision=DECISION, ahead=LOOKAHEAD)
 _workspace_at = record_reader(SEARCH_WORKSPACE)
+_QUICK_SITES = 4
 _shun, _rejudge = SHUN.call, REJUDGE.call
 
 
@@ -107,6 +108,8 @@ def _begin_decision(
     kept = settings.choices if deep else 1
     if deep and settings.opening_choices and in_setup(seen):
         kept = settings.opening_choices
+    if settings.depth == 1 and settings.finishes_setup and board.trading and in_setup(seen):
+        kept = 1 if explores else _QUICK_SITES
     clear_decision(
         decision,
         seen.mover if phase == Phase.ANSWER else agent.seat,

@@ -41,6 +41,7 @@ NODE = record_type(
     children=(np.int8, BUILD_KINDS),
     child=(np.int16, (BUILD_KINDS, MAX_SHORTLISTED_ROADS)),
     child_action=(np.int16, (BUILD_KINDS, MAX_SHORTLISTED_ROADS)),
+    best_place=(np.int8, BUILD_KINDS),  # among the children, with `prunes_plans`; or NONE
     draw=np.int16,  # its DRAW record, or NONE
     # The best way to end the turn here, without and with a development card, in one planning
     planning=np.int64,

@@ -23,7 +23,7 @@ from ntuple.players.agent import Agent
 from ntuple.players.policies import builder_action
 from ntuple.players.search.cache import aim, position_key, score_of
 from ntuple.players.search.decision import DECISION, Decision, clear_decision
-from ntuple.players.search.opening import choose_opening
+from ntuple.players.search.opening import choose_opening, guess_opening
 from ntuple.players.search.planner import within
 from ntuple.players.search.race import RACE, judge_race, settle_race, start_race
 from ntuple.players.search.rivals import study_rivals
@@ -47,7 +47,8 @@ def look_ahead(agent: Agent, decision: Decision, ahead: Record, board: Board) ->
     """The index of the best of the decision's choices."""
     settings, top = agent.settings, decision.choices[0].value
     least, world = within(top, settings.margin), decision.worlds[0]
-    close = decision.choice_count if in_setup(world) and settings.opening_choices else 1
+    whatever_their_odds = in_setup(world) and (settings.opening_choices > 0 or settings.depth == 1)
+    close = decision.choice_count if whatever_their_odds else 1
     while close < decision.choice_count and decision.choices[close].value >= least:
         close += 1
     if close == 1 or top >= 1:
@@ -143,7 +144,10 @@ def _finish_setup(agent: Agent, ahead: Record, board: Board, world: State, choic
     _play(board, ahead.state, choice, 0)
     while in_setup(ahead.state):
         decision = _open_decision(ahead)
-        choose_opening(agent, decision, board)
+        if agent.settings.depth == 1:
+            guess_opening(agent, decision, board)
+        else:
+            choose_opening(agent, decision, board)
         _play(board, ahead.state, decision.choices[0], 0)
     return _own_chance(agent, ahead, board)
 

@@ -22,6 +22,8 @@ from ntuple.players.search.decision import (
 from ntuple.players.search.tree import is_forbidden
 from ntuple.players.shortlists import consider, list_roads_among, start_list
 
+_GUESSED_SITES = 5
+
 
 @jit
 def choose_opening(agent: Agent, decision: Decision, board: Board) -> None:
@@ -31,7 +33,7 @@ def choose_opening(agent: Agent, decision: Decision, board: Board) -> None:
         prepend(choice, NONE)
         _improve_road(agent, decision, board, NONE, choice, 0)
         return
-    for place in range(_list_sites(agent, decision, board)):
+    for place in range(_list_sites(agent, decision, board, agent.settings.opening_sites)):
         settlement = decision.options[place]
         _settle(decision, board, settlement)
         road = decision.shortlist.actions[0]
@@ -46,9 +48,24 @@ def choose_opening(agent: Agent, decision: Decision, board: Board) -> None:
 
 
 @jit
-def _list_sites(agent: Agent, decision: Decision, board: Board) -> int:
+def guess_opening(agent: Agent, decision: Decision, board: Board) -> None:
+    """A later placement: the best of a few sites, by the score of its seat alone."""
+    state = decision.nodes[0].state
+    for place in range(_list_sites(agent, decision, board, _GUESSED_SITES)):
+        _settle(decision, board, decision.options[place])
+        road = decision.shortlist.actions[0]
+        apply_move(board, state, road)
+        odds = seat_odds(agent.leaf, board, state, decision.seat, decision.scratch_view)
+        if is_wanted(decision, odds):
+            choice = add_choice(decision, odds)
+            prepend(choice, road)
+            prepend(choice, decision.options[place])
+
+
+@jit
+def _list_sites(agent: Agent, decision: Decision, board: Board, limit: int) -> int:
     state, shortlist = decision.worlds[0], decision.shortlist
-    start_list(shortlist, agent.settings.opening_sites)
+    start_list(shortlist, limit)
     sites = state.open_sites
     while sites:
         vertex = lowest_bit(sites)

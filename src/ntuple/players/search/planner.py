@@ -38,7 +38,7 @@ from ntuple.game.cards import (
 )
 from ntuple.game.legal import settlement_places
 from ntuple.game.rules import MAX_SEATS
-from ntuple.game.state import AWARD_POINTS, all_points
+from ntuple.game.state import all_points
 from ntuple.leaves.evaluator import odds_of
 from ntuple.players.agent import AGENT, Agent
 from ntuple.players.search.cache import score_of
@@ -236,15 +236,18 @@ def _build(
     if node.children[build] == NONE:
         expand(agent, decision, board, parent, build)
     leader, highest, first = NONE, -1.0, decision.step_count
-    for place in range(node.children[build]):
+    places = _places_for(decision, node, build, left)
+    while places:
+        place = lowest_bit(places)
+        places &= places - 1
         child, option = node.child[build, place], node.child_action[build, place]
         added = _add_step(agent, decision, child, left, index, option, lots, taken)
         if added != NONE:
             value = _judge_ending(agent, decision, board, added)
             leader, highest = either(value > highest, added, leader), max(value, highest)
-    all_judged = highest >= 0 and decision.step_count - first == node.children[build]
-    if agent.settings.prunes_plans and all_judged and node.children[build] > 1:
-        _narrow(decision, board, node, build, first, leader)
+    all_judged = decision.step_count - first == node.children[build] and not node.state.free_roads
+    if agent.settings.prunes_plans and all_judged and leader != NONE:
+        node.best_place[build] = leader - first
     if first == decision.step_count or (
         total(left) < total(ROAD_COST) and not node.state.free_roads
     ):
@@ -261,22 +264,20 @@ def _build(
         step.purchases = _within_means(decision, decision.nodes[step.node], left)
 
 
-@jit
-def _narrow(
-    decision: Decision, board: Board, node: Record, build: int, first: int, leader: int
-) -> None:
-    """Other hands try only the best place, and the best road that leads to a site."""
-    if all_points(node.state, decision.seat) + AWARD_POINTS >= board.points_to_win:
-        return  # any place may be the one that wins
-    opener, highest = leader, -1.0
-    for added in range(first, decision.step_count if build == Build.ROAD else first):
-        child = decision.nodes[decision.steps[added].node]
-        if child.best_value[_END] > highest and settlement_places(child.state, decision.seat):
-            opener, highest = added, child.best_value[_END]
-    for place, added in enumerate((leader, opener)):
-        step = decision.steps[added]
-        node.child[build, place], node.child_action[build, place] = step.node, step.action
-    node.children[build] = 1 + (opener != leader)
+@inlined
+def _places_for(decision: Decision, node: Record, build: int, left: Cards) -> int:
+    """A mask of the children to try. The best with one hand stands for all, but for roads that
+    the cards left could follow up."""
+    best, seat = node.best_place[build], decision.seat
+    if best == NONE or (build == Build.ROAD and covers(left, ROAD_COST)):
+        return (1 << node.children[build]) - 1
+    places = 1 << best
+    if build == Build.ROAD and _within_means(decision, node, left) >> Build.SETTLEMENT & 1:
+        sites = settlement_places(node.state, seat)
+        for place in range(node.children[build]):
+            child = decision.nodes[node.child[build, place]]
+            places |= (settlement_places(child.state, seat) != sites) << place
+    return places
 
 
 @inlined

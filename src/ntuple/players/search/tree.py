@@ -48,6 +48,7 @@ def new_root(decision: Decision, board: Board, state: State) -> int:
 def _open(agent: Agent, decision: Decision, board: Board, node: Record) -> None:
     aim(agent, board, node.state, node.key, decision.seat, node.state.dev[decision.seat], node.own)
     node.children.fill(NONE)
+    node.best_place.fill(NONE)
     node.draw = node.planning = NONE
     node.won = all_points(node.state, decision.seat) >= board.points_to_win
 
