@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
@@ -139,10 +140,13 @@ def _work(config: FitConfig, material: Material, job: Job) -> dict[str, Any]:
 def _visits(
     config: FitConfig, data: TrainingData, total: int, done: int
 ) -> Iterator[tuple[Games, Visit]]:
-    for index in range(done, total):
-        pass_number, place = divmod(index, len(data))
-        shard, seed = data.shuffled(config.seed, pass_number)[place]
-        yield data[shard], Visit(index + 1, total, pass_number, seed)
+    order = (
+        (pass_number, *each)
+        for pass_number in range(total // len(data))
+        for each in data.shuffled(config.seed, pass_number)
+    )
+    for number, (pass_number, shard, seed) in islice(enumerate(order, 1), done, None):
+        yield data[shard], Visit(number, total, pass_number, seed)
 
 
 def show_fit(result: FitResult, console: Console) -> None:
