@@ -34,7 +34,7 @@ def changed_games(arm, control, others, seeds, seat=1, rules=RULES):
 
 @pytest.mark.parametrize("switch", sorted(set(SWITCHES_BY_NAME) - {"heed"}))
 def test_each_switch_among_rivals_who_react(switch):
-    control = Search(v1_tables(), SearchSettings(depth=1, usual_turns=40))
+    control = Search(v1_tables(), SearchSettings(depth=1, usual_turns=40, robber_moves=4))
     arm = Search(control.leaf, control.settings, (switch,))
     others = Lineup("retaliators", ("retaliator",) * 2).fill(control, 4)
     assert changed_games(arm, control, others, range(24)) > 0

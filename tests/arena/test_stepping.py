@@ -113,7 +113,7 @@ def test_a_counter_offer_is_played_or_refused_with_its_reason():
     while (offered := game.play()).kind != "offer":
         pass
     mover, hand = (game.seat - 1) % 4, game.hands[game.seat]
-    held = next(name for name in hand if hand[name] and name not in offered.give)
+    held = next(name for name in hand if hand[name] and name not in offered.give + offered.take)
     for give, take, cause in [
         ((held,) * 19, offered.give, "does not hold"),
         ((held,), (), "each side"),

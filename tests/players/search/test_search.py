@@ -111,7 +111,7 @@ def test_the_longest_shortlists_and_largest_hands_fit():
 
 def test_opening_choices_widens_the_opening_and_nothing_else():
     def games(**settings):
-        table = [search(2, **settings), *[Builder()] * 3]
+        table = [search(2, **{"opening_choices": 0} | settings), *[Builder()] * 3]
         played = play_games(Rules(trading=False), table, range(12))
         return [played.moves_of(game).tolist() for game in range(12)]
 
