@@ -86,7 +86,8 @@ class Labeller:
             batches.append((episodes, rows))
             if rollouts:
                 rollouts.branch(writer, episodes, own)
-        return Draft(Samples(*(array[: writer.work["rows"]] for array in writer.samples)), batches)
+        written = (array[: writer.work["rows"]].copy() for array in writer.samples)
+        return Draft(Samples(*written), batches)
 
 
 def _room(games: Games, chosen: np.ndarray, target: Target) -> int:

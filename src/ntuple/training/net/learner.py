@@ -108,7 +108,7 @@ class NetLearner(Learner):
     ) -> Samples:
         if ahead is None:
             return self._labeller().label(games, part, seed, self._workers)
-        drafts = (each.result() for each in ahead)
+        drafts = (ahead.pop(0).result() for _ in range(len(ahead)))  # each is let go once used
         executor = ThreadExecutor(self._workers)
         return joined(list(executor.map(Labeller.complete, self._labeller(), drafts)))
 
