@@ -91,7 +91,7 @@ def main() -> None:
     print(f"A trivial bot: {decisions_per_s(options.seconds):,.0f} decisions a CPU-second")
 
     game = ntuple.new_game(0)
-    while game.turn < 50:
+    while game.turn < 30:
         game.play_turn()
 
     def first_actions(moves: int = 200) -> None:
@@ -100,7 +100,7 @@ def main() -> None:
             line.play(line.legal_actions()[0])
 
     print(f"new_game: {microseconds(lambda: ntuple.new_game(1), 10_000):.1f} microseconds")
-    print(f"copy(), in turn 50: {microseconds(game.copy, 100_000):.1f} microseconds")
+    print(f"copy(), in turn 30: {microseconds(game.copy, 100_000):.1f} microseconds")
     print(f"legal_actions() and play(): {microseconds(first_actions, 500) / 200:.1f} microseconds")
 
 
