@@ -51,16 +51,6 @@ def _type_contents(typing: Any, wrapped: Any) -> Any:
 contents = intrinsic(_type_contents)
 
 
-@intrinsic
-def address_in_kernel(typing: Any, record: Any) -> Any:
-    """What `pointers.address_of` gives in Python."""
-
-    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
-        return builder.ptrtoint(args[0], context.get_value_type(types.int64))
-
-    return types.int64(record), generate
-
-
 def _always(implementation: Any) -> Callable[..., Any]:
     """Numba asks which function to compile for given types, of something with its signature."""
     return wraps(implementation)(lambda *arguments, **keywords: implementation)

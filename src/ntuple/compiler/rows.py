@@ -7,12 +7,13 @@ from llvmlite import ir
 from numba.core import types
 
 from ntuple.compiler.intrinsics import intrinsic
-from ntuple.compiler.jit import record_type
+from ntuple.compiler.jit import CACHE_LINE, record_type
 
 
 def line_record_type(**fields: Any) -> np.dtype:
     """A record that fills whole cache lines, so that each of an array starts on one."""
-    return record_type(**fields, padding=(np.uint8, -record_type(**fields).itemsize % 64 or 64))
+    padding = -record_type(**fields).itemsize % CACHE_LINE or CACHE_LINE
+    return record_type(**fields, padding=(np.uint8, padding))
 
 
 def row_swapper(width: int) -> Any:

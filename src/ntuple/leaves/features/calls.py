@@ -2,7 +2,6 @@
 
 from ntuple.compiler.intrinsics import assign
 from ntuple.compiler.jit import Record, jit
-from ntuple.compiler.opaque import address_in_kernel
 from ntuple.compiler.pointers import Slot, record_address, record_reader
 from ntuple.game.board import BOARD, Board
 from ntuple.game.cards import Cards
@@ -33,7 +32,7 @@ def measure_by(
 @jit
 def keep_position(view: View, board: Board, state: State, seat: int) -> None:
     """In `prepare`, for the functions that read the hand."""
-    view.board, view.seat = address_in_kernel(board), seat
+    view.board, view.seat = record_address(board), seat
     assign(view.state, state)
 
 
