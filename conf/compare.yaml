@@ -1,4 +1,4 @@
-# Show runs side by side, pool evaluations, and show how the configs differ.
+# Show runs side by side, with the differences between their arms and their configs.
 # @stage evaluation.compare
 # @python compare(runs)
 defaults:

@@ -11,12 +11,14 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
+import yaml
 
 import ntuple
 from ntuple.analysis.position import POSITION_FORMAT
 from ntuple.belief.events import LOG_FORMAT
 from ntuple.bots.process_bot import BOT_PROTOCOL
 from ntuple.configs.commands import COMMANDS, load_command
+from ntuple.configs.migration import migrated
 from ntuple.configs.schema import parse
 from ntuple.defaults import shipped_config
 from ntuple.game.records import GAMES_FORMAT, Games
@@ -28,7 +30,7 @@ from ntuple.sources.inputs import stored_config
 from ntuple.stages.evaluation.comparison import Comparison, EvaluateConfig
 from ntuple.stages.evaluation.evaluate import load_evaluation
 from ntuple.stages.framework.plan import Finished
-from ntuple.stages.study.protocol import PROTOCOL_FORMAT
+from ntuple.stages.study.protocol import PROTOCOL_FORMAT, Protocol
 from ntuple.store.record import STORE_FORMAT
 from ntuple.store.store import Store
 from ntuple.store.tables import DEPARTURES, GAMES_TABLE, REVIEW
@@ -132,7 +134,7 @@ def test_an_old_store_opens_and_takes_new_runs(cli, old_store, facts):
     assert len(compared["rows"]) == len(facts["runs"])
     assert cli.json("export", "run=best", "out=.", store)["sha256"] == facts["leaf_sha256"]
     page = Path(cli.json("report", f"run={by_stage['study']}", store)["path"]).read_text("utf-8")
-    assert by_stage["train"] in page
+    assert by_stage["train"] in page and "keeps its own rule" in page
 
     heir = cli.json("train", f"data={by_stage['selfplay']}", "init=best", "curve.games=0", store)
     ancestry = cli.json("lineage", f"run={heir['run']}", store)["runs"]
@@ -160,6 +162,22 @@ def test_an_old_finished_run_resumes_to_its_result(cli, old_store, facts):
         assert cli.json("resume", f"run={run}", f"store={old_store}")["stage"] == stage
 
 
+def test_an_old_protocol_keeps_its_rule_and_its_checksum(cli, old_store):
+    (run,) = old_store.of_stage("study")
+    stored, store = old_store.result(run), f"store={old_store}"
+    opened = cli.json("resume", f"run={run.id}", store)
+    assert (opened["corrected"], opened["rows"][0]["verdict"]) == (
+        False,
+        stored["rows"][0]["verdict"],
+    )
+    assert "keeps its own rule" in cli("resume", f"run={run.id}", store).out
+    written = yaml.safe_load(old_store.artifacts(run).read_text("protocol.yaml"))
+    for each in (stored_config(old_store, run), migrated({"protocol": written})):
+        protocol = parse(Protocol, each["protocol"])
+        assert not protocol.adoption.corrected
+        assert protocol.sha256() == stored["protocol_sha256"]
+
+
 @pytest.mark.parametrize("old", ["d1b980e"], indirect=True)
 def test_every_run_of_the_second_release_reproduces(cli, old_store, facts, store):
     for run, stage in facts["runs"].items():
@@ -176,6 +194,8 @@ def test_an_evaluation_of_the_second_release_pools_with_a_new_one_and_lends_to_i
     keys |= {"arm": "leader", "store": str(old_store)}
     new = ntuple.evaluate(seeds="8-9", baseline=run.id, **keys).run
     assert ntuple.compare([run.id, new], pool=True, store=str(old_store)).pooled[0].games == 32
+    other = ntuple.evaluate(seeds=stored["seeds"], **keys | {"arm": "need"}).run
+    assert ntuple.compare([run.id, other], store=str(old_store)).contrasts[0].shared_seeds == 2
 
 
 @pytest.mark.parametrize("old", ["d1b980e"], indirect=True)

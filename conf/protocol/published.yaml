@@ -14,4 +14,5 @@ stages:
 # An arm goes on, in both lineups, if its pooled effect is positive and its low end within reach of 0.
 extension: {lineup: builders, reach: 0.03, seeds: 864-927}
 combination: {seeds: 928-991}  # the extended arms together
-adoption: {gain: 0.03, cost: 1.25}
+# That study's own rule: each verdict goes by one interval, with no correction for the arms tried.
+adoption: {gain: 0.03, cost: 1.25, corrected: false}

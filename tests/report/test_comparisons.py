@@ -67,10 +67,10 @@ def test_inconclusive_verdicts_are_no_replication(capsys):
         {"arm": "need", "lineup": "x", "verdicts": {"a": a, "b": b}, "holds": a == b}
         for a, b in pairs
     ]
-    show_table(agreement_table(rows, ["a", "b"]), plain_console())
+    show_table(agreement_table(rows, {"a": "a", "b": "b"}), plain_console())
     lines = [line for line in capsys.readouterr().out.splitlines() if line.startswith("need")]
     assert [line.split(maxsplit=4)[-1].strip() for line in lines] == ["yes", "no", "nothing shown"]
-    assert agreement_table(rows, ["a", "b"]).csv().endswith("True\n")
+    assert agreement_table(rows, {"a": "a", "b": "b"}).csv().endswith("True\n")
 
 
 def test_evaluate_does_not_import_matplotlib():

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from ntuple.arena.pairs import TALLIES
-from ntuple.statistics.estimates import effect_difference, estimate, per_seed, seeds_needed
+from ntuple.statistics.estimates import effects, estimate, per_seed, seeds_needed
 
 
 def seed_of(a, b, baseline, seed=5, luck=0.0):
@@ -60,24 +60,24 @@ def test_an_arm_that_wins_every_game_is_not_known_to_win_them_all():
     found, missed = estimate(games), 1 - 0.05 ** (1 / 40)
     assert 0.95 < found.effect.low < 1 - 0.25 * missed
     assert found.own_gain.low < 0.5 < found.own_gain.high
-    assert effect_difference(games, games).error > 0
+    assert effects(games).mean().interval() == found.effect
     assert seeds_needed(games, 0.01) > 40
 
 
-def study_of(effects):
+def study_of(signs):
     """A seed for each of 1, 0 or -1: the arm takes a game from the control, or loses one to it."""
     same = [0, 1, 2, 3]
     halves = {1: [0, 0, 2, 3], 0: same, -1: [1, 1, 2, 3]}
     kinds = pd.concat([seed_of(halves[kind], same, same) for kind in (-1, 0, 1)])
-    rows = 8 * (np.asarray(effects)[:, None] + 1) + np.arange(8)
+    rows = 8 * (np.asarray(signs)[:, None] + 1) + np.arange(8)
     games = kinds.iloc[rows.ravel()].reset_index(drop=True)
     return games.assign(seed=games.index // 8)
 
 
 @pytest.mark.parametrize(("decisive", "rare"), [(29, True), (30, False)])
 def test_intervals_are_widened_until_30_seeds_are_decisive(decisive, rare):
-    effects = np.arange(100) < decisive
-    found, plain = estimate(study_of(effects)), stats.ttest_1samp(0.25 * effects, 0)
+    signs = np.arange(100) < decisive
+    found, plain = estimate(study_of(signs)), stats.ttest_1samp(0.25 * signs, 0)
     assert (found.rare, found.decisive_seeds) == (rare, decisive)
     assert found.effect.mean == pytest.approx(0.25 * decisive / 100)
     widening = found.effect.high - plain.confidence_interval().high
@@ -92,20 +92,3 @@ def test_the_interval_covers_an_effect_that_few_seeds_show(open_ended):
     for rate in (0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1):
         covers = [each.low <= 0.25 * rate <= each.high for each in found]
         assert stats.binom.pmf(counts, 64, rate) @ covers >= 0.95
-
-
-def table_with(effects, first_seed):
-    """Every seed is decisive, and its luck leaves this effect."""
-    seeds = np.arange(len(effects)) + first_seed
-    fixed = {"half": "A", "winner_slot": 0, "baseline_winner_slot": 0, "luck_1": 0.0}
-    return pd.DataFrame({"seed": seeds.repeat(8), "luck_0": 1 - effects.repeat(8), **fixed})
-
-
-def test_a_difference_of_effects_is_paired_where_the_seeds_are_shared():
-    shared, one, other = np.random.default_rng(0).normal(0, 0.1, (3, 200))
-    first, second = shared + one, shared + other
-    paired = effect_difference(table_with(first, 0), table_with(second, 0))
-    assert paired.p_value() == pytest.approx(stats.ttest_rel(first, second).pvalue)
-    apart = effect_difference(table_with(first, 0), table_with(second[:120], 500))
-    welch = stats.ttest_ind(first, second[:120], equal_var=False)
-    assert apart.value / apart.error == pytest.approx(welch.statistic, rel=0.01)

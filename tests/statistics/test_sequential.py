@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from ntuple.statistics.estimates import FEW_SEEDS
 from ntuple.statistics.intervals import Mean
+from ntuple.statistics.samples import FEW_SEEDS
 from ntuple.statistics.sequential import sprt
 
 LOOK, MOST_SEEDS = 32, 4096

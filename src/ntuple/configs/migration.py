@@ -23,6 +23,8 @@ def migrated(value: Any, key: str = "") -> Any:
     node = {name: migrated(each, name) for name, each in value.items()}
     if key == "search":
         return {name: each for name, each in node.items() if name not in _REMOVED}
+    if key == "protocol" and node.get("format") == 1 and isinstance(node.get("adoption"), Mapping):
+        node["adoption"].setdefault("corrected", False)
     if key == "net" and node.keys() & _TWO_LAYERS:
         widths = [node.pop(name, usual) for name, usual in _TWO_LAYERS.items()]
         node["layers"] = node.get("layers") or widths

@@ -1,10 +1,8 @@
 """What each arm of a report does, from the configs that its evaluations stored."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import takewhile
-from pathlib import PurePath
 
 import yaml
 
@@ -15,15 +13,15 @@ from ntuple.report.table import Column, Row, Table
 Settings = dict[str, set[str]]  # by dotted key: a value, or the members of a list
 
 
-def arm_table(evaluations: Sequence[Row]) -> Table:
-    """Each has its `label`, its config's `arm`, and `sides`: what else sets the two apart."""
+def arm_table(evaluations: Sequence[Row], leaf_label: Callable[[str], str]) -> Table:
+    """Each has its `label` and its `config`."""
     rows, shipped = {}, list(_shipped_arms())
     for each in evaluations:
-        own = _settings(each["arm"].values())
+        own = _settings(each["config"]["arm"].values())
         purposes = [purpose for settings, purpose in shipped if _includes(own, settings)]
         row = {
             "arm": each["label"],
-            "does": " ".join([*purposes, *each["sides"]]),
+            "does": " ".join([*purposes, *_sides(each["config"], leaf_label)]),
             "settings": "; ".join(f"{key}: {', '.join(sorted(own[key]))}" for key in sorted(own)),
         }
         rows[tuple(row.values())] = row
@@ -60,16 +58,7 @@ def _values(node: Row, prefix: str) -> Iterator[tuple[str, str]]:
                 yield prefix + key, str(member)
 
 
-def arms_of(evaluations: list[Row]) -> Table:
-    return arm_table(
-        [
-            {"label": each["label"], "arm": each["config"]["arm"], "sides": _sides(each["config"])}
-            for each in evaluations
-        ]
-    )
-
-
-def _sides(config: Row) -> list[str]:
+def _sides(config: Row, leaf_label: Callable[[str], str]) -> list[str]:
     """What sets an evaluation's player apart from its control, besides the arm."""
 
     def settings(player: Row, leaf: str | None, depth: int | None) -> Row:
@@ -85,13 +74,6 @@ def _sides(config: Row) -> list[str]:
     for key in ours:
         values = ours[key], theirs.get(key)
         if None not in values and values[0] != values[1]:
-            own, other = (leaf_name(str(each)) if key == "leaf" else each for each in values)
+            own, other = (leaf_label(str(each)) if key == "leaf" else each for each in values)
             sentences.append(f"Its {key} is {own}, and the control's is {other}.")
     return sentences
-
-
-def leaf_name(reference: str) -> str:
-    """A page is sent to others, so it names no folder. It drops a checksum, and cuts a UUID."""
-    if re.fullmatch("[0-9a-f]{32}", reference):
-        return reference[:8]
-    return PurePath(re.sub("@[0-9a-f]{12}$", "", reference)).name

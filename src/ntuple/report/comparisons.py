@@ -9,10 +9,10 @@ from ntuple.report.result_tables import (
     COLUMNS,
     DIAGNOSTICS,
     LINEUP,
-    agreement_table,
     caveats,
-    difference_table,
     flat,
+    rule_in_words,
+    study_tables,
 )
 from ntuple.report.table import Row, Table
 from ntuple.report.terminal import show_columns, show_notes, table
@@ -37,11 +37,10 @@ def show_study(result: Row, console: Console) -> None:
         console.print(f"Protocol {result['protocol']}, under leaf {leaf}")
         show_verdicts([row for row in result["rows"] if row["leaf"] == leaf], console)
         console.print()
-    if result["agreement"]:
-        show_table(agreement_table(result["agreement"], leaves), console)
-    if result["differences"]:
+    show_notes([rule_in_words(result["corrected"])], console)
+    for shown in study_tables(result, {leaf: leaf for leaf in leaves}):
         console.print()
-        show_table(difference_table(result["differences"]), console)
+        show_table(shown, console)
     for warning in result["warnings"]:
         console.print(warning)
     console.print(f"protocol  sha256 {result['protocol_sha256']}\nrun       {result['run']}")

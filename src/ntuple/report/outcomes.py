@@ -7,7 +7,7 @@ from rich.console import Console
 
 from ntuple.report.comparisons import show_table
 from ntuple.report.ladder import ladder_notes, ladder_table
-from ntuple.report.table import INTERVAL, Column, Row, Table
+from ntuple.report.table import INTERVAL, SIGNED, Column, Row, Table
 from ntuple.report.terminal import show_notes
 
 
@@ -75,7 +75,7 @@ def _improvement(result: Row, against_init: Row) -> Outcome:
         Column("games", "Games", "{:,}"),
         Column("candidate", "Candidate", words=lambda row: row["candidate"][:8]),
         Column("seeds", "Gate seeds", "{:,}"),
-        Column("own_gain", "Own gain over the best so far", "{:+z.3f}", INTERVAL),
+        Column("own_gain", "Own gain over the best so far", SIGNED, INTERVAL),
         Column("gate_verdict", "Gate"),
         Column("accepted", "Accepted"),
     ]
@@ -102,7 +102,7 @@ def signed_interval(gain: Row) -> str:
     return f"{gain['mean']:+z.3f} ({gain['low']:+z.3f}, {gain['high']:+z.3f})"
 
 
-def gain_in_words(gain: Row) -> str:
+def _gain_in_words(gain: Row) -> str:
     if gain["low"] > 0:
         return "a gain"
     return "a loss" if gain["high"] < 0 else "no clear gain"
@@ -112,7 +112,7 @@ def _confirmed(subject: str, evaluation: Row) -> str:
     gain = evaluation["own_gain"]
     return (
         f"On the seeds {evaluation['seeds']}, which had no part in choosing it, {subject} shows "
-        f"{gain_in_words(gain)}: its own gain is {gain['mean']:+z.3f} wins a game "
+        f"{_gain_in_words(gain)}: its own gain is {gain['mean']:+z.3f} wins a game "
         f"(95% interval {gain['low']:+z.3f} to {gain['high']:+z.3f})."
     )
 

@@ -9,6 +9,7 @@ from ntuple.report.game_figure import GameFigure
 from ntuple.report.html import encode, render
 from ntuple.report.markdown import escape_markdown
 from ntuple.report.outcomes import Outcome
+from ntuple.report.result_tables import rule_in_words
 from ntuple.report.table import Row, Table
 from ntuple.report.training_figure import Curve
 from ntuple.report.viewer.viewer import Viewer
@@ -39,6 +40,10 @@ class StoredProtocol:
     sha256: str
     text: str
     rules: dict[str, Any]  # the same, parsed
+
+    @property
+    def rule(self) -> str:
+        return rule_in_words(self.rules["adoption"]["corrected"])
 
 
 @dataclass(frozen=True)

@@ -4,21 +4,21 @@ Rows have the fields of their JSON. On a page they also have `leaf` (a name for 
 (the lineup's players) and `luck_subtracted`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from ntuple.report.table import CONTRAST, INTERVAL, Column, Row, Table
-from ntuple.statistics.estimates import FEW_SEEDS
+from ntuple.report.table import INTERVAL, SIGNED, Column, Row, Table
+from ntuple.statistics.samples import FEW_SEEDS
 
-ARM, LINEUP = Column("arm", "Arm"), Column("lineup", "Lineup")
+ARM, LINEUP, _LEAF = Column("arm", "Arm"), Column("lineup", "Lineup"), Column("leaf", "Leaf")
 COLUMNS = {
     column.key: column
     for column in (
-        Column("effect", "Effect", "{:+z.3f}", INTERVAL),
-        Column("raw_effect", "Plain effect", "{:+z.3f}", INTERVAL),
-        Column("own_gain", "Own gain", "{:+z.3f}", INTERVAL),
-        Column("raw_own_gain", "Plain own gain", "{:+z.3f}", INTERVAL),
-        Column("seating", "Seating", "{:+z.3f}", INTERVAL),
-        Column("luck", "Luck", "{:+z.3f}", INTERVAL),
+        Column("effect", "Effect", SIGNED, INTERVAL),
+        Column("raw_effect", "Plain effect", SIGNED, INTERVAL),
+        Column("own_gain", "Own gain", SIGNED, INTERVAL),
+        Column("raw_own_gain", "Plain own gain", SIGNED, INTERVAL),
+        Column("seating", "Seating", SIGNED, INTERVAL),
+        Column("luck", "Luck", SIGNED, INTERVAL),
         Column("games", "Games", "{:,}"),
         Column("p_value", "p", "{:.3f}", least=0.001),
         Column("p_holm", "Holm p", "{:.3f}", least=0.001),
@@ -33,21 +33,22 @@ COLUMNS = {
         Column("run", "Run"),
     )
 }
+_BOTH = ("arm", "baseline")
 _ROBBER, _WINNERS = "The robber", "Who won the changed games"
 DIAGNOSTICS = {
     _ROBBER: [
-        Column("robber_moves", "Moves per game", "{:.2f}", CONTRAST),
-        Column("on_leaders_best_hex", "Moves to the leader's best hex", "{:.1%}", CONTRAST),
-        Column("leader_robbed", "Moves that rob the leader", "{:.1%}", CONTRAST),
-        Column("cards_lost", "Own cards lost per game", "{:.2f}", CONTRAST),
-        Column("cards_denied", "Cards denied to rivals per game", "{:.2f}", CONTRAST),
+        Column("robber_moves", "Moves per game", "{:.2f}", _BOTH),
+        Column("on_leaders_best_hex", "Moves to the leader's best hex", "{:.1%}", _BOTH),
+        Column("leader_robbed", "Moves that rob the leader", "{:.1%}", _BOTH),
+        Column("cards_lost", "Own cards lost per game", "{:.2f}", _BOTH),
+        Column("cards_denied", "Cards denied to rivals per game", "{:.2f}", _BOTH),
     ],
     _WINNERS: [
-        Column("won_by_self", "This seat", "{:.1%}", CONTRAST),
-        Column("won_by_leader", "Leading rival", "{:.1%}", CONTRAST),
-        Column("won_by_runner_up", "Second rival", "{:.1%}", CONTRAST),
-        Column("won_by_last", "Third rival", "{:.1%}", CONTRAST),
-        Column("avoidable_rival_wins", "Avoidable rival wins, of all games", "{:.1%}", CONTRAST),
+        Column("won_by_self", "This seat", "{:.1%}", _BOTH),
+        Column("won_by_leader", "Leading rival", "{:.1%}", _BOTH),
+        Column("won_by_runner_up", "Second rival", "{:.1%}", _BOTH),
+        Column("won_by_last", "Third rival", "{:.1%}", _BOTH),
+        Column("avoidable_rival_wins", "Avoidable rival wins, of all games", "{:.1%}", _BOTH),
     ],
 }
 _BESIDE = "The arm's seat, with the same seat in the baseline games in brackets."
@@ -59,14 +60,28 @@ def flat(row: Row) -> Row:
     return {**row, **row["diagnostics"], "arm": row["label"], "changed_share": changed}
 
 
-def result_tables(rows: Sequence[Row]) -> list[Table]:
+def rule_in_words(corrected: bool) -> str:
+    """Of a study."""
+    if corrected:
+        return (
+            "The verdicts adopt and harmful hold after correction for all the study's arms, "
+            "lineups, leaves and stages: they need a Holm p below 0.05."
+        )
+    return (
+        "This protocol keeps its own rule: a verdict goes by each interval alone, with no "
+        "correction for the arms tried. Holm p is for one lineup and leaf, and decides nothing."
+    )
+
+
+def result_tables(rows: Sequence[Row], rule: str = "") -> list[Table]:
+    """`rule` is that of a study's verdicts, in words."""
     several = len({row["leaf"] for row in rows}) > 1
-    names = [ARM, LINEUP, *[Column("leaf", "Leaf")] * several]
+    names = [ARM, LINEUP, *[_LEAF] * several]
 
     def table(name: str, title: str, columns: Sequence[Column], note: str) -> Table:
         return Table(name, title, [*names, *columns], [*map(flat, rows)], note)
 
-    judged = "verdict" in rows[0]
+    judged = bool(rule)
     verdict = _columns("p_holm verdict nominal")
     return [
         table(
@@ -74,7 +89,7 @@ def result_tables(rows: Sequence[Row]) -> list[Table]:
             "Effects and verdicts" if judged else "Effects, adjusted and plain",
             _columns("effect raw_effect games p_value") + verdict * judged + _columns("run"),
             "Wins per game, with 95% intervals over seeds. Each interval is for one arm alone."
-            + " Holm p corrects for all arms of the same lineup and leaf." * judged,
+            + f" {rule}" * judged,
         ),
         table(
             "gains",
@@ -143,30 +158,50 @@ def _verdict(test: Row) -> str:
     return f"{found[test['verdict']]} (sequential test, LLR {test['llr']:.2f})."
 
 
-def agreement_table(agreement: Sequence[Row], leaves: Sequence[str]) -> Table:
-    """`leaves` are the keys of each row's `verdicts`."""
-    columns = [Column(f"verdict under {leaf}", leaf) for leaf in leaves]
+def agreement_table(agreement: Sequence[Row], names: Mapping[str, str]) -> Table:
+    """`names` has a heading for each key of a row's `verdicts`."""
+    columns = {leaf: Column(f"verdict under {name}", name) for leaf, name in names.items()}
     rows = [
-        {
-            **row,
-            **{column.key: row["verdicts"].get(column.heading, "not played") for column in columns},
-        }
+        {**row, **{columns[leaf].key: row["verdicts"].get(leaf, "not played") for leaf in names}}
         for row in agreement
     ]
     holds = Column("holds", "Holds under each", words=_holds)
     note = "Where every verdict is inconclusive, nothing was shown that could hold."
-    return Table("agreement", "Agreement across leaves", [ARM, LINEUP, *columns, holds], rows, note)
+    shown = [ARM, LINEUP, *columns.values(), holds]
+    return Table("agreement", "Agreement across leaves", shown, rows, note)
 
 
-def difference_table(differences: Sequence[Row]) -> Table:
+def _difference_table(differences: Sequence[Row]) -> Table:
     leaves = [Column("leaf", "Under"), Column("other_leaf", "Less under")]
-    figures = [Column("difference", "Difference", "{:+z.3f}", INTERVAL), COLUMNS["p_holm"]]
+    figures = [Column("difference", "Difference", SIGNED, INTERVAL), COLUMNS["p_holm"]]
     note = (
         "An arm's effect under one leaf, less its effect under another. Two verdicts can differ "
         "by chance: an effect is shown to depend on the leaf only if Holm p is below 0.05."
     )
     title = "Differences between leaves"
     return Table("differences", title, [ARM, LINEUP, *leaves, *figures], differences, note)
+
+
+def contrast_table(contrasts: Sequence[Row]) -> Table:
+    def differ(key: str) -> bool:
+        return len({row.get(key) for row in contrasts}) > 1
+
+    columns = [
+        Column("first", "Arm"),
+        Column("second", "Less"),
+        LINEUP,
+        *[_LEAF] * differ("leaf"),
+        Column("effect", "Difference", SIGNED, INTERVAL),
+        Column("shared_seeds", "Shared seeds", "{:,}"),
+        *_columns("p_holm" + " nominal" * any(row.get("nominal") for row in contrasts)),
+    ]
+    note = (
+        "One arm's effect less another's against the same control, paired on the seeds that they "
+        "share. Each 95% interval is for one pair alone, and Holm p corrects for all the pairs."
+    )
+    if any(row["p_holm"] is None for row in contrasts):
+        note += " Where a run chose its own length, the interval allows for that, and has no p."
+    return Table("contrasts", "Arm against arm", columns, contrasts, note)
 
 
 def _holds(row: Row) -> str:
@@ -179,14 +214,15 @@ def _columns(keys: str) -> list[Column]:
     return [COLUMNS[key] for key in keys.split()]
 
 
-def across_leaves(study: Row, rows: list[Row]) -> Iterator[Table]:
-    names = {row["leaf_as_given"]: row["leaf"] for row in rows}
+def study_tables(study: Row, names: Mapping[str, str]) -> Iterator[Table]:
+    """Those that set its rows against each other. `names` has one for people, for each leaf."""
+
+    def renamed(row: Row, *keys: str) -> Row:
+        return {**row, **{key: names[row[key]] for key in keys}}
+
     if agreement := study["agreement"]:
-        renamed = [
-            {**each, "verdicts": {names[leaf]: each["verdicts"][leaf] for leaf in each["verdicts"]}}
-            for each in agreement
-        ]
-        yield agreement_table(renamed, list(names.values()))
+        yield agreement_table(agreement, names)
     if differences := study.get("differences"):
-        keys = ("leaf", "other_leaf")
-        yield difference_table([row | {k: names[row[k]] for k in keys} for row in differences])
+        yield _difference_table([renamed(row, "leaf", "other_leaf") for row in differences])
+    if contrasts := study.get("contrasts"):
+        yield contrast_table([renamed(row, "leaf") for row in contrasts])

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from rich.console import Console
 
-from ntuple.report.comparisons import show_comparisons
+from ntuple.report.comparisons import show_comparisons, show_table
+from ntuple.report.result_tables import contrast_table
 from ntuple.report.table import Row
 from ntuple.report.terminal import WIDTH, table
 
@@ -15,6 +16,9 @@ _KEY_WIDTH, _NARROWEST_CELL = 30, 12
 def show_side_by_side(result: Row, console: Console) -> None:
     if evaluations := [row for row in result["rows"] if row["stage"] == "evaluate"]:
         show_comparisons([*evaluations, *result["pooled"]], console)
+    if result["contrasts"]:
+        console.print()
+        show_table(contrast_table(result["contrasts"]), console)
     for warning in result["warnings"]:
         console.print(warning)
     if others := [row for row in result["rows"] if row["stage"] != "evaluate"]:

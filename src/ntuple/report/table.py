@@ -11,7 +11,7 @@ from ntuple.report.markdown import escape_markdown
 
 Row = Mapping[str, Any]
 INTERVAL = ("mean", "low", "high")
-CONTRAST = ("arm", "baseline")
+SIGNED = "{:+z.3f}"  # the shape of a figure in wins
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 

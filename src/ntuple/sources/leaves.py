@@ -14,7 +14,7 @@ from ntuple.leaves.file import SHIPPED, load_leaf, shipped_leaf, shipped_with_ch
 from ntuple.leaves.hand import HandLeaf
 from ntuple.leaves.interface import Leaf
 from ntuple.sources.functions import require_own
-from ntuple.sources.inputs import CHECKSUM_DIGITS, read_once, stored_result
+from ntuple.sources.inputs import CHECKSUM_DIGITS, UUID, read_once, stored_result
 from ntuple.store.aliases import run_of_alias
 from ntuple.store.model import LEAF_FILE as LEAF_FILE
 from ntuple.store.record import Run
@@ -37,7 +37,7 @@ class LeafSource:
 
     @property
     def label(self) -> str:
-        return self.run[:8] if self.run else Path(self.name).name
+        return leaf_label(self.reference)
 
 
 def leaf_in(source: LeafSource | None) -> Leaf | None:
@@ -46,6 +46,11 @@ def leaf_in(source: LeafSource | None) -> Leaf | None:
 
 def unpinned(reference: str) -> str:
     return pinned[1] if (pinned := _PINNED.fullmatch(reference)) else reference
+
+
+def leaf_label(reference: str) -> str:
+    """For a page that is sent to others, so it names no folder."""
+    return reference[:8] if UUID.fullmatch(reference) else Path(unpinned(reference)).name
 
 
 def find_leaf(store: Store, reference: str, rules: Rules | None = None) -> LeafSource:

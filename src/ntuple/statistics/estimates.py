@@ -1,20 +1,19 @@
 """From the games of swapped pairs to estimates. The unit is the seed, whose games share dice."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
 from ntuple.statistics.intervals import UNSEEN_SAMPLES, Interval, Mean, samples_needed
 from ntuple.statistics.pair_table import HALVES, NO_WINNER, UNCHANGED
+from ntuple.statistics.samples import Samples
 
-FEW_SEEDS = 30
-"""With fewer decisive seeds, their spread cannot be trusted, and the intervals are widened."""
 _EFFECTS = ("effect", "raw_effect", "own_gain", "raw_own_gain")
 
 
 @dataclass(frozen=True)
-class Contrast:
+class Diagnostic:
     """A figure for the arm's seat, beside the same seat's in the baseline games."""
 
     arm: float | None
@@ -37,7 +36,7 @@ class Estimates:
     seating: Interval
     luck: Interval  # what was subtracted from the effect; its true mean is 0
     p_value: float | None  # of the effect, against 0; None under an open-ended number of seeds
-    diagnostics: dict[str, Contrast]
+    diagnostics: dict[str, Diagnostic]
 
 
 def per_seed(games: pd.DataFrame) -> pd.DataFrame:
@@ -62,18 +61,19 @@ def per_seed(games: pd.DataFrame) -> pd.DataFrame:
 def estimate(games: pd.DataFrame, identical: bool = False, open_ended: bool = False) -> Estimates:
     """`identical`: the arm is its control. `open_ended`: the results decided when play stopped."""
     seeds = per_seed(games)
-    means = {name: _effect(games, seeds, name, identical) for name in _EFFECTS}
-    means["seating"] = Mean.of(seeds["seating"]).floored(_step(games, seeds))
+    samples = {name: _samples(games, seeds, name) for name in _EFFECTS}
+    means = {name: _mean(each, identical) for name, each in samples.items()}
+    step = samples["effect"].step
+    means["seating"] = Mean.of(seeds["seating"]).floored(step)
     # Where no luck was subtracted, it is known to be 0.
-    luck_step = _step(games, seeds) if seeds["luck"].any() else 0.0
-    means["luck"] = Mean.of(seeds["luck"]).floored(luck_step)
+    means["luck"] = Mean.of(seeds["luck"]).floored(step if seeds["luck"].any() else 0.0)
     interval = Mean.anytime_interval if open_ended else Mean.interval
     return Estimates(
         games=len(games),
         capped=int((games["winner_slot"] == NO_WINNER).sum()),
         changed_games=int((games["changed_turn"] != UNCHANGED).sum()),
         decisive_seeds=int((seeds["raw_effect"] != 0).sum()),
-        rare=not identical and _unseen(games, seeds) > 0,
+        rare=not identical and samples["effect"].unseen > 0,
         p_value=None if open_ended else means["effect"].p_value(),
         diagnostics=_diagnostics(games),
         **{name: interval(mean) for name, mean in means.items()},
@@ -82,33 +82,19 @@ def estimate(games: pd.DataFrame, identical: bool = False, open_ended: bool = Fa
 
 def seeds_needed(pilot: pd.DataFrame, half_width: float) -> int:
     """For an interval of +-half_width on the effect."""
-    seeds = per_seed(pilot)
-    if_all_agree = 2 * math.sqrt(UNSEEN_SAMPLES) * _step(pilot, seeds) / half_width
-    needed = samples_needed(seeds["effect"], half_width, _unseen(pilot, seeds))
+    samples = effects(pilot)
+    if_all_agree = 2 * math.sqrt(UNSEEN_SAMPLES) * samples.step / half_width
+    needed = samples_needed(samples.values, half_width, samples.unseen)
     return max(needed, math.ceil(if_all_agree))
 
 
 def own_gain(games: pd.DataFrame, identical: bool = False) -> Mean:
     """With the error that its interval has."""
-    return _effect(games, per_seed(games), "own_gain", identical)
+    return _mean(_samples(games, per_seed(games), "own_gain"), identical)
 
 
-def effect_difference(first: pd.DataFrame, second: pd.DataFrame) -> Mean:
-    """Of two tables, which may share any of their seeds.
-
-    Each seed pulls each mean by its deviation over the number of seeds. Summing those pulls by seed
-    allows for the dice that both tables share.
-    """
-    effects, unseen, step = [], 0.0, 0.0
-    for games in (first, second):
-        seeds = per_seed(games)
-        effects.append(seeds["effect"])
-        unseen += _unseen(games, seeds) / len(seeds)
-        step = max(step, _step(games, seeds))
-    one, other = ((effect - effect.mean()) / len(effect) for effect in effects)
-    pulls = one.sub(other, fill_value=0)
-    spread = Mean.of(pulls * len(pulls), unseen * len(pulls)).floored(step)
-    return Mean(float(effects[0].mean() - effects[1].mean()), spread.error, min(map(len, effects)))
+def effects(games: pd.DataFrame, open_ended: bool = False) -> Samples:
+    return replace(_samples(games, per_seed(games), "effect"), open_ended=open_ended)
 
 
 def is_decided(effect: Interval, threshold: float) -> bool:
@@ -116,23 +102,17 @@ def is_decided(effect: Interval, threshold: float) -> bool:
     return effect.low > 0 or effect.high < threshold
 
 
-def _effect(games: pd.DataFrame, seeds: pd.DataFrame, name: str, identical: bool) -> Mean:
-    if identical:
-        return Mean.of(seeds[name])
-    return Mean.of(seeds[name], _unseen(games, seeds)).floored(_step(games, seeds))
+def _samples(games: pd.DataFrame, seeds: pd.DataFrame, name: str) -> Samples:
+    columns = (seeds.index, seeds[name], seeds["raw_effect"])
+    numbers, values, plain = (column.to_numpy() for column in columns)
+    return Samples(numbers, values, plain, step=2 * len(seeds) / len(games))
 
 
-def _step(games: pd.DataFrame, seeds: pd.DataFrame) -> float:
-    """A seed's effect if one game passed from the control to the arm."""
-    return 2 * len(seeds) / len(games)
+def _mean(samples: Samples, identical: bool) -> Mean:
+    return Mean.of(samples.values) if identical else samples.mean()
 
 
-def _unseen(games: pd.DataFrame, seeds: pd.DataFrame) -> float:
-    rare = (seeds["raw_effect"] != 0).sum() < FEW_SEEDS
-    return _step(games, seeds) if rare else 0.0
-
-
-def _diagnostics(games: pd.DataFrame) -> dict[str, Contrast]:
+def _diagnostics(games: pd.DataFrame) -> dict[str, Diagnostic]:
     changed = games[games["changed_turn"] != UNCHANGED]
 
     def figures(prefix: str) -> dict[str, float | None]:
@@ -158,7 +138,7 @@ def _diagnostics(games: pd.DataFrame) -> dict[str, Contrast]:
         }
 
     arm, baseline = figures(""), figures("baseline_")
-    return {name: Contrast(arm[name], baseline[name]) for name in arm}
+    return {name: Diagnostic(arm[name], baseline[name]) for name in arm}
 
 
 def _ratio(part: float, whole: float) -> float | None:

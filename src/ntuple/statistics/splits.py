@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ntuple.statistics.estimates import FEW_SEEDS
 from ntuple.statistics.intervals import Interval, Mean
+from ntuple.statistics.samples import FEW_SEEDS
 
 _NO_SPREAD = 1e-9  # but for rounding
 

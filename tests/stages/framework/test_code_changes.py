@@ -68,7 +68,7 @@ CHANGES = [
     ("arena/rollouts/sample.py", "_HIDDEN_CARDS = -2", {"review"}),
     ("analysis/review/grading.py", "_TIE = 0.1", {"grade"}),
     ("sources/arms.py", "_in_order = tuple", MEASURING | {"match"}),
-    ("stages/study/protocol.py", "Adoption.verdicts = print", {"study"}),
+    ("stages/study/verdicts.py", "judge = print", {"study"}),
     ("../../conf/search/default.yaml", "unknown: 1", EVERY),
 ]
 # It imports the libraries once. Each state of the sources then gets a process of its own, in which

@@ -1,6 +1,5 @@
 import hashlib
 from dataclasses import replace
-from itertools import combinations
 
 import pytest
 
@@ -9,8 +8,8 @@ from ntuple import UserError
 from ntuple.configs.composition import compose
 from ntuple.configs.schema import parse
 from ntuple.defaults import CONFIG_FOLDER
-from ntuple.stages.evaluation.pooling import pool
-from ntuple.stages.study.protocol import Adoption, Extension, Protocol
+from ntuple.stages.evaluation.pooling import Pool
+from ntuple.stages.study.protocol import Extension, Protocol
 from ntuple.statistics.intervals import Interval
 from ntuple.store.store import Store
 
@@ -43,33 +42,13 @@ def test_every_shipped_protocol_is_sound(path):
     protocol = parse(Protocol, compose("study", [f"protocol={path.stem}"])["protocol"])
     protocol.check()
     assert protocol.name == path.stem
-
-
-@pytest.mark.parametrize(
-    ("first", "second", "cost", "verdicts"),
-    [
-        ((0.04, 0.01, 0.07), (0.03, 0.01, 0.05), 1.25, ["adopt", "adopt"]),
-        ((0.04, 0.01, 0.07), (0.03, 0.01, 0.05), 1.26, ["inconclusive", "inconclusive"]),
-        ((0.04, 0.01, 0.07), (0.015, 0.005, 0.025), 1, ["inconclusive", "ruled out"]),
-        ((-0.02, -0.03, -0.01), (0.04, -0.01, 0.09), 1, ["harmful", "inconclusive"]),
-    ],
-)
-def test_verdicts_follow_the_rule(first, second, cost, verdicts):
-    results = {"a": (Interval(*first), cost), "b": (Interval(*second), 1.0)}
-    assert list(Adoption(gain=0.03, cost=1.25).verdicts(results).values()) == verdicts
+    assert protocol.adoption.corrected == (path.stem != "published")
 
 
 def test_the_extension_rule_on_the_published_figures():
     rule = Extension(lineup="builders", reach=0.03, seeds="0")
     effects = [(0.007, -0.035, 0.049), (0.016, -0.008, 0.041), (-0.005, -0.02, 0.01)]
     assert [rule.takes(Interval(*effect)) for effect in effects] == [False, True, False]
-
-
-def closed_test(row, rows):
-    """Holm's p is the largest Bonferroni p of any set of hypotheses that holds this one."""
-    others = [other.p_value for other in rows if other is not row]
-    sets = (subset for size in range(len(rows)) for subset in combinations(others, size))
-    return min(1, max((len(subset) + 1) * min([row.p_value, *subset]) for subset in sets))
 
 
 def test_only_arms_that_look_promising_are_extended(study, monkeypatch):
@@ -80,12 +59,12 @@ def test_only_arms_that_look_promising_are_extended(study, monkeypatch):
         "threat": (Interval(-0.001, -0.02, 0.02), 0.03),  # within reach, but negative
     }
 
-    def pooled(store, runs):
-        found = pool(store, runs)
+    def pooled(pool, measured=Pool.figures):
+        found = measured(pool)
         effect, p_value = figures[found.arm]
         return replace(found, effect=effect, p_value=p_value)
 
-    monkeypatch.setattr("ntuple.stages.study.study.pool", pooled)
+    monkeypatch.setattr(Pool, "figures", pooled)
     later = "extension: {lineup: builders, reach: 0.03, seeds: 20-21}\ncombination: {seeds: 30-31}"
     rows = study(PROTOCOL.replace("leader, need", "leader, need, threat") + later).rows
     assert [(row.arm, row.seeds, row.nominal) for row in rows] == [
@@ -93,8 +72,8 @@ def test_only_arms_that_look_promising_are_extended(study, monkeypatch):
         ("need", "0-1,10-11", False),
         ("threat", "0-1,10-11", False),
     ]
-    # By hand: 3 * 0.01; 0.04, raised to the 2 * 0.03 before it; 2 * 0.03.
-    assert [row.p_holm for row in rows] == pytest.approx([0.03, 0.06, 0.06])
+    # By hand, for two lengths and a combination: 4 * 0.02; 2 * 0.08, raised to 3 * 0.06; and that.
+    assert [row.p_holm for row in rows] == pytest.approx([0.08, 0.18, 0.18])
 
 
 def test_a_study_extends_combines_and_pools(study, store, monkeypatch):
@@ -106,8 +85,13 @@ def test_a_study_extends_combines_and_pools(study, store, monkeypatch):
         ("need", "0-1,10-11,20-21", True),
         ("leader+need", "30-31", False),
     ]
-    for row in result.rows:
-        assert row.p_holm == pytest.approx(closed_test(row, result.rows))
+    assert [(e.first, e.second, e.shared_seeds, e.nominal) for e in result.contrasts] == [
+        ("leader", "need", 6, True),
+        ("leader", "leader+need", 0, True),
+        ("need", "leader+need", 0, True),
+    ]
+    compared = ntuple.compare([*result.rows[0].runs, *result.rows[1].runs], store=store)
+    assert [each.effect for each in compared.contrasts] == [result.contrasts[0].effect]
     assert (
         ntuple.compare(result.rows[1].runs, store=store).pooled[0].effect == result.rows[1].effect
     )
@@ -133,9 +117,19 @@ def test_under_two_leaves_it_says_whether_each_verdict_holds(study, cli, store):
         expected = effects["default", each.arm] - effects["hand", each.arm]
         assert (each.leaf, each.difference.mean) == ("default", pytest.approx(expected))
     page = ntuple.write_report(result.run, store=store).path.read_text("utf-8")
-    assert "Differences between leaves" in page
+    assert [each.leaf for each in result.contrasts] == ["hand", "default"]
+    for each in result.contrasts:
+        expected = effects[each.leaf, each.first] - effects[each.leaf, each.second]
+        assert each.effect.mean == pytest.approx(expected)
+    assert all(words in page for words in ("Differences between leaves", "Arm against arm"))
+    assert result.corrected and "hold after correction" in page
     assert [earlier.run in warning for warning in result.warnings] == [True, True]
     assert "Holds under each" in cli("resume", f"run={result.run}", f"store={store}").out
+
+
+def test_an_arm_with_a_control_of_its_own_has_no_contrast(study):
+    own = "arms: {mine: {switches: [threat], control: {switches: [leader]}}}"
+    assert [(e.first, e.second) for e in study(PROTOCOL + own).contrasts] == [("leader", "need")]
 
 
 def test_a_pilot_sizes_each_arm_and_is_not_pooled(study):
@@ -152,6 +146,12 @@ def test_a_pilot_sizes_each_arm_and_is_not_pooled(study):
         ("10-11", "1-2", "share seeds"),
         ("seeds: 0-1", "seeds: 0-1, lineups: [mirror]", "no lineup 'mirror'"),
         ("[leader, need]", "[leader, race]", "no effect"),
+        (
+            "name: tiny",
+            "name: tiny\narms: {leader+need: {}}\ncombination: {seeds: 40}\n"
+            "extension: {lineup: builders, reach: 0, seeds: 30}",
+            "a combination would get",
+        ),
         ("name: tiny", "name: tiny\nformat: 99", "newer version"),
     ],
 )

@@ -9,16 +9,17 @@ import yaml
 
 from ntuple.arena.hindsight import Hindsight
 from ntuple.arena.seeds import parse_seeds
+from ntuple.configs.migration import migrated
 from ntuple.errors import UserError
 from ntuple.game.records import Games
 from ntuple.leaves.interface import Leaf, LearnedLeaf
-from ntuple.report.arm_table import arms_of, leaf_name
+from ntuple.report.arm_table import arm_table
 from ntuple.report.forest import Forest
 from ntuple.report.game_figure import game_figure
 from ntuple.report.outcomes import CHOOSERS, Outcome, ladder_outcome
 from ntuple.report.page import ExampleGame, LeafTraining, Page, StoredProtocol
 from ntuple.report.provenance import lineage_table, run_facts, stage_table
-from ntuple.report.result_tables import across_leaves, caveats, result_tables
+from ntuple.report.result_tables import caveats, result_tables, study_tables
 from ntuple.report.table import Column, Row, Table
 from ntuple.report.timeline import timeline
 from ntuple.report.training_figure import training_curves, training_table
@@ -32,6 +33,7 @@ from ntuple.sources.leaf_history import (
     origin_steps,
     within_training,
 )
+from ntuple.sources.leaves import leaf_label
 from ntuple.stages.evaluation import stored
 from ntuple.stages.evaluation.evaluate import EXAMPLE_FILE, load_evaluation
 from ntuple.stages.evaluation.ladder import PLOT_FILE, stored_ladder
@@ -69,13 +71,17 @@ def gather_page(store: Store, run: Run) -> Page:
     training, generation_rows = _training(store, leaves)
     game = _example(store, evaluations, leaves) if evaluations else None
 
-    tables = [arms_of(evaluations), *result_tables(rows)] if rows else []
     protocol, gain = None, result.get("until_decided")
     if run.stage == "study":
         text = store.artifacts(run).read_text(PROTOCOL_FILE)
-        protocol = StoredProtocol(result["protocol_sha256"], text, yaml.safe_load(text))
-        gain = protocol.rules["adoption"]["gain"]
-        tables += [*across_leaves(result, rows), stage_table(protocol.rules)]
+        rules = migrated(yaml.safe_load(text), "protocol")
+        protocol = StoredProtocol(result["protocol_sha256"], text, rules)
+        gain = rules["adoption"]["gain"]
+    rule = protocol.rule if protocol else ""
+    tables = [arm_table(evaluations, leaf_label), *result_tables(rows, rule)] if rows else []
+    if protocol:
+        names = {row["leaf_as_given"]: row["leaf"] for row in rows}
+        tables += [*study_tables(result, names), stage_table(protocol.rules)]
     tables += game.figure.tables if game else []
     tables += [training_table(generation_rows)] if generation_rows else []
     # The tables' lead over the hand leaf would dwarf the arms on a shared axis.
@@ -138,7 +144,7 @@ def _leaves_of(run: Run, result: Row, evaluations: list[Row]) -> dict[str, str]:
 
 
 def _leaves(store: Store, checksums: dict[str, str]) -> dict[str, _NamedLeaf]:
-    names = {each: leaf_name(each) for each in checksums}
+    names = {each: leaf_label(each) for each in checksums}
     leaves = {}
     for reference, sha256 in checksums.items():
         name = names[reference]

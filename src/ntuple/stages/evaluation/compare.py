@@ -1,4 +1,4 @@
-"""Finished runs side by side, and evaluations of one arm pooled."""
+"""Finished runs side by side, with evaluations pooled by arm, and each two arms contrasted."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +15,8 @@ from ntuple.leaves.origin import steps_of
 from ntuple.report.side_by_side import show_side_by_side
 from ntuple.sources.inputs import stored_config
 from ntuple.sources.leaves import LEAF_FILE
-from ntuple.stages.evaluation.pooling import Pooled, pool, stale_seeds
+from ntuple.stages.evaluation.contrasts import RunContrast, contrasts
+from ntuple.stages.evaluation.pooling import Pool, Pooled, pool, stale_seeds
 from ntuple.stages.framework.command import Command, from_json
 from ntuple.stages.framework.session import Session
 from ntuple.store.active import flatten
@@ -35,7 +36,8 @@ class CompareResult:
     rows: list[dict[str, Any]]  # for each run: `run`, `stage`, and its stored result
     differences: dict[str, list[Any]]  # for each key on which the configs differ, a value a run
     pooled: list[Pooled]
-    warnings: list[str]  # what was not pooled and why, and seeds that were not fresh
+    contrasts: list[RunContrast]
+    warnings: list[str]  # what was not pooled or contrasted and why, and seeds that were not fresh
 
     def frame(self) -> pd.DataFrame:
         return pd.DataFrame([flatten(row) for row in self.rows])
@@ -57,13 +59,17 @@ def compare(config: CompareConfig, session: Session) -> CompareResult:
         raise UserError("pool=true pools evaluations, and runs= names a shipped leaf.")
     evaluations = [run for run in runs if run.stage == "evaluate"]
     if config.pool is None:
-        pooled, warnings = _pool_each_arm(session, evaluations)
+        pools, warnings = _pool_each_arm(session, evaluations)
     else:
-        pooled, warnings = [pool(session, runs)] if config.pool else [], []
+        groups = [runs] if config.pool else [[run] for run in evaluations]
+        pools, warnings = [pool(session, group) for group in groups], []
+    pooled = [each.figures() for each in pools if config.pool or len(each.runs) > 1]
+    contrasted, refusals = contrasts(session, pools)
+    warnings += refusals
     known = store.of_stage("evaluate")
     warnings += filter(None, (stale_seeds(run, known) for run in evaluations))
     differences = _differences([flatten(config) for _, config in sides])
-    return CompareResult(rows, differences, pooled, warnings)
+    return CompareResult(rows, differences, pooled, contrasted, warnings)
 
 
 def _of_run(store: Store, run: Run) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -90,15 +96,17 @@ def _layout(leaf: LearnedLeaf) -> dict[str, Any]:
     return header["layout"] | {"features": header.get("own_features", {})}
 
 
-def _pool_each_arm(session: Session, evaluations: Sequence[Run]) -> tuple[list[Pooled], list[str]]:
-    pooled, refusals = [], []
+def _pool_each_arm(session: Session, evaluations: Sequence[Run]) -> tuple[list[Pool], list[str]]:
+    """Where an arm's runs cannot be pooled, each stands alone."""
+    pools, refusals = [], []
     for arm in dict.fromkeys(run.tags[Tag.ARM] for run in evaluations):
         runs = [run for run in evaluations if run.tags[Tag.ARM] == arm]
         try:
-            pooled += [pool(session, runs)] if len(runs) > 1 else []
+            pools.append(pool(session, runs))
         except UserError as refusal:
+            pools += [pool(session, [run]) for run in runs]
             refusals.append(str(refusal))
-    return pooled, refusals
+    return pools, refusals
 
 
 def _differences(configs: Sequence[dict[str, Any]]) -> dict[str, list[Any]]:

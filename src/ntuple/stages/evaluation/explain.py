@@ -16,10 +16,10 @@ from ntuple.configs.schema import Reference
 from ntuple.errors import UserError
 from ntuple.game.records import Games
 from ntuple.leaves.interface import Leaf
-from ntuple.report.arm_table import arms_of
+from ntuple.report.arm_table import arm_table
 from ntuple.report.explanation import Explanation, show_splits
 from ntuple.report.viewer.viewer import Viewer
-from ntuple.sources.leaves import usual_leaf
+from ntuple.sources.leaves import leaf_label, usual_leaf
 from ntuple.stages.browse.report_page import evaluation_row
 from ntuple.stages.evaluation import stored
 from ntuple.stages.evaluation.comparison import Comparison
@@ -98,7 +98,8 @@ def explain(config: ExplainConfig, session: Session) -> ExplainResult:
         viewer = Viewer(entries, "departure", inquiry.leaves[0][0])
         seeds = changed["seed"][changed["shown"]].tolist()
         same = evaluation["setup"]["arm"] == evaluation["setup"]["control"]
-        page = Explanation(evaluation, arms_of([evaluation]), splits, viewer, seeds, distinct, same)
+        arms = arm_table([evaluation], leaf_label)
+        page = Explanation(evaluation, arms, splits, viewer, seeds, distinct, same)
         artifacts.write_bytes(PAGE_FILE, page.html())
         counts = {"games": len(games), "departures": len(rows)}
         counts |= {"distinct": distinct, "shown": len(entries)}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -13,7 +14,8 @@ from ntuple.stages.evaluation.evaluate import EvaluateResult, load_evaluation
 from ntuple.stages.evaluation.stored import todays_setup
 from ntuple.stages.framework.plan import Finished
 from ntuple.stages.framework.session import Session
-from ntuple.statistics.estimates import Estimates, estimate
+from ntuple.statistics.estimates import Estimates, effects, estimate
+from ntuple.statistics.samples import Samples
 from ntuple.store.record import Run, Tag
 
 
@@ -28,29 +30,48 @@ class Pooled(Estimates):
     time_ratio: float | None
 
 
-def pool(session: Session, runs: Sequence[Run]) -> Pooled:
-    """Every seed weighs the same. The runs must have finished."""
+@dataclass(frozen=True)
+class Pool:
+    """Evaluations that are samples of one effect. Every seed weighs the same."""
+
+    runs: Sequence[Run]
+    parts: Sequence[EvaluateResult]  # their results
+
+    @cached_property
+    def effects(self) -> Samples:
+        return effects(self._games(), _open_ended(self.parts[0]))
+
+    def figures(self) -> Pooled:
+        parts, first = self.parts, self.parts[0]
+        identical = first.setup["arm"] == first.setup["control"]
+        return Pooled(
+            **vars(estimate(self._games(), identical, _open_ended(first))),
+            runs=[part.run for part in parts],
+            arm=first.arm,
+            lineup=first.lineup,
+            label=first.label,
+            seeds=",".join(part.seeds for part in parts),
+            cost_ratio=_mean([part.cost_ratio for part in parts]),
+            time_ratio=_mean([part.time_ratio for part in parts]),
+        )
+
+    def _games(self) -> pd.DataFrame:
+        return pd.concat([part.games_frame() for part in self.parts], ignore_index=True)
+
+
+def pool(session: Session, runs: Sequence[Run]) -> Pool:
+    """The runs must have finished."""
     for run in runs:
         if run.stage != "evaluate":
             raise UserError(f"Cannot pool run {run.id}: it is a `{run.stage}` run, no evaluation.")
     parts = [load_evaluation(Finished(session.store, run)) for run in runs]
-    if not all(_same_code(runs[0], run) for run in runs):
-        parts = [_as_of_today(session, run, part) for run, part in zip(runs, parts, strict=True)]
-    for part, other in combinations(parts, 2):
+    alike = parts
+    if not all(same_code(runs[0], run) for run in runs):
+        alike = [_as_of_today(session, run, part) for run, part in zip(runs, parts, strict=True)]
+    for part, other in combinations(alike, 2):
         if reason := _obstacle(part, other):
             raise UserError(f"Cannot pool runs {part.run} and {other.run}: {reason}.")
-    first, games = parts[0], pd.concat([part.games_frame() for part in parts], ignore_index=True)
-    identical = first.setup["arm"] == first.setup["control"]
-    return Pooled(
-        **vars(estimate(games, identical, _open_ended(first))),
-        runs=[part.run for part in parts],
-        arm=first.arm,
-        lineup=first.lineup,
-        label=first.label,
-        seeds=",".join(part.seeds for part in parts),
-        cost_ratio=_mean([part.cost_ratio for part in parts]),
-        time_ratio=_mean([part.time_ratio for part in parts]),
-    )
+    return Pool(runs, parts)
 
 
 def stale_seeds(run: Run, evaluations: Sequence[Run]) -> str | None:
@@ -72,7 +93,7 @@ def _mean(ratios: Sequence[float | None]) -> float | None:
     return None if None in ratios else float(np.mean(np.array(ratios)))
 
 
-def _same_code(first: Run, second: Run) -> bool:
+def same_code(first: Run, second: Run) -> bool:
     """In format 1, the versions saw only some of the code, so the commit must agree too."""
     return first.versions == second.versions and (first.format != 1 or first.code == second.code)
 

@@ -1,8 +1,6 @@
 """A study's protocol: what will be played, and the rules that turn results into verdicts."""
 
 import hashlib
-from collections.abc import Mapping
-from enum import StrEnum
 from itertools import combinations
 from typing import Annotated, Any
 
@@ -17,15 +15,8 @@ from ntuple.sources.arms import Arms
 from ntuple.stages.evaluation.power import HalfWidth
 from ntuple.statistics.intervals import Interval
 
-PROTOCOL_FORMAT = 1
+PROTOCOL_FORMAT = 2
 LEAST_PILOT = 2
-
-
-class Verdict(StrEnum):
-    ADOPT = "adopt"
-    HARMFUL = "harmful"
-    RULED_OUT = "ruled out"
-    INCONCLUSIVE = "inconclusive"
 
 
 class Sizing(Config):
@@ -59,22 +50,7 @@ class Combination(Config):
 class Adoption(Config):
     gain: Annotated[float, Field(gt=0, le=1)]  # in wins per game
     cost: Annotated[float, Field(gt=0)]  # in leaf evaluations, against the control
-
-    def verdicts(self, results: Mapping[str, tuple[Interval, float | None]]) -> dict[str, Verdict]:
-        """From one arm's effect and cost ratio in each lineup."""
-        adopted = all(
-            effect.mean >= self.gain and effect.low > 0 and (cost or 0) <= self.cost
-            for effect, cost in results.values()
-        )
-        return {
-            lineup: Verdict.ADOPT if adopted else self._short_of_adoption(effect)
-            for lineup, (effect, _) in results.items()
-        }
-
-    def _short_of_adoption(self, effect: Interval) -> Verdict:
-        if effect.high < 0:
-            return Verdict.HARMFUL
-        return Verdict.RULED_OUT if effect.high < self.gain else Verdict.INCONCLUSIVE
+    corrected: bool = True  # "adopt" and "harmful" must hold for the whole study
 
 
 class Protocol(Config):
@@ -92,8 +68,20 @@ class Protocol(Config):
     def lineups_of(self, round_: Round) -> list[str]:
         return list(self.lineups) if round_.lineups is None else round_.lineups
 
+    def candidates(self) -> list[list[str]]:
+        """The arms of each row that it may have. A combination has these arms at most."""
+        together = [list(self.arms)] if self.combination and len(self.arms) > 1 else []
+        return [[name] for name in self.arms] + together
+
+    @property
+    def lengths(self) -> int:
+        """How many different sets of seeds an arm's own results can lead it to."""
+        return 2 if self.extension else 1
+
     def text(self) -> str:
         values = self.model_dump(mode="json", exclude=None if self.search else {"search"})
+        if self.format == 1 and not self.adoption.corrected:
+            del values["adoption"]["corrected"]  # so that a stored protocol keeps its checksum
         return yaml.safe_dump(values, sort_keys=False, allow_unicode=True)
 
     def sha256(self) -> str:
@@ -114,6 +102,9 @@ class Protocol(Config):
             self._check_seeds(name)
         if self.combination and not self.extension:
             raise UserError(f"Protocol {self.name} combines the extended arms, but extends none.")
+        for name in self.arms if self.combination else ():
+            if "+" in name and set(name.split("+")) <= set(self.arms):
+                raise UserError(f"Arm {name} has the name that a combination would get. Rename it.")
 
     def _check_seeds(self, lineup: str) -> None:
         ranges = []

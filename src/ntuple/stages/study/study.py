@@ -18,24 +18,25 @@ from ntuple.sources.leaves import find_leaf
 from ntuple.sources.players import PlayerSource, find_lineup, search_player
 from ntuple.stages.evaluation.comparison import Comparison, EvaluateConfig, between
 from ntuple.stages.evaluation.evaluate import EvaluateResult, Series
-from ntuple.stages.evaluation.pooling import Pooled, pool, stale_seeds
+from ntuple.stages.evaluation.pooling import Pool, pool, stale_seeds
 from ntuple.stages.framework.command import Command, from_json
 from ntuple.stages.framework.job import Job
 from ntuple.stages.framework.lifecycle import run_stage
 from ntuple.stages.framework.plan import Plan, StageResult
 from ntuple.stages.framework.session import Session
-from ntuple.stages.study.across_leaves import (
+from ntuple.stages.study.findings import (
     Agreement,
     Difference,
+    Measured,
+    StudyContrast,
     StudyRow,
-    agreement,
-    differences,
+    findings,
 )
 from ntuple.stages.study.protocol import Protocol, Round
+from ntuple.stages.study.verdicts import Cell
 from ntuple.statistics.estimates import seeds_needed
-from ntuple.statistics.intervals import holm
 from ntuple.store.active import flatten
-from ntuple.store.record import Tag
+from ntuple.store.record import Run, Tag
 
 PROTOCOL_FILE = "protocol.yaml"
 
@@ -55,7 +56,10 @@ class StudyResult(StageResult):
     rows: list[StudyRow]
     agreement: list[Agreement]  # empty under one leaf
     warnings: list[str]
-    differences: list[Difference] = field(default_factory=list)  # the first release stored none
+    # Earlier releases stored none of these.
+    differences: list[Difference] = field(default_factory=list)
+    contrasts: list[StudyContrast] = field(default_factory=list)
+    corrected: bool = False  # "adopt" and "harmful" hold for the whole study
 
     def frame(self) -> pd.DataFrame:
         """One row for each leaf, arm and lineup."""
@@ -75,9 +79,7 @@ def study(config: StudyConfig, session: Session) -> StudyResult:
     players = [
         search_player(source, config.depth, protocol.search | config.search) for source in sources
     ]
-    together = [list(protocol.arms)] if protocol.combination else []
-    each_arm = [[name] for name in protocol.arms] + together
-    for player, arms, lineup in product(players, each_arm, protocol.lineups):
+    for player, arms, lineup in product(players, protocol.candidates(), protocol.lineups):
         Comparison(_evaluation(config, player, arms, lineup, "0"), store)  # checked before any game
 
     def work(job: Job) -> dict[str, Any]:
@@ -87,13 +89,12 @@ def study(config: StudyConfig, session: Session) -> StudyResult:
             _Trial(config, source.name, player, job)
             for source, player in zip(sources, players, strict=True)
         ]
-        rows = [row for trial in trials for row in trial.run()]
+        found = findings(protocol, dict(cell for trial in trials for cell in trial.run()))
         return {
             "protocol": protocol.name,
             "protocol_sha256": protocol.sha256(),
-            "rows": [asdict(row) for row in rows],
-            "agreement": [asdict(each) for each in agreement(rows, len(sources))],
-            "differences": [asdict(each) for each in differences(rows, store)],
+            "corrected": protocol.adoption.corrected,
+            **{key: [asdict(row) for row in rows] for key, rows in found.items()},
             "warnings": [warning for trial in trials for warning in trial.warnings],
         }
 
@@ -118,24 +119,29 @@ class _Trial:
     def __init__(self, config: StudyConfig, leaf: str, player: PlayerSource, job: Job) -> None:
         self._config, self._leaf, self._player = config, leaf, player
         self._session, self._series = job.session, Series(job)
-        self._counted: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        self._counted: dict[tuple[tuple[str, ...], str], list[Run]] = defaultdict(list)
         self.warnings: list[str] = []
 
-    def run(self) -> list[StudyRow]:
+    def run(self) -> list[tuple[Cell, Measured]]:
         protocol, extended = self._config.protocol, []
         for round_ in protocol.stages:
             for lineup in protocol.lineups_of(round_):
                 for arm, seeds in self._seeds_by_arm(round_, lineup).items():
                     self._count([arm], lineup, seeds, round_.name, round_.confirms)
         if rule := protocol.extension:
-            extended = [a for a in protocol.arms if rule.takes(self._pool(a, rule.lineup).effect)]
+            so_far = {arm: self._pool([arm], rule.lineup).figures() for arm in protocol.arms}
+            extended = [arm for arm, found in so_far.items() if rule.takes(found.effect)]
             for lineup in protocol.lineups:
                 for arm in extended:
                     self._count([arm], lineup, rule.seeds, "extension", True)
+        played = [[arm] for arm in protocol.arms]
         if protocol.combination and len(extended) > 1:
+            played.append(extended)
             for lineup in protocol.lineups:
                 self._count(extended, lineup, protocol.combination.seeds, "combination", True)
-        return self._rows({(arm, rule.lineup) for arm in extended} if rule else set())
+        nominal = [([arm], rule.lineup) for arm in extended] if rule else []
+        cells = product(played, protocol.lineups)
+        return [self._measured(*cell, nominal=cell in nominal) for cell in cells]
 
     def _seeds_by_arm(self, round_: Round, lineup: str) -> dict[str, str]:
         """The arm with the most seeds comes first, since the others borrow its baseline games."""
@@ -161,8 +167,8 @@ class _Trial:
 
     def _count(self, arms: Sequence[str], lineup: str, seeds: str, role: str, fresh: bool) -> None:
         store, result = self._session.store, self._play(arms, lineup, seeds, role)
-        self._counted[result.arm][lineup].append(result.run)
         run = store.finished(result.run)
+        self._counted[tuple(arms), lineup].append(run)
         if fresh and run.parent != self._session.parent:
             self._warn(f"Seeds {seeds} are not fresh for {result.arm}: run {run.id} is reused.")
         elif fresh and (warning := stale_seeds(run, store.of_stage("evaluate"))):
@@ -172,31 +178,14 @@ class _Trial:
         self.warnings.append(warning)
         self._session.progress.say(warning)
 
-    def _pool(self, arm: str, lineup: str) -> Pooled:
-        store = self._session.store
-        return pool(self._session, [store.finished(run) for run in self._counted[arm][lineup]])
+    def _pool(self, arms: Sequence[str], lineup: str) -> Pool:
+        return pool(self._session, self._counted[tuple(arms), lineup])
 
-    def _rows(self, nominal: set[tuple[str, str]]) -> list[StudyRow]:
-        protocol = self._config.protocol
-        arms = list(dict.fromkeys([*protocol.arms, *self._counted]))
-        pooled = {arm: {name: self._pool(arm, name) for name in protocol.lineups} for arm in arms}
-        corrected = {
-            lineup: holm([pooled[arm][lineup].p_value or 0.0 for arm in arms])
-            for lineup in protocol.lineups
-        }
-        rows = []
-        for index, (arm, found) in enumerate(pooled.items()):
-            results = {lineup: (each.effect, each.cost_ratio) for lineup, each in found.items()}
-            for lineup, verdict in protocol.adoption.verdicts(results).items():
-                row = StudyRow(
-                    **{**vars(found[lineup]), "lineup": lineup},
-                    leaf=self._leaf,
-                    verdict=verdict,
-                    p_holm=corrected[lineup][index],
-                    nominal=(arm, lineup) in nominal,
-                )
-                rows.append(row)
-        return rows
+    def _measured(self, arms: Sequence[str], lineup: str, nominal: bool) -> tuple[Cell, Measured]:
+        evaluation = _evaluation(self._config, self._player, arms, lineup, "0")
+        comparison = Comparison(evaluation, self._session.store)
+        measured = Measured(self._pool(arms, lineup), comparison.setup["control"], nominal)
+        return Cell(self._leaf, comparison.name, lineup), measured
 
 
 COMMAND = Command(StudyConfig, study, from_json(show_study))
