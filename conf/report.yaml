@@ -1,4 +1,4 @@
-# Write a run's report: one HTML page, and its tables.
+# Write a run's report: one HTML page, its tables and its figures.
 # @stage browse.report
 # @python write_report(run, out)
 defaults:
@@ -6,7 +6,9 @@ defaults:
   - _self_
 
 run: ???      # a finished run that compares, trains, rates, tunes or improves
-# The store always keeps the page and its tables. These ask for copies.
-out: null     # .html or a folder: the page; .md: every table; .csv: the table of effects
-tables: null  # a folder, for each table as CSV and as Markdown
+# The store always keeps the page, its tables and its figures. These ask for copies.
+# out ends in .html, or is a folder, for the page; .md for every table; .csv, .tex or .pdf for the effects.
+out: null
+tables: null   # a folder, for each table as CSV, Markdown and LaTeX
+figures: null  # a folder, for each figure as PDF
 overwrite: false

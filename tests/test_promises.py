@@ -162,6 +162,11 @@ def test_an_old_finished_run_resumes_to_its_result(cli, old_store, facts):
         assert cli.json("resume", f"run={run}", f"store={old_store}")["stage"] == stage
 
 
+def test_a_protocol_of_format_2_is_stored_as_it_was():
+    text = (TESTS / "fixtures" / "protocol-2" / "protocol.yaml").read_text("utf-8")
+    assert parse(Protocol, migrated(yaml.safe_load(text), "protocol")).text() == text
+
+
 def test_an_old_protocol_keeps_its_rule_and_its_checksum(cli, old_store):
     (run,) = old_store.of_stage("study")
     stored, store = old_store.result(run), f"store={old_store}"

@@ -54,3 +54,35 @@ def test_a_tiny_p_value_is_not_shown_as_zero():
 def test_markdown_disarms_githubs_extras_and_leaves_plain_names_alone():
     assert escape_markdown("$x$ :tada: www.a.b http://a") == r"\$x\$ \:tada: www\.a.b http\://a"
     assert escape_markdown("block_leader+need: 0-63") == "block_leader+need: 0-63"
+
+
+def test_latex_has_the_figures_with_true_minus_signs():
+    rows = [{"arm": "block_leader", "effect": EFFECT}]
+    assert Table("t", "Effects", COLUMNS, rows, "95%\n\\input{a}").latex().splitlines() == [
+        "% Effects",
+        r"% 95\% \textbackslash{}input\{a\}",
+        "% It needs the package booktabs.",
+        r"\begin{tabular}{lr}",
+        r"\toprule",
+        r"Arm & Effect \\",
+        r"\midrule",
+        r"block\_leader & $-$0.013 ($-$0.030, +0.005) \\",
+        r"\bottomrule",
+        r"\end{tabular}",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        (r"\input{a} ^^5c", r"\textbackslash{}input\{a\} \textasciicircum{}\textasciicircum{}5c"),
+        ("$a$ & #1 ~ 5%", r"\$a\$ \& \#1 \textasciitilde{} 5\%"),
+        ("[a] *b", "{[}a] {*}b"),
+        ("<a|b>", r"\textless{}a\textbar{}b\textgreater{}"),
+        ("a---b !` ''", "a-{}-{}-b !{`} '{}'"),
+        ("a\n\nb\x1b", r"a b\textbackslash{}x1b"),
+    ],
+)
+def test_latex_shows_text_as_it_is(name, written):
+    table = Table("t", "", [Column("arm", name)], [{"arm": name}])
+    assert table.latex().splitlines().count(rf"{written} \\") == 2

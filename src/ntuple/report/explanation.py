@@ -9,7 +9,7 @@ from rich.console import Console
 
 from ntuple.report.html import encode, render
 from ntuple.report.outcomes import signed_interval
-from ntuple.report.table import INTERVAL, Column, Row, Table
+from ntuple.report.table import INTERVAL, SIGNED, Column, Row, Table
 from ntuple.report.terminal import show_columns, show_notes
 from ntuple.report.viewer.entries import FACETS
 from ntuple.report.viewer.viewer import Viewer
@@ -18,7 +18,7 @@ _NAMES = (Column("by", "Split", words=lambda row: FACETS[row["by"]]), Column("gr
 _COLUMNS = (
     Column("departures", "Departures", "{:,}"),
     Column("part", "Part of the own gain", "{:+z.4f}", INTERVAL),
-    Column("gain", "Gain in each", "{:+z.3f}", INTERVAL),
+    Column("gain", "Gain in each", SIGNED, INTERVAL),
     Column("value_change", "Value change", "{:+z.4f}", INTERVAL),
 )
 EXPLORATORY = (

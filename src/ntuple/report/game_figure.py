@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from ntuple.belief.export import SEAT_NAMES
@@ -14,10 +15,12 @@ from ntuple.report.page_figure import (
     INK,
     MUTED,
     PALE_BLUE,
+    RULE,
     TOOLTIP,
     VERMILION,
     WASH,
     bare_axes,
+    drawn_name,
     round_ticks,
 )
 from ntuple.report.table import Column, Table
@@ -53,9 +56,26 @@ class Lane:
 
 @dataclass(frozen=True)
 class GameFigure:
+    game: Timeline
+    changed_turn: int
     lanes: list[Lane]
     legend: Axes
     tables: list[Table]
+
+    def whole(self) -> Figure:
+        """All lanes in one, with their names."""
+        figure = Figure(figsize=(6.5, 1.4 * len(self.lanes)))
+        column = figure.subplots(len(self.lanes), sharex=True, gridspec_kw={"hspace": 0.35})
+        for seat, (axes, lane) in enumerate(zip(column, self.lanes, strict=True)):
+            _draw_lane(axes, self.game, seat, self.changed_turn)
+            title = f"{lane.name.title()}: {drawn_name(lane.player)}" + ", the winner" * lane.won
+            axes.set_title(title, loc="left", size=10)
+            axes.set_frame_on(False)
+            axes.tick_params(length=0, labelsize=9, grid_color=RULE)
+        column[-1].set_xlabel("turn", size=9)
+        place = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.5), "ncols": 3}
+        column[-1].legend(handles=_keys(self.lanes), frameon=False, fontsize=9, **place)
+        return figure
 
 
 def game_figure(game: Timeline, players: Sequence[str], changed_turn: int) -> GameFigure:
@@ -71,18 +91,26 @@ def game_figure(game: Timeline, players: Sequence[str], changed_turn: int) -> Ga
         ]
         note = "The leaf's estimates at the start of each turn. They draw on each seat's own cards."
         tables.append(Table("win_chances", "Win chances", [_TURN, *columns], rows, note))
-    return GameFigure(lanes, _legend(lanes), tables)
+    return GameFigure(game, changed_turn, lanes, _legend(lanes), tables)
 
 
 def _lane(game: Timeline, seat: int, player: str, changed_turn: int) -> Lane:
     last, top = seat == game.board["players"] - 1, 0 if game.chances is None else 1
     axes = bare_axes(450, 54 * (top - _FLOOR) + 18 * last, left=40, bottom=18 * last)
+    if last:
+        axes.annotate("turn", (0, 4), xycoords="figure points", color=MUTED, size=11)
+    lost = _draw_lane(axes, game, seat, changed_turn)
+    points, won = int(game.end["points"][seat]), int(game.end["winner"]) == seat
+    return Lane(SEAT_NAMES[seat], SEAT_COLOURS[seat], player, points, won, lost, axes)
+
+
+def _draw_lane(axes: Axes, game: Timeline, seat: int, changed_turn: int) -> int:
+    """Returns the cards of production that the seat lost."""
+    top = 0 if game.chances is None else 1
     axes.set(xlim=(0, game.turns), ylim=(_FLOOR, top), yticks=[0, 1] * top)
     axes.xaxis.set_major_locator(round_ticks(integer=True))
     axes.yaxis.set_major_formatter("{x:.0%}")
     axes.grid(axis="x")
-    if last:
-        axes.annotate("turn", (0, 4), xycoords="figure points", color=MUTED, size=11)
 
     def mark(words: str, turns: Any, heights: Any, tooltip: str = "", **style: Any) -> None:
         tip = TOOLTIP + (tooltip or words)
@@ -108,13 +136,16 @@ def _lane(game: Timeline, seat: int, player: str, changed_turn: int) -> Lane:
         elif event.what is Happening.BLOCKED and event.seat == seat and (cards := event.cards):
             lost += cards
             mark("production lost, by cards", turn, _LOSSES, f"{where}: lost {cards}", ms=4 * cards)
-    points, won = int(game.end["points"][seat]), game.end["winner"] == seat
-    return Lane(SEAT_NAMES[seat], SEAT_COLOURS[seat], player, points, won, lost, axes)
+    return lost
+
+
+def _keys(lanes: Sequence[Lane]) -> list[Line2D]:
+    drawn = {line.get_label() for lane in lanes for line in lane.plot.lines}
+    return [Line2D([], [], label=words, **_MARKS[words]) for words in _MARKS if words in drawn]
 
 
 def _legend(lanes: Sequence[Lane]) -> Axes:
-    drawn = {line.get_label() for lane in lanes for line in lane.plot.lines}
-    keys = [Line2D([], [], label=words, **_MARKS[words]) for words in _MARKS if words in drawn]
+    keys = _keys(lanes)
     axes = bare_axes(288, 19 * len(keys) + 8)
     axes.legend(handles=keys, loc="upper left", frameon=False, fontsize=12, labelcolor=MUTED)
     return axes

@@ -1,12 +1,11 @@
-"""A ladder, as a table for the terminal and as a plot."""
+"""A ladder, as a table with its notes."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from rich.console import Console
 
 from ntuple.report.table import INTERVAL, Column, Row, Table
-from ntuple.report.terminal import inert, show_columns, show_notes
+from ntuple.report.terminal import show_columns, show_notes
 
 _NAMES = (Column("place", "#"), Column("name", "entrant"))
 _RATING = Column("rating", "rating (95%)", "{:+z.0f}", INTERVAL)
@@ -18,7 +17,6 @@ _COSTS = (
     Column("cpu_ms", "CPU ms/game", "{:,.2f}"),
     Column("evaluations_per_game", "evaluations/game", "{:,.0f}"),
 )
-_LABEL_LENGTH = 40
 
 
 def ladder_table(ladder: Row) -> Table:
@@ -30,7 +28,7 @@ def ladder_table(ladder: Row) -> Table:
             "won": row["wins"] / row["games"],
             "cpu_ms": 1000 * row["cpu_seconds_per_game"],
         }
-        for place, (row, best, worst) in enumerate(_with_places(ladder), 1)
+        for place, (row, best, worst) in enumerate(with_places(ladder), 1)
     ]
     columns = [*_NAMES, _RATING]
     if len(_groups(ladder)) > 1:
@@ -50,45 +48,7 @@ def show_ladder(ladder: Row, console: Console) -> None:
     show_notes(ladder_notes(ladder), console)
 
 
-def save_ladder(ladder: Row, path: Path) -> None:
-    """As PNG or SVG, by the suffix."""
-    from matplotlib import rc_context  # slow to import
-    from matplotlib.figure import Figure
-
-    from ntuple.report.page_figure import BLUE, MUTED, RULE
-
-    rows = ladder["rows"]
-    figure = Figure(figsize=(8, 1.4 + 0.36 * len(rows)), layout="constrained")
-    axes = figure.add_subplot(frame_on=False, axisbelow=True)
-    places = []
-    for place, (row, best, worst) in enumerate(_with_places(ladder)):
-        rating = row["rating"]
-        if rating["mean"] is None:
-            words = f"group {row['group']}: no bound on its rating"
-            across = axes.get_yaxis_transform()
-            axes.text(0.5, place, words, transform=across, color=MUTED, ha="center", va="center")
-        else:
-            axes.hlines(place, rating["low"], rating["high"], BLUE, linewidth=2.5)
-            fill = BLUE if best == worst else "white"
-            axes.plot(rating["mean"], place, "o", color=BLUE, mfc=fill, markersize=8)
-        places.append(f"#{best}" if best == worst else f"#{best} to {worst}")
-    axes.set_yticks(range(len(rows)), [_label(row["name"]) for row in rows], parse_math=False)
-    axes.set_ylim(len(rows) - 0.5, -0.5)
-    beside = axes.secondary_yaxis("right", frame_on=False)
-    beside.set_yticks(range(len(rows)), places, color=MUTED)
-    for each in (axes, beside):
-        each.tick_params(length=0)
-    axes.grid(axis="x", color=RULE)
-    axes.set_xlabel(
-        f"Elo points above {_label(_zero(ladder))}, with 95% intervals; seeds {ladder['seeds']}\n"
-        "A hollow point: its place is not established",
-        parse_math=False,
-    )
-    with rc_context({"svg.hashsalt": "ladder"}):
-        figure.savefig(path, dpi=150, metadata={"Date": None})
-
-
-def _with_places(ladder: Row) -> Iterator[tuple[Row, int, int]]:
+def with_places(ladder: Row) -> Iterator[tuple[Row, int, int]]:
     """Each row, with the best and the worst place that the established orders leave it."""
     names = [row["name"] for row in ladder["rows"]]
     for index, row in enumerate(ladder["rows"]):
@@ -99,7 +59,7 @@ def _with_places(ladder: Row) -> Iterator[tuple[Row, int, int]]:
 def ladder_notes(ladder: Row) -> Iterator[str]:
     rows = ladder["rows"]
     if any(row["rating"]["mean"] is not None for row in rows):
-        yield f"Ratings are Elo points above {_zero(ladder)}, on seeds {ladder['seeds']}."
+        yield f"Ratings are Elo points above {zero_of(ladder)}, on seeds {ladder['seeds']}."
     else:
         yield f"The games of seeds {ladder['seeds']} give no entrant a rating."
     yield "A cost is that of one seat, among copies of itself."
@@ -129,12 +89,8 @@ def _groups(ladder: Row) -> dict[int, list[str]]:
     return groups
 
 
-def _zero(ladder: Row) -> str:
+def zero_of(ladder: Row) -> str:
     rated = [row["group"] for row in ladder["rows"] if row["rating"]["mean"] is not None]
     if 0 < len(rated) < len(ladder["rows"]):
         return ladder["anchor"] or f"the weighted mean of group {rated[0]}"
     return ladder["anchor"] or "the entrants' weighted mean"
-
-
-def _label(name: str) -> str:
-    return inert(name if len(name) <= _LABEL_LENGTH else f"...{name[-_LABEL_LENGTH:]}")

@@ -17,6 +17,7 @@ class Outcome:
     sentences: list[str]
     tables: list[Table]
     picture: bytes | None = None  # a PNG
+    ladder: Row | None = None  # which that shows
 
 
 def ladder_outcome(ladder: Row, picture: bytes) -> Outcome:
@@ -31,7 +32,7 @@ def ladder_outcome(ladder: Row, picture: bytes) -> Outcome:
         Column("second_wins", "Lost", "{:,}"),
     ]
     tables = [ladder_table(ladder), Table("duels", "Duels", columns, duels)]
-    return Outcome("Ratings", list(ladder_notes(ladder)), tables, picture)
+    return Outcome("Ratings", list(ladder_notes(ladder)), tables, picture, ladder)
 
 
 def _tuning(result: Row, confirmation: Row) -> Outcome:

@@ -1,12 +1,16 @@
-"""A report as files: one HTML page that needs nothing else, and its tables."""
+"""A report as files: one HTML page that needs nothing else, its tables and its figures."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
+
+from matplotlib.figure import Figure
 
 from ntuple.report.forest import Forest
 from ntuple.report.game_figure import GameFigure
 from ntuple.report.html import encode, render
+from ntuple.report.ladder_figure import ladder_figure
 from ntuple.report.markdown import escape_markdown
 from ntuple.report.outcomes import Outcome
 from ntuple.report.result_tables import rule_in_words
@@ -17,6 +21,7 @@ from ntuple.report.viewer.viewer import Viewer
 PAGE_FILE = "report.html"
 MARKDOWN_FILE = "report.md"
 TABLE_FOLDER = "tables"
+FIGURE_FOLDER = "figures"
 
 
 @dataclass(frozen=True)
@@ -67,7 +72,24 @@ class Page:
         for table in self.tables:
             texts[f"{TABLE_FOLDER}/{table.name}.csv"] = table.csv()
             texts[f"{TABLE_FOLDER}/{table.name}.md"] = table.markdown()
+            texts[f"{TABLE_FOLDER}/{table.name}.tex"] = table.latex()
         return {name: encode(text) for name, text in texts.items()}
+
+    def figures(self) -> dict[str, Callable[[], Figure]]:
+        """What draws each, by the name of its PDF. They show nothing that `files` do not."""
+        drawings: dict[str, Callable[[], Figure]] = {}
+        rule = self.protocol.rule if self.protocol else ""
+        # The arms' forest is the last.
+        for name, forest in zip(("results", "against_hand"), self.forests[::-1], strict=False):
+            drawings[name] = partial(forest.figure, rule)
+        if self.game:
+            drawings["timeline"] = self.game.figure.whole
+        for number, leaf in enumerate(self.leaves, 1):
+            for curve in leaf.curves:
+                drawings[f"leaf_{number}_{curve.name}"] = partial(curve.figure, leaf.leaf)
+        if self.outcome and self.outcome.ladder:
+            drawings["ladder"] = partial(ladder_figure, self.outcome.ladder)
+        return {f"{FIGURE_FOLDER}/{name}.pdf": draw for name, draw in drawings.items()}
 
     def _html(self) -> str:
         tables = {table.name: table for table in self.tables}

@@ -1,4 +1,4 @@
-"""Matplotlib figures as elements of a page. Names stay outside them, in the page's own text."""
+"""Matplotlib figures as elements of a page, whose own text has the names, and as files of PDF."""
 
 import hashlib
 import io
@@ -8,6 +8,7 @@ from typing import cast
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.ticker import MaxNLocator
 
 # The colours of page.css.
@@ -35,6 +36,22 @@ def bare_axes(
 
 def round_ticks(integer: bool = False) -> MaxNLocator:
     return MaxNLocator(6, steps=[1, 2, 5, 10], integer=integer, min_n_ticks=1)
+
+
+def drawn_name(name: str, longest: int = 40) -> str:
+    """A user's text for a figure: cut short, no formula, and spelt out where the font lacks it."""
+    font = get_font(findfont(FontProperties()))
+    short = name if len(name) <= longest else f"...{name[-longest:]}"
+    spelt = (each if font.get_char_index(ord(each)) else ascii(each)[1:-1] for each in short)
+    return "".join(spelt).replace("$", r"\$")
+
+
+def pdf(figure: Figure) -> bytes:
+    """The same figure always gives the same bytes. Its font is TrueType, as publishers ask."""
+    written = io.BytesIO()
+    with rc_context({"pdf.fonttype": 42}):
+        figure.savefig(written, format="pdf", bbox_inches="tight", metadata={"CreationDate": None})
+    return written.getvalue()
 
 
 def inline_svg(axes: Axes) -> str:

@@ -82,12 +82,12 @@ def result_tables(rows: Sequence[Row], rule: str = "") -> list[Table]:
         return Table(name, title, [*names, *columns], [*map(flat, rows)], note)
 
     judged = bool(rule)
-    verdict = _columns("p_holm verdict nominal")
+    last = "p_holm verdict nominal" if judged else "run"  # a study's row pools several runs
     return [
         table(
             "results",
             "Effects and verdicts" if judged else "Effects, adjusted and plain",
-            _columns("effect raw_effect games p_value") + verdict * judged + _columns("run"),
+            _columns(f"effect raw_effect games p_value {last}"),
             "Wins per game, with 95% intervals over seeds. Each interval is for one arm alone."
             + f" {rule}" * judged,
         ),

@@ -8,11 +8,11 @@ from rich.console import Console
 from scipy.special import stdtrit
 
 from ntuple.report.html import encode, render
-from ntuple.report.table import INTERVAL, Column, Row, Table
+from ntuple.report.table import INTERVAL, SIGNED, Column, Row, Table
 from ntuple.report.terminal import show_columns, show_notes
 from ntuple.statistics.intervals import CONFIDENCE
 
-_LOSS = Column("loss", "Loss", "{:+z.3f}", INTERVAL)
+_LOSS = Column("loss", "Loss", SIGNED, INTERVAL)
 _COUNTS = (Column("decisions", "Decisions", "{:,}"), Column("changed", "Changed", "{:,}"), _LOSS)
 _GROUPS = {"kinds": Column("kind", "Decision"), "stages": Column("stage", "Stage")}
 _MEANING = (

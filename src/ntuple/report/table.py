@@ -1,4 +1,4 @@
-"""A table of a report, and its exports as CSV and Markdown."""
+"""A table of a report, and its exports as CSV, Markdown and LaTeX."""
 
 import csv
 import io
@@ -7,12 +7,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ntuple.report.latex import escape_latex
 from ntuple.report.markdown import escape_markdown
 
 Row = Mapping[str, Any]
 INTERVAL = ("mean", "low", "high")
 SIGNED = "{:+z.3f}"  # the shape of a figure in wins
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_LONG_TEXT = 40  # characters, above which LaTeX wraps a column
 
 
 @dataclass(frozen=True)
@@ -72,11 +74,35 @@ class Table:
         lines = [f"## {escape_markdown(self.title)}", "", *self._markdown_rows()]
         return "\n".join([*lines, *(["", escape_markdown(self.note)] if self.note else []), ""])
 
+    def latex(self) -> str:
+        """A bare `tabular`, since the float and its caption are the paper's own."""
+        comments = [self.title, self.note, "It needs the package booktabs."]
+        headings = [escape_latex(column.heading) for column in self.columns]
+        body = [[_latex_cell(column, row) for column in self.columns] for row in self.rows]
+        head, *rows = (" & ".join(cells) + r" \\" for cells in (headings, *body))
+        lines = [
+            *(f"% {escape_latex(text)}" for text in comments if text),
+            rf"\begin{{tabular}}{{{''.join(map(self._latex_alignment, self.columns))}}}",
+            *(r"\toprule", head, r"\midrule", *rows, r"\bottomrule"),
+            r"\end{tabular}",
+        ]
+        return "\n".join([*lines, ""])
+
+    def _latex_alignment(self, column: Column) -> str:
+        if column.shape:
+            return "r"
+        return "p{16em}" if any(len(column.line(row)) > _LONG_TEXT for row in self.rows) else "l"
+
     def _markdown_rows(self) -> Iterator[str]:
         yield _line([escape_markdown(column.heading) for column in self.columns])
         yield _line(["---:" if column.shape else "---" for column in self.columns])
         for row in self.rows:
             yield _line([escape_markdown(column.line(row)) for column in self.columns])
+
+
+def _latex_cell(column: Column, row: Row) -> str:
+    text = escape_latex(column.line(row))
+    return text.replace("-", "$-$") if column.shape else text
 
 
 def _line(cells: Sequence[str]) -> str:

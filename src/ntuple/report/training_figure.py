@@ -2,10 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
-from ntuple.report.page_figure import BLUE, INK, MUTED, PALE_BLUE, bare_axes, round_ticks
+from ntuple.report.page_figure import (
+    BLUE,
+    INK,
+    MUTED,
+    PALE_BLUE,
+    bare_axes,
+    drawn_name,
+    round_ticks,
+)
 from ntuple.report.table import INTERVAL, Column, Row, Table
 
 _STRENGTH = Column("win_rate_vs_hand", "Wins against the hand leaf", "{:.1%}", INTERVAL)
@@ -16,6 +26,7 @@ _MAX_DOTS = 40
 
 @dataclass(frozen=True)
 class Curve:
+    name: str  # of its file
     title: str
     x_label: str
     shape: str  # formats a tick of the height
@@ -42,6 +53,11 @@ class Curve:
         axes.grid(axis="y")
         return axes
 
+    def figure(self, leaf: str) -> Figure:
+        axes = self.plot()
+        axes.set_title(f"{self.title}: {drawn_name(leaf)}", size=11)
+        return cast(Figure, axes.figure)
+
 
 def training_curves(rows: Sequence[Row], along: Column, players: int) -> list[Curve]:
     """A curve for each figure that any row has."""
@@ -50,7 +66,7 @@ def training_curves(rows: Sequence[Row], along: Column, players: int) -> list[Cu
     for column, shape, even in ((_STRENGTH, "{x:.0%}", 1 / players), *losses):
         points = [(row[along.key], *column.values(row)) for row in rows if row.get(column.key)]
         if points:
-            curves.append(Curve(column.heading, along.heading, shape, points, even))
+            curves.append(Curve(column.key, column.heading, along.heading, shape, points, even))
     return curves
 
 

@@ -2,7 +2,9 @@ import base64
 import hashlib
 import re
 import shutil
+import warnings
 from html.parser import HTMLParser
+from pathlib import Path
 from types import SimpleNamespace
 
 import pandas as pd
@@ -13,7 +15,7 @@ from yardstick import v1_tables
 
 import ntuple
 from ntuple.leaves.file import save_leaf
-from ntuple.report.page_figure import BLUE, INK, MUTED, VERMILION
+from ntuple.report.page_figure import BLUE, INK, MUTED, VERMILION, pdf
 from ntuple.sources.leaf_history import card_of
 from ntuple.stages.browse.report_page import gather_page
 from ntuple.store.store import Store
@@ -57,7 +59,8 @@ def study(new_store, tmp_path_factory):
     first, leaves = new_store(), ["hand", folder / LEAF]
     result = ntuple.study("mine", config_dir=folder, store=first, leaf=leaves, **QUICK)
     store = shutil.move(first, folder / "moved")
-    report = ntuple.write_report(result.run, folder / "a.html", tables=folder / "t", store=store)
+    copies = {"tables": folder / "t", "figures": folder / "f"}
+    report = ntuple.write_report(result.run, folder / "a.html", store=store, **copies)
     page = Page(report.path.read_text("utf-8"))
     return SimpleNamespace(folder=folder, store=store, result=result, report=report, page=page)
 
@@ -122,6 +125,25 @@ def test_the_forest_is_drawn_to_the_scale_of_its_two_lines(study):
             assert ends == pytest.approx([interval.low, interval.high], abs=0.005)
 
 
+def test_each_figure_comes_as_a_pdf_that_stands_alone(study):
+    store = Store(str(study.store))
+    drawings = gather_page(store, store.find(study.result.run)).figures()
+    written = {path.name: path.read_bytes() for path in study.report.figures}
+    assert set(written) == {"results.pdf", "timeline.pdf", "leaf_2_cross_entropy.pdf"}
+    assert not any(b"/Type3" in content for content in written.values())
+    figure = drawings["figures/results.pdf"]()
+    with warnings.catch_warnings(action="error", category=UserWarning):  # of a missing letter
+        assert pdf(figure) == written["results.pdf"]
+    (axes,) = figure.axes
+    names = {text.get_position()[1] // 1: text.get_text() for text in axes.texts[::-1]}
+    dots = {line.get_ydata()[0] // 1: line for line in axes.lines if line.get_color() == BLUE}
+    top_down = sorted(dots, reverse=True)
+    assert [(names[line], dots[line].get_xdata()[0]) for line in top_down] == [
+        (ARM, row.effect.mean) for row in study.result.rows
+    ]
+    assert "hold after correction" in " ".join(axes.get_xlabel().split())
+
+
 def test_figures_have_names_and_share_no_id(study):
     pictures = [each for _, each in study.page.elements if each.get("role") == "img"]
     assert len(pictures) > 6
@@ -171,7 +193,9 @@ def test_a_file_is_replaced_only_on_request(study, cli, tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["precious"]
     assert cli.json(*keys, "out=mine.csv", "overwrite=true")["path"] == str(tmp_path / "mine.csv")
     assert len(pd.read_csv("mine.csv")) == 2
-    assert ".html" in cli.refused(*keys, "out=a.pdf")
+    assert ".html" in cli.refused(*keys, "out=a.png")
+    assert Path(cli.json(*keys, "out=a.pdf")["path"]).read_bytes().startswith(b"%PDF")
+    assert "toprule" in Path(cli.json(*keys, "out=a.tex")["path"]).read_text("utf-8")
     assert "no report" in cli.refused("report", f"run={study.report.run}", keys[2])
 
 

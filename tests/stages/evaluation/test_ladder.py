@@ -49,6 +49,7 @@ def test_leaves_and_players_share_one_scale(cli, store, tmp_path):
     assert "random won no game" in shown
     report = ntuple.write_report(result["run"], tables="tables", store=store)
     assert "Not established: that player=v1 is above v1" in report.path.read_text("utf-8")
+    assert [path.name for path in report.figures] == ["ladder.pdf"]
     ratings = [row["rating"]["mean"] for row in result["rows"]]
     assert pd.read_csv("tables/ladder.csv")["rating"].tolist()[:3] == pytest.approx(ratings[:3])
     assert len(pd.read_csv("tables/duels.csv")) == 6

@@ -10,7 +10,8 @@ from rich.console import Console
 from ntuple.configs.schema import Reference
 from ntuple.errors import UserError
 from ntuple.executors.threads import interruptibly
-from ntuple.report.page import MARKDOWN_FILE, PAGE_FILE, TABLE_FOLDER
+from ntuple.report.page import FIGURE_FOLDER, MARKDOWN_FILE, PAGE_FILE, TABLE_FOLDER
+from ntuple.report.page_figure import pdf
 from ntuple.stages.browse.report_page import gather_page
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.compiling import announcing_compiles
@@ -25,12 +26,15 @@ _BY_SUFFIX = {
     ".htm": PAGE_FILE,
     ".md": MARKDOWN_FILE,
     ".csv": f"{TABLE_FOLDER}/results.csv",
+    ".tex": f"{TABLE_FOLDER}/results.tex",
+    ".pdf": f"{FIGURE_FOLDER}/results.pdf",
 }
 
 
 class ReportConfig(OutKeys):
     run: Reference
     tables: Reference | None = None
+    figures: Reference | None = None
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,7 @@ class ReportResult(StageResult):
     reported: str  # the UUID of the run that the report is about
     path: Path  # `out`, or else the page in the store
     tables: list[Path]  # in the folder `tables`, or else in the store
+    figures: list[Path]  # likewise
 
 
 def report(config: ReportConfig, session: Session) -> ReportResult:
@@ -45,12 +50,15 @@ def report(config: ReportConfig, session: Session) -> ReportResult:
     reported = store.finished(config.run)
     out = config.out_path(tuple(_BY_SUFFIX), reported.id)
     with announcing_compiles(session):
-        files = interruptibly(lambda: gather_page(store, reported).files())
-    copies = _copies(out, config, files)
+        page = interruptibly(lambda: gather_page(store, reported))
+        files, drawings = interruptibly(page.files), page.figures()
+    copies = _copies(out, config, [*files, *drawings])
 
     def work(job: Job) -> dict[str, Any]:
         for name, content in files.items():
             job.artifacts.write_bytes(name, content)
+        for name, draw in drawings.items():
+            job.artifacts.write_bytes(name, pdf(draw()))
         return {"reported": reported.id}
 
     plan = Plan(
@@ -64,31 +72,43 @@ def report(config: ReportConfig, session: Session) -> ReportResult:
     )
     done = run_stage(session, plan, work)
     stored = store.artifacts(done.run)
-    tables = [path for path in done.copies if path != out]
-    tables = tables or [stored.path(name) for name in stored.names(TABLE_FOLDER)]
+
+    def paths(folder: str) -> list[Path]:
+        copied = [path for path, name in done.copies.items() if name.startswith(folder)]
+        copied = [path for path in copied if path != out]
+        return copied or [stored.path(name) for name in stored.names(folder)]
+
     path = out if out in done.copies else stored.path(PAGE_FILE)
-    return done.result(ReportResult, path=path, tables=tables)
+    tables, figures = paths(TABLE_FOLDER), paths(FIGURE_FOLDER)
+    return done.result(ReportResult, path=path, tables=tables, figures=figures)
 
 
-def _copies(out: Path | None, config: ReportConfig, files: dict[str, bytes]) -> dict[Path, str]:
+def _copies(out: Path | None, config: ReportConfig, names: list[str]) -> dict[Path, str]:
     """Which of the files goes to each path."""
-    copies = {}
-    if config.tables:
-        folder = Path(absolute(config.tables))
-        if folder.is_file() or folder == out:
-            raise UserError(f"tables={config.tables} is a file. Name a folder.")
-        copies = {folder / Path(name).name: name for name in files if name.startswith(TABLE_FOLDER)}
+    copies: dict[Path, str] = {}
+    for kind, given in ((TABLE_FOLDER, config.tables), (FIGURE_FOLDER, config.figures)):
+        if given:
+            folder = Path(absolute(given))
+            if folder.is_file() or folder == out:
+                raise UserError(f"{kind}={given} is a file. Name a folder.")
+            copies |= {folder / Path(name).name: name for name in names if name.startswith(kind)}
     if out:
         if out in copies:
-            raise UserError(f"out={config.out} is also one of the tables. Name another file.")
+            raise UserError(f"out={config.out} is also a table or a figure. Name another file.")
         copies[out] = _BY_SUFFIX[out.suffix.lower()]
-        if copies[out] not in files:
-            raise UserError("This run made no comparison for out= to hold as CSV. Use tables=DIR.")
+        if copies[out] not in names:
+            raise UserError(
+                f"This run made no comparison for out={config.out} to hold. "
+                "Use tables=DIR or figures=DIR."
+            )
     return copies
 
 
 def _show(result: ReportResult, console: Console) -> None:
-    console.print(f"report  {result.path}\ntables  {result.tables[0].parent}\nrun     {result.run}")
+    console.print(f"report   {result.path}\ntables   {result.tables[0].parent}")
+    if result.figures:
+        console.print(f"figures  {result.figures[0].parent}")
+    console.print(f"run      {result.run}")
 
 
 COMMAND = Command(ReportConfig, report, _show)

@@ -13,7 +13,8 @@ from ntuple.arena.seeds import evaluation_seeds, format_seeds, parse_seeds
 from ntuple.configs.schema import Reference, Seeds
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
-from ntuple.report.ladder import save_ladder, show_ladder
+from ntuple.report.ladder import show_ladder
+from ntuple.report.ladder_figure import save_ladder
 from ntuple.sources.leaves import find_leaf
 from ntuple.sources.players import PlayerFile, PlayerKeys, PlayerSource, leaf_of
 from ntuple.stages.evaluation.round_robin import RoundRobin

@@ -9,7 +9,7 @@ from ntuple.stages.framework.session import Session
 from ntuple.store.aliases import check_alias
 from ntuple.store.record import Run, Tag
 
-_PATH_KEYS = ("out", "tables")
+_PATH_KEYS = ("out", "tables", "figures")
 EFFECT_KEYS = (*_PATH_KEYS, "overwrite", "alias")
 """A run stores these for `resume`, but they decide nothing, so they are no part of its identity."""
 
