@@ -1,4 +1,4 @@
-# Write a run's leaf to a file, with a card that tells how it was made.
+# Write a run to one file that others can reproduce, or its leaf to a file with a card.
 # @stage learning.export
 # @python export(run, out)
 defaults:
@@ -6,5 +6,5 @@ defaults:
   - _self_
 
 run: ???
-out: ???  # the leaf file to write; its card goes beside it, ending in .md
+out: ???  # FILE.zip for a bundle of any finished run; any other name for its leaf, with a card beside it in .md
 overwrite: false

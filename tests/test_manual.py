@@ -79,7 +79,7 @@ def test_the_guide_to_comparing(cli):
 def test_the_guide_to_tracing(cli):
     results = follow("docs/guides/trace.md", cli)
     assert len(results["runs"][0]["runs"]) == len(results["lineage"][0]["runs"]) == 3
-    assert [result["identical"] for result in results["reproduce"]] == [True, True]
+    assert [result["identical"] for result in results["reproduce"]] == [True] * 3
 
 
 def test_the_list_of_keys_is_current():

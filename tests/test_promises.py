@@ -30,6 +30,7 @@ from ntuple.sources.inputs import stored_config
 from ntuple.stages.evaluation.comparison import Comparison, EvaluateConfig
 from ntuple.stages.evaluation.evaluate import load_evaluation
 from ntuple.stages.framework.plan import Finished
+from ntuple.stages.reproduction.archive import BUNDLE_FORMAT
 from ntuple.stages.study.protocol import PROTOCOL_FORMAT, Protocol
 from ntuple.store.record import STORE_FORMAT
 from ntuple.store.store import Store
@@ -75,6 +76,7 @@ def test_the_promised_commands_names_and_versions_are_todays():
         "protocol": PROTOCOL_FORMAT,
         "event log": LOG_FORMAT,
         "bot protocol": BOT_PROTOCOL,
+        "bundle": BUNDLE_FORMAT,
         "leaf card": CARD_FORMAT,
         "position": POSITION_FORMAT,
         "positions": POSITIONS_FORMAT,

@@ -17,6 +17,12 @@ from filelock import FileLock
 
 ROOT = Path(__file__).parents[2]
 EXTRAS = ("catanatron", "gymnasium", "onnx", "onnxruntime", "pettingzoo", "ray", "torch")
+PROTOCOL = """
+defaults: [/arm@arms: [leader], /lineup@lineups.builders: builders, _self_]
+name: tiny
+stages: [{name: main, seeds: 0-1}]
+adoption: {gain: 0.03, cost: 1.25}
+"""
 
 
 def call(*command, **options):
@@ -74,7 +80,7 @@ def test_the_pipeline_runs_without_the_extras(run, programs, smoke):
     assert json.loads(result)["sha256"] == smoke.sha256
 
 
-def test_the_example_of_a_feature(run, tmp_path):
+def test_the_example_of_a_feature_and_a_bundle_of_a_study_under_its_net(run, tmp_path):
     pytest.importorskip("torch")
     runs = {}
     for line in example("features.md", tmp_path):
@@ -83,6 +89,21 @@ def test_the_example_of_a_feature(run, tmp_path):
         result = json.loads(run(*shlex.split(command), "format=json"))
         runs[name.strip()] = result["run"]
     assert [row["stage"] for row in result["runs"]] == ["evaluate", "neural", "selfplay"]
+
+    (tmp_path / "ideas" / "protocol").mkdir()
+    (tmp_path / "ideas" / "protocol" / "tiny.yaml").write_text(PROTOCOL)
+    keys = ("protocol=tiny", f"leaf={runs['NET']}", "depth=1", "trading=false", "format=json")
+    study = json.loads(run("ntuple", "study", "--config-dir", "ideas", *keys))
+    run("ntuple", "export", f"run={study['run']}", "out=study.zip")
+    for path in set(tmp_path.iterdir()) - {tmp_path / "study.zip"}:
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
+    keys = ("bundle=study.zip", "into=again", "trust_code=true", "format=json")
+    again = json.loads(run("ntuple", "reproduce", *keys, hide=EXTRAS))
+    assert again["identical"]
+    played = [each for row in study["rows"] for each in row["runs"]]
+    assert sorted(row["recorded"] for row in again["stages"]) == sorted(played) != []
+    assert study["run"] in Path(again["unpacked"], "report", "report.html").read_text("utf-8")
+    assert {path.name for path in tmp_path.iterdir()} == {"study.zip", "again"}
 
 
 @pytest.mark.parametrize(

@@ -58,6 +58,7 @@ def migrated_run(stage: str, config: Mapping[str, Any]) -> dict[str, Any]:
         stored.get("control_player"),
         stored.get("judge"),
         *stored.get("entrants", {}).values(),
+        *stored.get("lineup", {}).get("players", {}).values(),
     ]
     for holder in (stored, *files):
         if holder and holder.get("search"):
@@ -84,6 +85,8 @@ def _later_keys(stage: str, config: Mapping[str, Any]) -> dict[str, Any]:
         "train": {"teacher": None, "average": 0.0, "drop": drop, "init_pace": 1},
         "neural": {"teacher": None, "average": 0.0},
         "improve": {"drop": drop},
+        "register": {"fast": "v2"},
+        "reproduce": {"bundle": None, "retrain": False},
         "tune": {"fresh_seeds": 256},
         "match": {"rules": shipped_config("rules")},
     }

@@ -119,7 +119,7 @@ def test_stored_code_runs_only_if_it_is_trusted(cli, store, into, tmp_path):
 @pytest.mark.parametrize(
     ("keys", "cause"),
     [
-        ([], "either run= or leaf="),
+        ([], "one of run=, leaf= and bundle="),
         (["leaf=hand"], "does not say how it was made"),
         (["run=nobody"], "No run"),
     ],

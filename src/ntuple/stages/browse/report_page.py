@@ -44,7 +44,7 @@ from ntuple.store.lineage import Lineage
 from ntuple.store.record import Run
 from ntuple.store.store import Store
 
-_STAGES = ("study", "run", "evaluate", "train", "neural", "register", "ladder", *CHOOSERS)
+REPORTED_STAGES = ("study", "run", "evaluate", "train", "neural", "register", "ladder", *CHOOSERS)
 
 
 @dataclass(frozen=True)
@@ -58,10 +58,10 @@ _NO_LEAF = _NamedLeaf("", "", None)  # of a player without one, such as a builde
 
 
 def gather_page(store: Store, run: Run) -> Page:
-    if run.stage not in _STAGES:
+    if run.stage not in REPORTED_STAGES:
         raise UserError(
             f"Run {run.id} is a `{run.stage}` run, which has no report. "
-            f"Name one of these: {', '.join(_STAGES)}."
+            f"Name one of these: {', '.join(REPORTED_STAGES)}."
         )
     result = store.result(run)
     evaluations = [evaluation_row(store, each) for each in _evaluations_of(run, result)]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 from rich.console import Console
@@ -14,7 +14,7 @@ from ntuple.configs.schema import Config, OneOrMore, Reference
 from ntuple.errors import UserError
 from ntuple.executors.threads import interruptibly
 from ntuple.game.rules import Rules
-from ntuple.leaves.file import save_leaf
+from ntuple.leaves.file import BEST, SHIPPED, save_leaf
 from ntuple.leaves.model.inputs import LEAF_SCORE, check_inputs
 from ntuple.leaves.model.leaf import MAX_CHOICES, ModelLeaf
 from ntuple.leaves.model.probes import probe_model
@@ -51,6 +51,8 @@ class RegisterConfig(Config):
     init: Reference | None
     data: OneOrMore[Reference] | None
     choices: Annotated[int, Field(ge=2, le=MAX_CHOICES)]
+    # What `default` stands for. A run stores it, so that it is made alike after that has moved.
+    fast: Literal[*SHIPPED] = BEST["default"]  # type: ignore[valid-type]
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ def register(config: RegisterConfig, session: Session) -> RegisterResult:
     rules = games.rules if games else None
     init = find_leaf(store, config.init, rules) if config.init else None
     rules = rules or getattr(init and init.leaf, "rules", Rules())
-    fast = init or usual_leaf(rules)
+    fast = init or usual_leaf(rules, config.fast)
     _check_fast_leaf(fast, config.inputs, sources, store)
     known = own_features(fast.leaf, (f for run in sources for f in stored_features(store, run)))
     check_inputs(path.name, config.inputs, known)

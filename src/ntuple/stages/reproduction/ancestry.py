@@ -28,11 +28,14 @@ MAX_STEPS = 10_000
 ORGANISERS = ("run", "study", "improve", "sweep", "report", "reproduce")
 """Stages that only start or sum up others. Those others are made again, at their recorded sizes."""
 _IN_A_LEAF = ("selfplay", "train", "neural", "positions", "register")
+_ON_LEAVES = ("evaluate", "ladder", "tune", "match", "play", "explain", "review", "grade")
+REMADE = (*_IN_A_LEAF, *_ON_LEAVES, "propose")
+"""No other command is started from a record, since it could write or serve outside its store."""
 _CARRIED = {
     *("run", "stage", "name", "config", "engine", "code"),
     *("platform", "seconds", "games", "files"),
 }
-_SHIPPED = re.compile(r"[\w.]+@([0-9a-f]{12})")
+SHIPPED_REFERENCE = re.compile(r"[\w.]+@([0-9a-f]{12})")
 _UNUSED_ROLES = ("baseline", "stopped")  # borrowed games are played again; a stopped run made none
 
 
@@ -66,7 +69,7 @@ def leaf_ancestry(leaf: Leaf, holder: str) -> list[Step]:
     last = getattr(leaf, "origin", {}).get("run")
     if not isinstance(last, str) or last not in steps:
         raise UserError(f"{holder} does not say how it was made.")
-    return _in_order(last, steps.get)
+    return in_order(last, steps.get)
 
 
 def run_ancestry(store: Store, run: Run) -> list[Step]:
@@ -76,7 +79,7 @@ def run_ancestry(store: Store, run: Run) -> list[Step]:
     def find(id: str) -> Step | None:
         with suppress(UserError):
             found = store.find(id, deleted_too=True)
-            step = _stored_step(store, found)
+            step = stored_step(store, found)
             with suppress(UserError):
                 if LEAF_FILE in store.artifacts(found).names():
                     leaf = load_leaf(store.artifacts(found).path(LEAF_FILE))
@@ -86,10 +89,10 @@ def run_ancestry(store: Store, run: Run) -> list[Step]:
                 return step
         return carried.get(id)
 
-    return _in_order(run.id, find)
+    return in_order(run.id, find)
 
 
-def _in_order(last: str, find: Callable[[str], Step | None]) -> list[Step]:
+def in_order(last: str, find: Callable[[str], Step | None]) -> list[Step]:
     steps: dict[str, Step | None] = {last: None}
     for id in (waiting := [last]):
         step = steps[id] = find(id)
@@ -107,7 +110,7 @@ def _in_order(last: str, find: Callable[[str], Step | None]) -> list[Step]:
         raise UserError(f"The record of run {error.args[1][0]} has it made from itself.") from None
 
 
-def _stored_step(store: Store, run: Run) -> Step:
+def stored_step(store: Store, run: Run) -> Step:
     inputs = tuple(id for id, role in run.inputs.items() if role not in _UNUSED_ROLES)
     step = Step(run.id, run.stage, run.name, engine=run.engine, code=run.code, inputs=inputs)
     if run.status is not Status.FINISHED:  # as a candidate that diverged is
@@ -121,7 +124,7 @@ def _stored_step(store: Store, run: Run) -> Step:
     if run.stage in ORGANISERS:
         return step
     result = store.result(run)
-    outcome = Outcome.of(result, artifacts)
+    outcome = Outcome.stored(result, artifacts)
     return replace(
         step,
         config={key: each for key, each in store.config(run).items() if key not in EFFECT_KEYS},
@@ -129,7 +132,7 @@ def _stored_step(store: Store, run: Run) -> Step:
         seconds=run.seconds,
         games=result.get("games", 0),
         files=recorded_files(artifacts),
-        outcome=outcome.without_intervals() if run.format == 1 else outcome,
+        outcome=outcome.as_of_format(run.format),
     )
 
 
@@ -167,7 +170,7 @@ def _carried_steps(entries: list[Header], leaf: Leaf) -> Iterator[Step]:
 
 def _no_longer_shipped(config: dict[str, Any], makers: dict[str, str]) -> dict[str, str]:
     """The run that made each such leaf, by the config's name for it."""
-    pinned = filter(None, map(_SHIPPED.fullmatch, texts_in(config)))
+    pinned = filter(None, map(SHIPPED_REFERENCE.fullmatch, texts_in(config)))
     return {
         each[0]: makers[each[1]]
         for each in pinned

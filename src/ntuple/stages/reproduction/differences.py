@@ -41,6 +41,12 @@ def bad_record(store: Store, step: Step, made: Container[str]) -> Difference | N
     return None
 
 
+def unrepeatable(step: Step) -> Difference | None:
+    if step.config.get("jsettlers"):
+        return _difference(step, "unknown", "JSettlers takes no seed, so no match of it repeats.")
+    return None
+
+
 def other_result(step: Step, engine: str) -> Difference:
     """`engine` is that of the new run."""
     if step.altered:

@@ -3,8 +3,9 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,9 @@ from ntuple.store.artifacts import Artifacts
 
 _TIMINGS = ("seconds", "time_ratio")
 _INTERVAL = re.compile(r"\.(low|high|p_value|llr|rating\.mean)$")
-_TABLES = ("games.parquet", "positions/")
+GAMES_FILE = "games.parquet"
+TRACEBACKS = "error"  # a column of a match's games, which names the folders of its machine
+_TABLES = (GAMES_FILE, "positions/")
 
 
 @dataclass(frozen=True)
@@ -24,16 +27,20 @@ class Outcome:
     tables: str | None  # and a hash of its tables' cells, if those are at hand
 
     @staticmethod
-    def of(result: Mapping[str, Any], artifacts: Artifacts | None = None) -> "Outcome":
+    def of(result: Mapping[str, Any], tables: str | None = None) -> "Outcome":
         if "sha256" in result:
             return Outcome(str(result["sha256"]), {}, None)
-        if artifacts is None:
-            return Outcome(None, dict(_figures(result)), None)
-        names = (name for name in artifacts.names() if name.startswith(_TABLES))
-        return Outcome(None, dict(_figures(result)), _cells([*map(artifacts.path, names)]))
+        return Outcome(None, dict(_figures(result)), tables)
 
-    def without_intervals(self) -> "Outcome":
-        """For a run of format 1, whose intervals were too narrow where it had few seeds."""
+    @staticmethod
+    def stored(result: Mapping[str, Any], artifacts: Artifacts) -> "Outcome":
+        names = (name for name in artifacts.names() if name.startswith(_TABLES))
+        return Outcome.of(result, cells_checksum(map(artifacts.path, names)))
+
+    def as_of_format(self, version: int | None) -> "Outcome":
+        """In a run of format 1 the intervals were too narrow where it had few seeds."""
+        if version != 1:
+            return self
         kept = {place: each for place, each in self.figures.items() if not _INTERVAL.search(place)}
         return replace(self, figures=kept)
 
@@ -54,13 +61,13 @@ def _figures(value: object, place: str = "") -> Iterator[tuple[str, str]]:
         yield place, f"{value:.9g}" if isinstance(value, float) else str(value)
 
 
-def _cells(paths: list[Path]) -> str:
+def cells_checksum(paths: Iterable[Path]) -> str:
     """The files' bytes would also tell which version of Arrow wrote them."""
     digest = hashlib.sha256()
     for path in paths:
         with pq.ParquetFile(path) as file:
             table = file.read()
-        for name in sorted(name for name in table.column_names if not _is_timing(name)):
+        for name in sorted(filterfalse(_is_timing, {*table.column_names} - {TRACEBACKS})):
             values = table[name].to_numpy()
             digest.update(repr(values.tolist()).encode() if values.dtype == object else values)
     return digest.hexdigest()

@@ -1,50 +1,36 @@
 """The `reproduce` stage: work a whole ancestry afresh in another store, and compare."""
 
-import hashlib
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Sequence
+from contextlib import chdir, nullcontext
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ntuple.compiler.user_function import UserFunction
-from ntuple.configs.bots import bots_in, refusal
-from ntuple.configs.commands import STAGES, load_command
-from ntuple.configs.migration import migrated_run, refuse_removed
-from ntuple.configs.schema import Config, Reference, parse
+from ntuple.configs.schema import Config, Reference
 from ntuple.errors import UserError
 from ntuple.report.progress import duration
 from ntuple.report.reproduction import show_reproduction
-from ntuple.sources.functions import StoredFunction, require_own
-from ntuple.sources.inputs import renamed
 from ntuple.sources.leaves import find_leaf
 from ntuple.stages.framework.command import Command, from_json
 from ntuple.stages.framework.job import Job
-from ntuple.stages.framework.lifecycle import run_stage
+from ntuple.stages.framework.lifecycle import Checked, run_stage
 from ntuple.stages.framework.plan import Plan, StageResult
 from ntuple.stages.framework.session import Session
 from ntuple.stages.reproduction.ancestry import ORGANISERS, Step, leaf_ancestry, run_ancestry
-from ntuple.stages.reproduction.differences import Difference, bad_record, other_result, refused
-from ntuple.stages.reproduction.outcome import Outcome
+from ntuple.stages.reproduction.bundle import WORK, open_bundle
+from ntuple.stages.reproduction.differences import Difference
+from ntuple.stages.reproduction.remaking import Remaking, StageRow
+from ntuple.stages.reproduction.trust import check_code
 from ntuple.store.store import Store
-
-_MODEL_FOLDER = "models"
 
 
 class ReproduceConfig(Config):
     run: Reference | None
     leaf: Reference | None
+    bundle: Reference | None
+    retrain: bool
     into: Reference
     source: str | None = None  # the store of `run`, as a stored config has it
-
-
-@dataclass(frozen=True)
-class StageRow:
-    recorded: str  # the run that is made again
-    run: str  # the new one
-    stage: str
-    name: str
-    expected: str
-    found: str
 
 
 @dataclass(frozen=True)
@@ -53,17 +39,50 @@ class ReproduceResult(StageResult):
     difference: Difference | None  # the first; nothing after it is made
     stages: list[StageRow]
     into: str
+    unpacked: Path | None  # the folder with a bundle's files
+
+
+@dataclass(frozen=True)
+class _Record:
+    what: str  # for people
+    pinned: dict[str, str]  # the keys that find it again
+    steps: list[Step]
+    stand_ins: dict[str, str] = field(default_factory=dict)
+    unpacked: Path | None = None
 
 
 def reproduce(config: ReproduceConfig, session: Session) -> ReproduceResult:
-    if bool(config.run) == bool(config.leaf):
-        raise UserError("Give either run= or leaf=.")
+    if sum(map(bool, (config.run, config.leaf, config.bundle))) != 1:
+        raise UserError("Give one of run=, leaf= and bundle=.")
     trust, say = session.store.trust_code, session.progress.say
     source, target = session.store, Store(config.into, trust, say)
     if config.source is not None:  # resumed, in the store that it works in
         source, target = Store(config.source, trust, say), session.store
+    if config.bundle and session.dry_run:  # to check more, it would have to be unpacked
+        raise Checked
+    record = _bundled(config, target) if config.bundle else _stored(config, source, target)
+    # A bot finds its files from the working folder. Modules there would count as the user's own.
+    home = record.unpacked / WORK if record.unpacked and trust else None
 
-    came_from = Path(str(source))
+    def work(job: Job) -> dict[str, Any]:
+        say(_cost(record.steps))
+        remaking = Remaking(job, record.stand_ins)
+        with chdir(home) if home and home.is_dir() else nullcontext():
+            difference = next(filter(None, map(remaking.make, record.steps)), None)
+        return {
+            "identical": difference is None,
+            "difference": difference and asdict(difference),
+            "stages": [asdict(row) for row in remaking.rows],
+        }
+
+    stored = config.model_copy(update={**record.pinned, "into": str(target)})
+    plan = Plan("reproduce", f"reproduce {record.what}", stored, repeats=False)
+    done = run_stage(replace(session, store=target, from_record=True), plan, work)
+    return done.result(ReproduceResult, into=str(target), unpacked=record.unpacked)
+
+
+def _stored(config: ReproduceConfig, source: Store, target: Store) -> _Record:
+    came_from, in_store = Path(str(source)), True
     if config.run:
         run = source.finished(config.run)
         steps, what, pinned = run_ancestry(source, run), f"run {run.id}", {"run": run.id}
@@ -71,103 +90,26 @@ def reproduce(config: ReproduceConfig, session: Session) -> ReproduceResult:
         found = find_leaf(source, str(config.leaf))
         what, pinned = f"the leaf {found.label}", {"leaf": found.reference}
         steps = leaf_ancestry(found.leaf, f"The leaf {found.name}")
-        came_from = came_from if found.run else Path(found.reference).parent
-    if str(source) == str(target) and (config.run or found.run):
+        if not found.run:
+            came_from, in_store = Path(found.reference).parent, False
+    if in_store and str(source) == str(target):
         raise UserError(f"into={config.into} is the store that holds {what}. Name another.")
-    if not trust:
-        _check_code(steps, f"The record of {what}", came_from)
-
-    def work(job: Job) -> dict[str, Any]:
-        say(_cost(steps))
-        remaking = _Remaking(job)
-        difference = next(filter(None, map(remaking.make, steps)), None)
-        return {
-            "identical": difference is None,
-            "difference": difference and asdict(difference),
-            "stages": [asdict(row) for row in remaking.rows],
-        }
-
-    stored = config.model_copy(update={**pinned, "source": str(source), "into": str(target)})
-    plan = Plan("reproduce", f"reproduce {what}", stored, repeats=False)
-    done = run_stage(replace(session, store=target, from_record=True), plan, work)
-    return done.result(ReproduceResult, into=str(target))
+    if not target.trust_code:
+        check_code(steps, f"The record of {what}", came_from)
+    return _Record(what, pinned | {"source": str(source)}, steps)
 
 
-class _Remaking:
-    def __init__(self, job: Job) -> None:
-        self._job, self._session = job, job.session
-        self._new: dict[str, str] = {}  # by the recorded run
-        self.rows: list[StageRow] = []
-
-    def make(self, step: Step) -> Difference | None:
-        store = self._session.store
-        known = self._new | step.copies | self._unpacked_model(step)
-        if fault := bad_record(store, step, known):
-            return fault
-        if step.stage in ORGANISERS:
-            return None
-        try:
-            run = store.finished(self._execute(step, known).run)
-        except UserError as error:
-            if fault := refused(step, str(error)):
-                return fault
-            raise
-        self._job.run.add_input(run.id, "reproduced")
-        self._new[step.run] = run.id
-        assert step.outcome
-        made = Outcome.of(store.result(run), store.artifacts(run))
-        expected, found = (each.checksum(step.outcome) for each in (step.outcome, made))
-        self.rows.append(StageRow(step.run, run.id, step.stage, step.name, expected, found))
-        return None if expected == found else other_result(step, run.engine)
-
-    def _execute(self, step: Step, known: Mapping[str, str]) -> StageResult:
-        if step.stage not in STAGES:
-            raise UserError(f"It has no stage '{step.stage}'.")
-        command, session = load_command(step.stage), self._session
-        refuse_removed(step.config)
-        config = migrated_run(step.stage, renamed(step.config, known))
-        named = replace(session, labels=replace(session.labels, name=step.name or None))
-        result: StageResult = command.execute(parse(command.config, config), named)
-        return result
-
-    def _unpacked_model(self, step: Step) -> dict[str, str]:
-        """A leaf holds the model that it was registered from. Returns its path, by the old one."""
-        for path, sha256 in step.files.items():
-            if step.model and hashlib.sha256(step.model).hexdigest() == sha256:
-                name = f"{_MODEL_FOLDER}/{sha256[:8]}/{Path(path).name}"
-                self._job.artifacts.write_bytes(name, step.model)
-                return {path: str(self._job.artifacts.path(name).resolve())}
-        return {}
-
-
-def _check_code(steps: Sequence[Step], holder: str, came_from: Path) -> None:
-    """Before any work, so that the refusal does not come hours into it."""
-    for step in steps:
-        for bot in bots_in(step.config):
-            raise refusal(holder, bot.get("name", bot["kind"]))
-        require_own(_functions_in(step.config), holder, [came_from])
-        if step.stage == "match" and step.config.get("jsettlers"):
-            raise UserError(
-                f"{holder} names a program to run, {step.config['jsettlers']}. "
-                "If you trust it to run on this machine, add trust_code=true."
-            )
-
-
-def _functions_in(value: object, key: str = "") -> Iterator[UserFunction]:
-    if isinstance(value, Mapping) and "source" in value and "module" in value:
-        yield parse(StoredFunction, value).build()
-    elif isinstance(value, str) and (key == "function" or key.endswith("_score")):
-        raise UserError(f"A stored config names {value}, and does not hold its text.")
-    elif isinstance(value, Mapping):
-        for inner, each in value.items():
-            yield from _functions_in(each, str(inner))
-    elif isinstance(value, list):
-        for each in value:
-            yield from _functions_in(each)
+def _bundled(config: ReproduceConfig, target: Store) -> _Record:
+    path = Path(str(config.bundle)).expanduser().resolve()
+    bundle = open_bundle(path, target.backend.root, config.retrain, target.trust_code)
+    pinned = {"bundle": str(path), "source": ""}
+    return _Record(f"the bundle {path.name}", pinned, bundle.steps, bundle.stand_ins, bundle.folder)
 
 
 def _cost(steps: Sequence[Step]) -> str:
     made = [step for step in steps if step.stage not in ORGANISERS]
+    if not made:
+        return "There is nothing to play."
     games = sum(step.games for step in made)
     size = f"This works {len(made):,} stage{'s' * (len(made) != 1)} afresh, with {games:,} games."
     times = [step.seconds for step in made if step.seconds is not None]

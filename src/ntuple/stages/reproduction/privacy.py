@@ -1,0 +1,151 @@
+"""What a bundle leaves out of all that it holds: the sender's folders, and passwords."""
+
+import json
+import re
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path, PurePath
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from safetensors import safe_open
+from safetensors.numpy import load_file, save
+
+from ntuple.leaves.file import load_leaf
+from ntuple.leaves.origin import Steps, config_checksum, origin_of, steps_of
+from ntuple.sources.inputs import renamed, texts_in
+from ntuple.stages.reproduction.outcome import TRACEBACKS
+from ntuple.store.passwords import PASSWORD, without_passwords
+
+_LEAF_KEY = "ntuple.leaf"
+_PLAYER = "player"  # a column of a review, which calls a process by its command
+_ROOTS = ("/", "~/")
+_PATH = re.compile(r"""(?<![^\s=,'"(\[])~?/(?:[^/\s,'"]+/)+[^/\s,'"\])]+""")  # within a text
+# Narrower than `PASSWORD`, since code must still run: a placeholder such as {word} is none.
+_PASSWORD_IN_CODE = re.compile(r"""(://[^/:@\s'"]*:)(?![{$%<])[^/@\s'"]+(?=@)""")
+
+
+class Scrubber:
+    def __init__(self) -> None:
+        # The bundle's name for each of the user's files, by its path and its checksum.
+        self.packed: dict[tuple[str, str], str] = {}
+        self.installed: set[str] = set()  # programs, such as Python, that the reader has too
+        self.masked = False  # whether a password was met
+        self._hidden: dict[str, str] = {}  # what a page shows in place of each private text
+
+    def record(self, value: Any, files: Mapping[str, str]) -> Any:
+        """A copy of a config, a result or the like, of a run that read those `files`."""
+        names = {
+            path: self.packed[path, each]
+            for path, each in files.items()
+            if (path, each) in self.packed
+        }
+        for path, name in [*names.items()]:
+            self._without_folder(path)
+            # In a bundle, no word of a bot's command leads up from the working folder.
+            names |= {
+                word: name
+                for word in texts_in(value)
+                if word.startswith("../") and path.endswith(f"/{word}")
+            }
+        return self._clean(renamed(value, names))
+
+    def code(self, text: str) -> str:
+        masked = _PASSWORD_IN_CODE.sub(r"\1***", text)
+        self.masked |= masked != text
+        return masked
+
+    def file(self, content: bytes) -> bytes:
+        """Of the user's, such as a bot's program."""
+        try:
+            return self.code(content.decode()).encode()
+        except UnicodeError:
+            return content
+
+    def leaf(self, path: Path) -> bytes:
+        """The file with the same weights, whose record of its making still makes it again."""
+        with safe_open(path, "numpy") as file:
+            metadata = file.metadata()
+        header = json.loads(metadata[_LEAF_KEY])
+        if (scrubbed := self._clean(header)) == header:
+            return path.read_bytes()
+        line, others = map(self._steps, steps_of(load_leaf(path)))
+        if line:
+            scrubbed["origin"] = origin_of(line.popitem()[1], line, others)
+        return save(load_file(path), {_LEAF_KEY: json.dumps(scrubbed, sort_keys=True)})
+
+    def table(self, path: Path) -> bytes | Path:
+        columns = pq.read_schema(path).names
+        if not {TRACEBACKS, _PLAYER} & set(columns):
+            return path
+        with pq.ParquetFile(path) as file:
+            table = file.read([name for name in columns if name != TRACEBACKS])
+        if _PLAYER in columns:
+            names = pa.array(map(cache(self._text), table[_PLAYER].to_pylist()), pa.string())
+            table = table.set_column(table.column_names.index(_PLAYER), _PLAYER, names)
+        pq.write_table(table, written := pa.BufferOutputStream(), compression="zstd")
+        return bytes(written.getvalue())
+
+    def page(self, content: bytes) -> bytes:
+        """Without the private texts of the records so far, however the page has escaped them."""
+        text = content.decode()
+        for private in sorted(self._hidden, key=len, reverse=True):
+            shown = re.sub(r"[^A-Za-z0-9.:*@]", "-", self._hidden[private])  # it needs no escape
+            text = re.sub("".join(map(_however_escaped, private)), shown, text)
+        return text.encode()
+
+    def _steps(self, steps: Steps) -> Steps:
+        scrubbed = {run: self.record(step, step.get("files", {})) for run, step in steps.items()}
+        for run, step in steps.items():
+            if step.get("config_sha256") == config_checksum(step.get("config", {})):
+                scrubbed[run]["config_sha256"] = config_checksum(scrubbed[run]["config"])
+        return scrubbed
+
+    def _clean(self, value: Any, key: object = None) -> Any:
+        if isinstance(value, Mapping):
+            kept = [name for name in value if name not in self.installed]
+            return {self._clean(name): self._clean(value[name], name) for name in kept}
+        if isinstance(value, list) and key == "command":
+            return [*map(self._word, value)]
+        if isinstance(value, list):
+            kept = [each for each in value if key != "files" or each not in self.installed]
+            return [*map(self._clean, kept)]
+        if not isinstance(value, str):
+            return value
+        return self.code(value) if key == "source" else self._text(value)
+
+    def _word(self, word: str) -> str:
+        """Of a bot's command, which needs any path that is left in it."""
+        if word in self.installed:
+            return self._without_folder(word)
+        return self._without_passwords(word)
+
+    def _text(self, text: str) -> str:
+        known = {path for path, _ in self.packed} | self.installed
+        for path in sorted(filter(text.__contains__, known), key=len, reverse=True):
+            text = text.replace(path, self._without_folder(path))
+        text = self._without_passwords(text)
+        if text.startswith(_ROOTS):  # all of it is a path, which may have spaces
+            return self._without_folder(text)
+        return _PATH.sub(lambda path: self._without_folder(path[0]), text)
+
+    def _without_folder(self, path: str) -> str:
+        name = PurePath(path).name
+        if name and path.startswith(_ROOTS):
+            self._hidden[path] = name
+        return name or path
+
+    def _without_passwords(self, text: str) -> str:
+        for found in PASSWORD.finditer(text):
+            self._hidden[f":{found[2]}@"] = ":***@"
+            self.masked = True
+        return without_passwords(text)
+
+
+def _however_escaped(character: str) -> str:
+    if character.isascii() and character.isalnum():
+        return character
+    if character == " ":
+        return r"\s+"  # YAML folds long lines
+    return rf"(?:\\?{re.escape(character)}|&#?\w+;|\\u[0-9a-f]{{4}}|\\\w+\{{\}})"
