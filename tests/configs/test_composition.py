@@ -25,6 +25,12 @@ def test_every_command_has_help_and_a_config(cli, command):
     assert "Unknown key 'typo'" in cli.refused(command, "+typo=1")
 
 
+def test_help_gives_each_command_one_job(cli):
+    _, *jobs, _ = cli("--help").out.split("\n\n")
+    assert not any(job.startswith("Other") for job in jobs)
+    assert sorted(line.split()[0] for job in jobs for line in job.splitlines()[1:]) == [*COMMANDS]
+
+
 def test_there_is_one_help(cli):
     assert cli("selfplay", "games=77", "--help").out == cli("selfplay", "-h").out
 

@@ -1,32 +1,32 @@
 """Help, from the commented config files. Hydra's own takes a second, and drops the comments."""
 
-from itertools import groupby
 from textwrap import indent
 
 from ntuple.configs.commands import COMMANDS
 from ntuple.configs.outline import Group, options, outline
 
 _JOBS = {
-    "learning": "Train leaves",
-    "improvement": "Make a player stronger",
-    "tuning": "Make a player stronger",
-    "evaluation": "Measure players",
-    "study": "Measure players",
-    "explanation": "Measure players",
-    "reproduction": "Look at runs, games and boards",
-    "browse": "Look at runs, games and boards",
+    "Train a leaf, or make a player stronger": (
+        "run selfplay train neural improve tune propose positions register inspect"
+    ),
+    "Compare switches, leaves and players": (
+        "evaluate power study compare explain report ladder grade match"
+    ),
+    "Track, share and reproduce results": "runs lineage promote export reproduce resume gc ui",
+    "Play and study games": "play view review log track boards",
+    "Check the engine": "bench crosscheck",
 }
 
 
 def overview() -> str:
+    """Within a job, the commands stand in the order in which one meets them."""
+    jobs = {title: names.split() for title, names in _JOBS.items()}
+    jobs["Other commands"] = sorted(set(COMMANDS).difference(*jobs.values()))
     width = max(map(len, COMMANDS)) + 2
     lines = ["Usage: ntuple COMMAND [key=value ...]"]
-    for title, names in groupby(sorted(COMMANDS, key=_place), _job):
-        lines += [
-            "",
-            f"{title}:",
-            *(f"  {name:<{width}}{COMMANDS[name].summary}" for name in names),
-        ]
+    for title, names in jobs.items():
+        commands = [f"  {name:<{width}}{COMMANDS[name].summary}" for name in names]
+        lines += ["", f"{title}:", *commands] if commands else []
     return "\n".join([*lines, "", "`ntuple COMMAND --help` lists a command's keys."])
 
 
@@ -55,11 +55,3 @@ def _group(key: str, group: Group) -> str:
         return f"{key}: set its keys as {key}.KEY=value{group.comment}"
     default = f"[{', '.join(group.default)}]" if isinstance(group.default, list) else group.default
     return f"{key}: {default or 'null'}{group.comment}\n  from: {', '.join(choices)}"
-
-
-def _job(name: str) -> str:
-    return _JOBS.get(COMMANDS[name].stage.partition(".")[0], "Other commands")
-
-
-def _place(name: str) -> int:
-    return [*_JOBS.values(), _job(name)].index(_job(name))
