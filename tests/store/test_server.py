@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import threading
 import time
 
 import pytest
@@ -24,9 +25,12 @@ def url(smoke, cli, tmp_path, monkeypatch):
             break
         except OSError:
             time.sleep(0.2)
+    # It logs each request, and would stall once a pipe was full.
+    reader = threading.Thread(target=server.communicate)
+    reader.start()
     yield f"http://127.0.0.1:{port}"
     server.terminate()
-    server.wait()
+    reader.join()
 
 
 def test_the_stages_work_through_a_server(url, smoke, cli, tmp_path, monkeypatch):
