@@ -1,4 +1,4 @@
-# Show what a run was made from, and what was made from it.
+# Show what a run was made from, what that cost, and what was made from it.
 # @stage browse.lineage
 # @python lineage(run)
 defaults:

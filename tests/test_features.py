@@ -55,6 +55,11 @@ def test_the_example_runs(cli, folder):
     assert net.net.layers[0][0][-2:].any(axis=1).all()
 
 
+def test_a_card_names_the_users_features(data):
+    card = ntuple.export(ntuple.train(data, **QUICK).run, "mine.safetensors").card.read_text()
+    assert re.search(r"\| ore_lead \| \w+:ore_lead \| [-\d, ]+ \|", card.replace("\\", ""))
+
+
 def test_a_leaf_runs_only_the_users_own_text_or_with_trust(cli, data, folder, monkeypatch):
     trained = ntuple.train(data, **QUICK)
     play = ("selfplay", "games=2", "depth=1", "trading=false", "workers=1", "reuse=false")

@@ -40,7 +40,7 @@ def test_runs_lists_the_stages_nested_in_their_pipeline(cli, smoke):
     assert {(row["parent"], row["status"]) for row in nested} == {(smoke.run, "finished")}
     newest = cli.json("runs", f"store={smoke.store}", "stage=train", "limit=1")["runs"]
     assert [row["run"] for row in newest] == [smoke.leaf]
-    assert smoke.leaf in cli("runs", f"store={smoke.store}").out
+    assert smoke.leaf in cli("runs", f"store={smoke.store}", "nested=true").out
 
 
 def test_a_moved_store_keeps_its_lineage_and_its_leaves(cli, smoke, tmp_path):

@@ -74,6 +74,7 @@ def two_nodes(store, keys):
     import ntuple
     from ntuple.executors import ray_connection, ray_executor
     from ntuple.executors.cores import usable_cores
+    from ntuple.executors.cpu_clock import cpu_seconds
 
     subprocess.run([*RAY, "get-auth-token", "--generate"], check=True, capture_output=True)
     head = start_node(*RAY, "start", "--head", "--block", *HEAD_OPTIONS)
@@ -109,6 +110,7 @@ def two_nodes(store, keys):
     report["duels"] = ntuple.ladder(**keys["ladder"], **on_ray).duels
     report["review_file"] = str(ntuple.review(**keys["review"], **on_ray).path)
     report["tuned"] = ntuple.tune(**keys["tune"], **on_ray).settings
+    report["cpu_seconds_on_ray"] = cpu_seconds() - time.process_time()
     wait_for(lambda: sorted(node["Alive"] for node in ray.nodes()) == [False, True])
 
     ray_executor._source_digest = lambda: "of another version"

@@ -98,6 +98,7 @@ def test_two_nodes_give_the_results_of_threads_although_a_node_and_a_worker_die(
         stage: getattr(ntuple, stage)(**keys[stage], store=store, reuse=False) for stage in keys
     }
     assert 1 <= report["shards_before_the_kill"] < 5
+    assert report["cpu_seconds_on_ray"] > 0
     assert report["games"] == threads["selfplay"].sha256
     assert Path(report["games_file"]).read_bytes() == threads["evaluate"].games_file.read_bytes()
     assert threads["evaluate"].changed_games

@@ -2,11 +2,10 @@
 
 import dataclasses
 import json
-import os
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -65,8 +64,18 @@ def _optimises(sweep: Sweep) -> bool:
 
 def _print(out: TextIO, stage: str, form: str, result: Any, **more: Any) -> None:
     if form == "json":
-        print(
-            json.dumps(dataclasses.asdict(result) | more, default=os.fspath), file=out, flush=True
-        )
+        print(json.dumps(_plain(result) | more, default=_plain), file=out, flush=True)
     else:
         load_command(stage).show(result, plain_console())
+
+
+def _plain(value: Any) -> Any:
+    """Of a dataclass or a path. `asdict` would take seconds to copy thousands of rows."""
+    if isinstance(value, Path):
+        return str(value)
+    return {name: getattr(value, name) for name in _field_names(value.__class__)}
+
+
+@cache
+def _field_names(kind: Any) -> list[str]:
+    return [field.name for field in dataclasses.fields(kind)]

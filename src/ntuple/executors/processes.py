@@ -18,6 +18,7 @@ from typing import Any
 from pebble import ProcessExpired, ProcessPool
 
 from ntuple.errors import UserError
+from ntuple.executors.cpu_clock import counted, with_time
 from ntuple.executors.interface import Batch, Result, Shared, in_order
 from ntuple.executors.threads import ThreadExecutor
 
@@ -35,9 +36,12 @@ class ProcessExecutor(ThreadExecutor):
             return
         pool = new_pool(len(first), (function, shared))
         try:
-            yield from in_order(
-                lambda batch: pool.schedule(_work, [batch]), chain(first, batches), len(first)
-            )
+            for result, _ in in_order(
+                lambda batch: counted(pool.schedule(_work, [batch])),
+                chain(first, batches),
+                len(first),
+            ):
+                yield result
         except ProcessExpired as death:
             raise UserError(
                 f"A worker process died with exit code {death.exitcode} while a bot played. "
@@ -61,7 +65,7 @@ def received() -> Any:
 
 def _work(batch: object) -> Any:
     function, shared = received()
-    return function(shared, batch)
+    return with_time(function(shared, batch))
 
 
 def _begin(pickled: bytes) -> None:

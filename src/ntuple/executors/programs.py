@@ -12,6 +12,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
+from ntuple.executors.cpu_clock import Watch
+
 MAX_LINE = 65_536  # bytes of an answer
 _KEPT_BYTES = 1000  # of each output, for a message
 _POLL_SECONDS = 0.2
@@ -36,6 +38,7 @@ class Program:
         except OSError as error:
             self._guard.communicate()
             raise Misbehaved(f"cannot start: {error}") from error
+        self._watch = Watch(process.pid)
         assert process.stdin and process.stdout and process.stderr
         self._input, self._output, self._errors = process.stdin, process.stdout, process.stderr
         for stream in (self._input, self._output, self._errors):
@@ -70,6 +73,7 @@ class Program:
         with self._lock:
             if not self.stopped:
                 self.stopped = True
+                self._watch.end()
                 with suppress(subprocess.TimeoutExpired):
                     self._process.wait(grace)
                 os.killpg(self._guard.pid, signal.SIGKILL)

@@ -10,6 +10,7 @@ from typing import Any
 
 from ntuple.errors import UserError
 from ntuple.executors.cores import usable_cores
+from ntuple.executors.cpu_clock import counted, with_time
 from ntuple.executors.interface import Batch, Result, Shared, in_order
 from ntuple.executors.ray_connection import check_ray, connect
 from ntuple.source_state import PACKAGE_FOLDER, checksum, files_in
@@ -36,16 +37,17 @@ class RayExecutor:
         job = ray.put(pickle.dumps((function, shared)))
         task, unfinished = _task(), set()
 
-        def submit(batch: Batch) -> Future[bytes]:
+        def submit(batch: Batch) -> Future[tuple[bytes, float]]:
             # Inside a list, the job is not fetched again by a worker that has it already.
             reference = task.remote(_source_digest(), [job], pickle.dumps(batch))
             unfinished.add(reference)
-            future: Future[bytes] = reference.future()
+            future = counted(reference.future())
             future.add_done_callback(lambda _: unfinished.discard(reference))
             return future
 
         try:
-            yield from map(pickle.loads, in_order(submit, batches, cores))
+            for result, _ in in_order(submit, batches, cores):
+                yield pickle.loads(result)
         except ray.exceptions.RayError as error:
             cause = getattr(error, "cause", None)
             if isinstance(cause, UserError):
@@ -67,14 +69,14 @@ def _task() -> Any:
     return ray.remote(num_cpus=1, max_retries=_RETRIES)(_work)
 
 
-def _work(drivers_digest: str, job: list[Any], batch: bytes) -> bytes:
+def _work(drivers_digest: str, job: list[Any], batch: bytes) -> tuple[bytes, float]:
     if drivers_digest != _source_digest():
         raise UserError(
             f"The node {socket.gethostname()} has another version of ntuple, which may play "
             "differently. Install the same one on every node, and resume."
         )
     function, shared = _fetch(job[0])
-    return pickle.dumps(function(shared, pickle.loads(batch)))
+    return with_time(pickle.dumps(function(shared, pickle.loads(batch))))
 
 
 @lru_cache(maxsize=1)

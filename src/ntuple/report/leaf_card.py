@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Sequence
+from pathlib import PurePath
 
 import yaml
 
+from ntuple.leaves.features.feature import FunctionFeature
 from ntuple.report.markdown import escape_markdown
 from ntuple.report.result_tables import ARM, COLUMNS, LINEUP
-from ntuple.report.table import Row, Table
+from ntuple.report.table import Column, Row, Table
 
 CARD_FORMAT = 1
 
@@ -18,10 +20,12 @@ def leaf_card(
     origin: Row,
     layout: Row | None = None,
     evaluations: Sequence[Row] = (),
+    features: Sequence[FunctionFeature] = (),
 ) -> str:
     """`facts` describe the leaf itself; `origin` is what its file says of its making.
 
     `evaluations` are the results of those in which it played, each with its `run`.
+    `features` are its maker's own.
     """
     steps = [*origin.get("ancestors", []), origin]
     training = {key: value for key, value in origin.get("config", {}).items() if key != "layout"}
@@ -43,6 +47,7 @@ def leaf_card(
             "| --- | --- |",
             *(f"| {key} | {_text(value)} |" for key, value in facts.items()),
             "",
+            *([_feature_table(features).markdown()] if features else []),
             *([_evaluation_table(evaluations).markdown()] if evaluations else []),
             *(_yaml_section("Its layout", layout) if layout else []),
             *_yaml_section("Its last training", training),
@@ -54,6 +59,22 @@ def leaf_card(
             "",
         ]
     )
+
+
+def _feature_table(features: Sequence[FunctionFeature]) -> Table:
+    rows = [
+        {
+            "feature": each.name,
+            # A card is sent to others, so it names no folder.
+            "function": PurePath(str(each.function)).name,
+            "edges": ", ".join(map(str, each.edges)),
+            "checksum": each.function.digest[:12],
+        }
+        for each in features
+    ]
+    note = "The leaf's file holds their code. It runs only from your own modules, or with trust."
+    columns = [Column(key, key.title()) for key in rows[0]]
+    return Table("features", "Its maker's own features", columns, rows, note)
 
 
 def _evaluation_table(evaluations: Sequence[Row]) -> Table:

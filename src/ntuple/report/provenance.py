@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
+from ntuple.report.ledger import counted, cpu_text, duration, result_text
 from ntuple.report.table import Column, Row, Table
-from ntuple.store.record import Run, Status, Tag
+from ntuple.store.ledger import RunRow
+from ntuple.store.record import Run, Status
 
 
 def stage_table(protocol: Row) -> Table:
@@ -34,31 +36,54 @@ def stage_table(protocol: Row) -> Table:
     return Table("stages", "Stages", _text("stage", "seeds", "lineups", "arms"), rows)
 
 
-def lineage_table(runs: Sequence[Run], carried: Sequence[Row], lineups: Mapping[str, str]) -> Table:
-    """`runs` are the reported one and its ancestors; `carried` are those that leaf files name."""
-    rows: dict[str, Row] = {}
-    for run in runs:
+def lineage_table(
+    runs: Sequence[RunRow], carried: Sequence[RunRow], played: Mapping[str, str]
+) -> Table:
+    """The reported run comes first. `played` has the lineup and seeds of each evaluation."""
+    reported, behind, rows = runs[0], {run.run for run in carried}, {}
+    for run in (reported, *sorted(runs[1:], key=lambda run: run.started, reverse=True), *carried):
         inputs = [f"{role} {source[:8]}" for source, role in sorted(run.inputs.items())]
-        own = runs[0].inputs.get(run.id, "")
-        rows[run.id] = {
-            "run": run.id,
-            "name": "no longer in the store" if run.status is Status.MISSING else run.name,
-            "role": "reported" if run is runs[0] else own,
-            "played": ", ".join(filter(None, (lineups[run.id], run.tags.get(Tag.SEEDS)))),
-            "inputs": "" if run is runs[0] else ", ".join(inputs),
+        role = "behind a leaf" if run.run in behind else ""
+        rows[run.run] = {
+            "run": run.run,
+            "name": "no longer in the store" if run.status == Status.MISSING else run.name,
+            "aliases": " ".join(run.aliases),
+            "role": "reported" if run is reported else reported.inputs.get(run.run, role),
+            "played": played.get(run.run, ""),
+            "result": result_text(run),
+            "cpu": cpu_text(run),
+            "inputs": "" if run is reported else ", ".join(inputs),
         }
-    for step in carried:
-        rows.setdefault(step["run"], {**step, "role": f"behind {step['leaf']}"})
     columns = [
-        *_text("run", "name", "role"),
+        *_text("run", "name", *["aliases"] * any(run.aliases for run in runs), "role"),
         Column("played", "Lineup and seeds"),
+        Column("result", "Result"),
+        Column("cpu", "CPU time"),
         *_text("inputs"),
     ]
     note = (
         "Newest first. A role is what the reported run used that run for. "
-        "A run that is behind a leaf is named by the leaf's file, and may be in another store."
+        "A run that is behind a leaf is named by the leaf's file, and may be in another store. "
+        "A run's CPU time includes the runs nested in it, and a plus means at least."
     )
     return Table("lineage", "Runs", columns, list(rows.values()), note)
+
+
+def cost_facts(cost: Row, arms: int, arms_tried: int) -> dict[str, str]:
+    """What a result took in all, and how many tries its seeds have seen."""
+    unmeasured, parts = cost["unmeasured"], []
+    if cost["cpu_seconds"] is not None:
+        measured = counted(cost["runs"] - unmeasured, "run")
+        least = "" if cost["complete"] else "at least "
+        parts.append(f"{least}{duration(cost['cpu_seconds'])} of CPU time, in {measured}")
+    if unmeasured:
+        parts.append(f"{counted(unmeasured, 'run')} recorded no CPU time")
+        if cost["clock_seconds"]:
+            parts[-1] += f" ({duration(cost['clock_seconds'])} by the clock, as far as is known)"
+    facts = {"Cost in all": "; ".join(parts)}
+    if arms:
+        facts["Arms tried on its seeds"] = f"{arms_tried:,}, of which it reports {arms:,}"
+    return facts
 
 
 def _text(*keys: str) -> list[Column]:

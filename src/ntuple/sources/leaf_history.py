@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from ntuple.configs.schema import parse
 from ntuple.errors import UserError
 from ntuple.leaves.interface import Leaf, LearnedLeaf
+from ntuple.leaves.origin import steps_of
 from ntuple.report.leaf_card import leaf_card
 from ntuple.sources.leaves import find_leaf
 from ntuple.statistics.intervals import Interval
@@ -15,6 +18,7 @@ from ntuple.store.record import Run, Status
 from ntuple.store.store import Store
 
 _FIGURES = ("cross_entropy", "validation_loss", "win_rate_vs_hand")
+_Seconds = Annotated[float, Field(ge=0, le=1e12)]
 
 
 @dataclass(frozen=True)
@@ -24,15 +28,15 @@ class Step:
     run: str = ""
     stage: str = ""
     name: str = ""
+    sha256: str = ""
     games: int = 0
     cross_entropy: float | None = None
     validation_loss: float | None = None  # of a net
     win_rate_vs_hand: Interval | None = None
-
-
-@dataclass(frozen=True)
-class _Origin(Step):
-    ancestors: list[Step] = field(default_factory=list)
+    mean_turns: float | None = None
+    seconds: _Seconds | None = None  # by the clock
+    cpu_seconds: _Seconds | None = None
+    config: dict[str, Any] = field(default_factory=dict)
 
 
 def leaf_that_played(store: Store, reference: str, sha256: str) -> Leaf | None:
@@ -53,14 +57,16 @@ def card_of(store: Store, run: Run, leaf: LearnedLeaf, file_name: str) -> str:
     ]
     facts = {**store.result(run), "rules": asdict(leaf.rules)}
     layout = leaf.table_layout.header() if leaf.table_layout else None
-    return leaf_card(file_name, facts, leaf.origin, layout, evaluations)
+    features = {each.name: each for part in leaf.parts() for each in part.own_features}
+    return leaf_card(file_name, facts, leaf.origin, layout, evaluations, [*features.values()])
 
 
-def origin_steps(leaf: Leaf | None) -> list[Step]:
-    """Oldest first. Empty if the leaf tells nothing readable of its making."""
-    with suppress(UserError):
-        origin = parse(_Origin, getattr(leaf, "origin", {}))
-        return [step for step in (*origin.ancestors, origin) if step.run]
+def origin_steps(leaf: Leaf | None, others_too: bool = False) -> list[Step]:
+    """Oldest first, so the leaf's own is the last. Empty if it tells nothing readable of them."""
+    with suppress(UserError, AttributeError, LookupError, TypeError, ValueError):
+        if leaf and "run" in getattr(leaf, "origin", {}):
+            line, others = steps_of(leaf)
+            return parse(list[Step], [*(others | line if others_too else line).values()])
     return []
 
 
@@ -71,7 +77,7 @@ def generations(store: Store, steps: list[Step]) -> list[dict[str, Any]]:
     for step in steps:
         games += step.games
         if step.stage not in ("selfplay", "positions"):
-            row = {key: asdict(step)[key] for key in _FIGURES}
+            row = {key: value for key, value in asdict(step).items() if key in _FIGURES}
             with suppress(UserError):
                 result = store.result(store.finished(step.run))
                 row = {key: result.get(key) for key in row}

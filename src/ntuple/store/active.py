@@ -14,6 +14,7 @@ from ntuple.errors import UserError
 from ntuple.store.artifacts import Artifacts
 from ntuple.store.atomic import remove_drafts
 from ntuple.store.backend import Backend
+from ntuple.store.cpu_meter import CpuMeter, metering
 from ntuple.store.failures import explained
 from ntuple.store.record import Run, Tag
 from ntuple.store.writer import Point
@@ -23,12 +24,13 @@ RESULT = "result.json"
 
 _PARAM_LENGTH = 500  # for the UI's tables; config.yaml has every value in full
 _PARAM_KEY_LENGTH = 250
+_CPU_SAVED_SECONDS = 5  # by the clock: how often at most, while a run stores its work
 
 
 class ActiveRun:
-    def __init__(self, backend: Backend, run: Run) -> None:
-        self.id = run.id
-        self.artifacts = Artifacts(backend, run)
+    def __init__(self, backend: Backend, run: Run, meter: CpuMeter) -> None:
+        self.id, self.cpu, self._cpu_saved_at = run.id, meter, time.monotonic()
+        self.artifacts = Artifacts(backend, run, self._save_cpu_if_due)
         self._writer = backend.writer()
         self._metrics: list[Point] = []
 
@@ -61,6 +63,16 @@ class ActiveRun:
     def set_tag(self, tag: Tag, value: str) -> None:
         self._writer.set_tag(self.id, tag.value, value)
 
+    def save_cpu(self, ending: bool = False) -> None:
+        """Until the attempt ends, it stands as a lower bound, in case the process dies."""
+        cpu = self.cpu.read()
+        self.set_tag(Tag.CPU, cpu._replace(complete=cpu.complete and ending).as_tag())
+        self._cpu_saved_at = time.monotonic()
+
+    def _save_cpu_if_due(self) -> None:
+        if time.monotonic() - self._cpu_saved_at >= _CPU_SAVED_SECONDS:
+            self.save_cpu()
+
     def stored_result(self) -> dict[str, Any] | None:
         """Of a run that was stopped when only its clean-up was left."""
         if RESULT not in self.artifacts.names() or self.artifacts.damaged():
@@ -74,30 +86,36 @@ class ActiveRun:
         for folder in scratch:
             self.artifacts.remove_folder(folder)
         self.set_tag(Tag.MANIFEST, self.artifacts.manifest_sha256())
+        self.save_cpu(ending=True)
         self._writer.set_status(self.id, "FINISHED")
 
 
 @contextmanager
 def working_on(backend: Backend, run: Run, store: str) -> Iterator[ActiveRun]:
     """Leave a claimed run with a true status, however the block ends."""
-    writer = backend.writer()
+    writer, active = backend.writer(), None
+
+    def end(status: str) -> None:
+        with suppress(Exception):
+            if active:
+                active.save_cpu(ending=True)
+            writer.set_status(run.id, status)
+
     try:
-        with explained(backend.tracking_uri):
-            active = ActiveRun(backend, run)
+        with metering(run) as meter, explained(backend.tracking_uri):
+            active = ActiveRun(backend, run, meter)
+            active.save_cpu()
             remove_drafts(active.artifacts.folder)
             yield active
     except KeyboardInterrupt as stop:
         _advise(stop, run, store)
-        with suppress(Exception):
-            writer.set_status(run.id, "KILLED")
+        end("KILLED")
         raise
     except Exception as error:
         if not isinstance(error, UserError):
             _advise(error, run, store)
-        if isinstance(error, OSError):
-            raise  # left as running, so that it shows as interrupted
-        with suppress(Exception):
-            writer.set_status(run.id, "FAILED")
+        if not isinstance(error, OSError):  # that leaves it as running, so it shows as interrupted
+            end("FAILED")
         raise
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
@@ -30,8 +30,10 @@ class PrunedArtifact(DamagedArtifact):
 class Artifacts:
     """A file belongs to the run from the moment the manifest lists it."""
 
-    def __init__(self, backend: Backend, run: Run) -> None:
-        self._backend = backend
+    def __init__(
+        self, backend: Backend, run: Run, after_writing: Callable[[], None] = lambda: None
+    ) -> None:
+        self._backend, self._after_writing = backend, after_writing
         self._run, self._pruned = run.id, run.pruned
         self.folder = artifact_folder(backend, run.id)
         # A run stopped just short of finishing has a seal too, which resuming it will break.
@@ -86,6 +88,7 @@ class Artifacts:
         self._backend.upload(self._run, name)
         self._checksums[name] = file_sha256(self.folder / name)
         self._write_manifest()
+        self._after_writing()
 
     def write_bytes(self, name: str, content: bytes) -> None:
         with self.writing(name) as draft:

@@ -46,7 +46,7 @@ def _kinds(root: Path) -> list[list[Path]]:
             continue
         if module := _COMPILED.fullmatch(folder.name):
             kinds[module[1]].append(folder)
-        elif folder.name in ("versions", "stores"):
+        elif folder.name in ("versions", "stores", "headlines"):
             for path in folder.iterdir():
                 if (key := _REMEMBERED.fullmatch(path.name)) and path.is_file():
                     kinds[f"{folder.name}/{key[1]}"].append(path)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from typing import NamedTuple
 
 from ntuple.errors import UserError
 
@@ -26,6 +27,8 @@ class Tag(StrEnum):
     SEED_BLOCK = "ntuple.seed_block"  # of fresh seeds: its number, and the hash that chose it
     ALIAS = "ntuple.alias."  # followed by an alias on which the run has had its say
     TIMING = "ntuple.timing"  # JSON; kept out of the files, which repeat byte for byte
+    CPU = "ntuple.cpu_seconds"  # without the runs nested in it; a plus at the end means at least
+    HEADLINE = "ntuple.headline"  # JSON: the chief figures of its result
     PROTOCOL = "ntuple.protocol"  # SHA-256 of a study's protocol
     PRUNED = "ntuple.pruned"  # the file that `gc` has removed; the manifest still lists it
     HOST = "ntuple.host"
@@ -43,6 +46,28 @@ class Status(StrEnum):
     KILLED = "killed"
     FAILED = "failed"
     MISSING = "missing"  # named as an input, but no longer in the store
+    CARRIED = "carried"  # not in the store, but a leaf's file tells of it
+
+
+class Cpu(NamedTuple):
+    seconds: float | None = None  # None: it was never recorded
+    complete: bool = False  # if not, it is at least so much
+
+    @staticmethod
+    def total(parts: Iterable[Cpu]) -> Cpu:
+        total, complete = None, True
+        for part in parts:
+            complete &= part.complete
+            if part.seconds is not None:
+                total = (total or 0) + part.seconds
+        return Cpu(total and round(total, 3), complete)
+
+    @property
+    def exact(self) -> float | None:
+        return self.seconds if self.complete else None
+
+    def as_tag(self) -> str:
+        return f"{self.seconds}{'' if self.complete else '+'}"
 
 
 @dataclass(frozen=True)
@@ -113,6 +138,15 @@ class Run:
     def seconds(self) -> float:
         """From its start to its end by the clock, with any pause before a resume."""
         return max(self.ended_ms - self.started_ms, 0) / 1000
+
+    @property
+    def own_cpu(self) -> Cpu:
+        """Of all its attempts, without the runs nested in it."""
+        text = self.tags.get(Tag.CPU, "")
+        try:
+            return Cpu(float(text.removesuffix("+")), not text.endswith("+"))
+        except ValueError:
+            return Cpu()
 
     def _tags_under(self, prefix: str) -> dict[str, str]:
         return {

@@ -22,7 +22,8 @@ from ntuple.store.folder import DATABASE, FolderBackend
 from ntuple.store.liveness import claim, is_alive
 from ntuple.store.location import open_backend
 from ntuple.store.model import LEAF_FILE, holder_of_leaf, write_model
-from ntuple.store.record import STORE_FORMAT, Run, Status, Tag
+from ntuple.store.patient_client import MissingRight
+from ntuple.store.record import STORE_FORMAT, Cpu, Run, Status, Tag
 from ntuple.store.server import ServerBackend
 
 
@@ -100,7 +101,7 @@ class Store:
         return Artifacts(self.backend, run)
 
     def config(self, run: Run) -> dict[str, Any]:
-        return dict(yaml.safe_load(self.artifacts(run).read_text(CONFIG)))
+        return dict(yaml.load(self.artifacts(run).read_text(CONFIG), yaml.CSafeLoader))
 
     def result(self, run: Run) -> dict[str, Any]:
         return dict(json.loads(self.artifacts(run).read_text(RESULT)))
@@ -120,6 +121,14 @@ class Store:
     def can_resume(self, run: Run) -> bool:
         """False for a run that was stopped before it had stored its config."""
         return self.artifacts(run).intact(CONFIG)
+
+    def aliases(self) -> dict[str, str]:
+        """The run of each. There are none for a user who may not read a server's registry."""
+        try:
+            return self.backend.aliases()
+        except MissingRight as refusal:
+            self._say(f"Aliases are left out. {refusal}")
+            return {}
 
     def set_alias(self, alias: str, run: Run) -> None:
         """If the run has a leaf, MLflow can then load it as `models:/ntuple@ALIAS`."""
@@ -169,6 +178,7 @@ class Store:
                 started_ms = round(time.time() * 1000)
                 created = writer.create_run(place, name[:200], started_ms, tags)
                 stack.enter_context(claim(backend, created))
+            tags[Tag.CPU] = Cpu(0.0, True).as_tag()  # of its earlier attempts
             run = Run(created, name, Status.RUNNING, started_ms, tags, experiment=experiment)
             active = stack.enter_context(working_on(backend, run, str(self)))
             active.log_config(config)
@@ -184,7 +194,7 @@ class Store:
         with ExitStack() as stack:
             with backend.lock, explained(backend.tracking_uri):
                 stack.enter_context(claim(backend, run.id))
-                if self.find(run.id).status is Status.FINISHED:
+                if (run := self.find(run.id)).status is Status.FINISHED:
                     raise AlreadyFinished
                 backend.writer().set_status(run.id, "RUNNING")
             yield stack.enter_context(working_on(backend, run, str(self)))

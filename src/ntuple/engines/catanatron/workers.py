@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from pebble import ProcessExpired
 
+from ntuple.executors.cpu_clock import counted, with_time
 from ntuple.executors.processes import new_pool, received
 
 Result = TypeVar("Result")
@@ -33,7 +34,7 @@ def play_seeds(
         while waiting or running:
             while waiting and len(running) < workers:
                 seed = waiting.popleft()
-                running[pool.schedule(_play_seed, [seed])] = seed
+                running[counted(pool.schedule(_play_seed, [seed]))] = seed
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 seed, result = running.pop(future), _result(future)
                 if isinstance(result, Crash) and seed not in retried:
@@ -48,7 +49,7 @@ def play_seeds(
 
 def _result(future: Future) -> Any:
     try:
-        return future.result()
+        return future.result()[0]
     except BrokenProcessPool:
         raise  # no game's fault: the workers cannot start
     except ProcessExpired as death:
@@ -58,4 +59,4 @@ def _result(future: Future) -> Any:
 
 
 def _play_seed(seed: int) -> Any:
-    return received()(seed)
+    return with_time(received()(seed))

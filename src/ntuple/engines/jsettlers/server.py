@@ -1,6 +1,5 @@
 """One JSettlers server, with its robots, and what its log says of them."""
 
-import os
 import re
 import secrets
 import socket
@@ -19,6 +18,7 @@ from ntuple.engines.jsettlers.connection import Connection
 from ntuple.engines.jsettlers.games import JSettlersGame, name_of
 from ntuple.engines.jsettlers.installation import Installation
 from ntuple.errors import UserError
+from ntuple.executors.cpu_clock import Watch
 
 _JAVA_OPTIONS = ("-XX:+UseSerialGC", "-XX:-UsePerfData", "-Djava.net.preferIPv4Stack=true")
 _PROPERTIES = {
@@ -48,8 +48,8 @@ class Log:
 
 
 class Server:
-    def __init__(self, connection: Connection, log: Log, pid: int) -> None:
-        self.connection, self.log, self._pid, self._spent = connection, log, pid, 0.0
+    def __init__(self, connection: Connection, log: Log, watch: Watch) -> None:
+        self.connection, self.log, self._watch, self._spent = connection, log, watch, 0.0
 
     def complete(self, game: JSettlersGame) -> JSettlersGame:
         """Add what the log says of a game that has ended, and the server's time since the last."""
@@ -61,10 +61,7 @@ class Server:
         )
 
     def _new_cpu_seconds(self) -> float:
-        before = self._spent
-        with suppress(OSError):  # it has died
-            fields = Path(f"/proc/{self._pid}/stat").read_text().rpartition(")")[2].split()
-            self._spent = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        before, self._spent = self._spent, self._watch.read()
         return self._spent - before
 
 
@@ -113,8 +110,8 @@ def running(installation: Installation, properties: Mapping[str, object]) -> Ite
             if sockets:
                 line = socket.socket(fileno=sockets[0])
                 line.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-                with Connection(line, cookie) as connection:
-                    yield Server(connection, log, int(pid))
+                with Watch(int(pid)) as watch, Connection(line, cookie) as connection:
+                    yield Server(connection, log, watch)
         finally:
             ours.close()
             reader.join()

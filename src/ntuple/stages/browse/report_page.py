@@ -18,7 +18,7 @@ from ntuple.report.forest import Forest
 from ntuple.report.game_figure import game_figure
 from ntuple.report.outcomes import CHOOSERS, Outcome, ladder_outcome
 from ntuple.report.page import ExampleGame, LeafTraining, Page, StoredProtocol
-from ntuple.report.provenance import lineage_table, run_facts, stage_table
+from ntuple.report.provenance import cost_facts, lineage_table, run_facts, stage_table
 from ntuple.report.result_tables import caveats, result_tables, study_tables
 from ntuple.report.table import Column, Row, Table
 from ntuple.report.timeline import timeline
@@ -34,14 +34,15 @@ from ntuple.sources.leaf_history import (
     within_training,
 )
 from ntuple.sources.leaves import leaf_label
+from ntuple.sources.provenance import Provenance, provenance
 from ntuple.stages.evaluation import stored
 from ntuple.stages.evaluation.evaluate import EXAMPLE_FILE, load_evaluation
 from ntuple.stages.evaluation.ladder import PLOT_FILE, stored_ladder
 from ntuple.stages.framework.plan import Finished
 from ntuple.stages.study.study import PROTOCOL_FILE
 from ntuple.statistics.pair_table import HALVES, UNCHANGED
-from ntuple.store.lineage import Lineage
-from ntuple.store.record import Run
+from ntuple.store.ledger import Ledger
+from ntuple.store.record import Run, Tag
 from ntuple.store.store import Store
 
 REPORTED_STAGES = ("study", "run", "evaluate", "train", "neural", "register", "ladder", *CHOOSERS)
@@ -86,12 +87,14 @@ def gather_page(store: Store, run: Run) -> Page:
     tables += [training_table(generation_rows)] if generation_rows else []
     # The tables' lead over the hand leaf would dwarf the arms on a shared axis.
     apart = 1 if result.get("against_hand") else 0
+    made = provenance(Ledger(store), run)
+    cost = cost_facts(asdict(made.cost), made.arms, made.arms_tried)
     return Page(
         title=run.name[:1].upper() + run.name[1:],
         run=run.id,
-        facts=run_facts(run, evaluations, rows),
+        facts=run_facts(run, evaluations, rows) | cost,
         leaves=training,
-        tables=[*(outcome.tables if outcome else []), *tables, _lineage(store, run, leaves)],
+        tables=[*(outcome.tables if outcome else []), *tables, _lineage(store, made)],
         rows=rows,
         forests=[Forest(part, gain) for part in (rows[:apart], rows[apart:]) if part],
         warnings=result.get("warnings", []),
@@ -230,15 +233,10 @@ def _example(store: Store, evaluations: list[Row], leaves: dict[str, _NamedLeaf]
     return ExampleGame(figure, viewer, {**chosen, "leaf": named.name}, chosen["leaf"] != "hand")
 
 
-def _lineage(store: Store, run: Run, leaves: dict[str, _NamedLeaf]) -> Table:
-    runs = [run, *sorted(Lineage(store.runs()).ancestors(run), key=lambda each: -each.started_ms)]
-    carried = [
-        {**asdict(step), "leaf": named.name}
-        for named in leaves.values()
-        for step in reversed(origin_steps(named.leaf))
-    ]
-    return lineage_table(runs, carried, {each.id: _lineup(store, each) for each in runs})
-
-
-def _lineup(store: Store, run: Run) -> str:
-    return store.config(run)["lineup"]["name"] if run.stage == "evaluate" else ""
+def _lineage(store: Store, made: Provenance) -> Table:
+    evaluations = (store.find(row.run) for row in made.runs if row.stage == "evaluate")
+    played = {
+        run.id: f"{store.config(run)['lineup']['name']}, {run.tags[Tag.SEEDS]}"
+        for run in evaluations
+    }
+    return lineage_table(made.runs, made.carried, played)

@@ -1,23 +1,31 @@
 """List the runs in the store."""
 
-from dataclasses import asdict, dataclass
-from datetime import datetime
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from pydantic import Field
 from rich.console import Console
 
+from ntuple.configs.outline import did_you_mean
 from ntuple.configs.schema import Config, Reference
-from ntuple.report.terminal import show_long_table
+from ntuple.errors import UserError
+from ntuple.report.ledger import counted, ledger_columns
+from ntuple.report.table import INTERVAL
+from ntuple.report.terminal import show_lines, show_long_table
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.labels import Tags
 from ntuple.stages.framework.session import Session
+from ntuple.store.active import flatten
 from ntuple.store.backend import EXPERIMENT
+from ntuple.store.headlines import FIGURES
+from ntuple.store.ledger import Ledger, RunRow
 from ntuple.store.record import Run, Status
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_OF_A_ROW = ("cpu_seconds", "started", "name", "stage")
 
 
 class RunsConfig(Config):
@@ -27,44 +35,76 @@ class RunsConfig(Config):
     name: Reference | None
     tags: Tags
     experiment: Reference | None
+    sort: Reference | None
     limit: Annotated[int, Field(ge=1)] | None
+    nested: bool
 
 
 @dataclass(frozen=True)
-class RunRow:
-    run: str
-    stage: str
-    status: str
-    name: str
-    started: str  # ISO 8601
-    parent: str | None
-    inputs: dict[str, str]  # the role of each run that this one was made from, by UUID
-    experiment: str
-    tags: dict[str, str]  # those that people gave it
-    pruned: bool  # gc has removed its weights
-
-
-@dataclass(frozen=True)
-class RunsResult:
+class Rows:
     runs: list[RunRow]
 
     def frame(self) -> "pd.DataFrame":
+        """Each figure has a column too, such as `result.effect.mean`."""
         import pandas as pd
 
-        return pd.DataFrame([asdict(row) for row in self.runs])
+        return pd.DataFrame([vars(row) | flatten(row.result or {}, "result.") for row in self.runs])
+
+
+@dataclass(frozen=True)
+class RunsResult(Rows):
+    sort: str | None
+
+
+class _Order(NamedTuple):
+    key: str
+    end: str  # of an interval
+    largest_first: bool
+
+    @staticmethod
+    def parse(text: str) -> "_Order":
+        key, _, end = text.removeprefix("-").removeprefix("result.").partition(".")
+        known = sorted({"result", *_OF_A_ROW}.union(*FIGURES.values()))
+        if key not in known or end not in ("", *INTERVAL):
+            raise UserError(
+                f"Cannot sort by '{text}'.{did_you_mean(key, known)} Choose from: "
+                f"{', '.join(known)}. An interval may end in .low or .high."
+            )
+        return _Order(key, end or "mean", not text.startswith("-"))
+
+    def of(self, row: RunRow) -> tuple[str, Any] | None:
+        """`result` stands for a run's first figure, and only like figures are compared."""
+        figures = vars(row) if self.key in _OF_A_ROW else row.result or {}
+        key = next(iter(figures), "") if self.key == "result" else self.key
+        value = figures.get(key)
+        value = value[self.end] if isinstance(value, dict) else value
+        return None if value is None else (key, value)
+
+    def sorted(self, rows: list[RunRow]) -> list[RunRow]:
+        """Those without the figure come last."""
+        keys = {row.run: self.of(row) for row in rows}
+        ranked = [row for row in rows if keys[row.run]]
+        ranked.sort(key=lambda row: keys[row.run] or (), reverse=self.largest_first)
+        return ranked + [row for row in rows if not keys[row.run]]
 
 
 def list_runs(config: RunsConfig, session: Session) -> RunsResult:
-    """Oldest first."""
-    runs = session.store.runs()
+    """Oldest first, unless they are sorted."""
+    order = _Order.parse(config.sort) if config.sort else None
+    ledger, opened = Ledger(session.store), None
+    runs = ledger.runs
     if config.run:
-        family = {session.store.find(config.run).id}
-        for run in runs:
-            if run.parent in family:
-                family.add(run.id)
+        opened = session.store.find(config.run)
+        family = {run.id for run in ledger.family(opened)}
         runs = [run for run in runs if run.id in family]
     runs = [run for run in runs if _matches(run, config)]
-    return RunsResult([run_row(run) for run in (runs[-config.limit :] if config.limit else runs)])
+    if order:
+        rows = order.sorted(ledger.rows(runs))[: config.limit]
+    else:
+        rows = ledger.rows(runs[-config.limit :] if config.limit else runs)
+    if not config.nested:
+        _fold(rows, opened, order)
+    return RunsResult(rows, config.sort)
 
 
 def _matches(run: Run, config: RunsConfig) -> bool:
@@ -80,39 +120,32 @@ def _matches(run: Run, config: RunsConfig) -> bool:
     )
 
 
-def run_row(run: Run) -> RunRow:
-    moment = datetime.fromtimestamp(run.started_ms // 1000).astimezone()
-    started = moment.isoformat() if run.started_ms else ""
-    head = run.id, run.stage, run.status.value, run.name, started, run.parent, run.inputs
-    return RunRow(*head, run.experiment, run.own_tags, bool(run.pruned))
-
-
-def status_of(row: RunRow) -> str:
-    return f"{row.status}, pruned" if row.pruned else row.status
+def _fold(rows: list[RunRow], opened: Run | None, order: _Order | None) -> None:
+    """A run stays in sight if it has an alias, or the sorted figure that its parent lacks."""
+    parents = {row.run: row for row in rows if not (opened and row.run == opened.id)}
+    for row in rows:
+        if (parent := parents.get(row.parent or "")) and not row.aliases:
+            row.folded = not (order and order.of(row) and not order.of(parent))
 
 
 def _show(result: RunsResult, console: Console) -> None:
-    rows = result.runs
+    rows = [row for row in result.runs if not row.folded]
     if not rows:
         console.print("No runs.")
         return
-    listed = {row.run for row in rows}
-    columns = {
-        "run": [row.run for row in rows],
-        "stage": [row.stage for row in rows],
-        "status": [status_of(row) for row in rows],
-        "started": [row.started for row in rows],
-        "experiment": [row.experiment for row in rows],
-        "name": ["  " * (row.parent in listed) + row.name for row in rows],
-        "tags": [
-            " ".join(f"{key}={text}" if text else key for key, text in row.tags.items())
-            for row in rows
-        ],
-    }
-    for heading, usual in (("experiment", EXPERIMENT), ("tags", "")):
+    columns = ledger_columns(rows, _Order.parse(result.sort).key if result.sort else "")
+    in_order = set() if result.sort else {row.run for row in rows}
+    columns["name"] = [
+        "  " * (row.parent in in_order) + row.name + f" (+{row.nested:,})" * bool(row.nested)
+        for row in rows
+    ]
+    for heading, usual in (("experiment", EXPERIMENT), ("aliases", ""), ("tags", "")):
         if set(columns[heading]) == {usual}:
             del columns[heading]
     show_long_table([*columns], [*zip(*columns.values(), strict=True)], console)
+    if folded := len(result.runs) - len(rows):
+        hint = "run=RUN lists those of one run, and nested=true all"
+        show_lines(["", f"{counted(folded, 'nested run')} folded away: {hint}."], console)
 
 
 COMMAND = Command(RunsConfig, list_runs, _show)

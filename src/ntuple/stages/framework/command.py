@@ -13,9 +13,8 @@ from ntuple.configs.user_files import naming_files
 from ntuple.errors import UserError
 from ntuple.executors.programs import ending_programs
 from ntuple.report.table import Row
-from ntuple.stages.framework.lifecycle import Checked
 from ntuple.stages.framework.objective_keys import ObjectiveKeys
-from ntuple.stages.framework.session import Session, SessionConfig
+from ntuple.stages.framework.session import Checked, Session, SessionConfig
 
 ConfigT = TypeVar("ConfigT", bound=Config)
 ResultT = TypeVar("ResultT")

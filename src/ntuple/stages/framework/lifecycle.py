@@ -26,16 +26,13 @@ from ntuple.stages.framework.effects import (
 )
 from ntuple.stages.framework.job import Job
 from ntuple.stages.framework.plan import Finished, Plan
-from ntuple.stages.framework.session import Session
+from ntuple.stages.framework.session import Checked, Session
 from ntuple.store.active import CONFIG, ActiveRun
+from ntuple.store.headlines import headline
 from ntuple.store.record import Run, Status, Tag
 from ntuple.store.store import AlreadyFinished, Store
 
 Work = Callable[[Job], Mapping[str, Any]]
-
-
-class Checked(Exception):
-    """Ends a dry run: the stage has found nothing wrong with its input."""
 
 
 def run_stage(session: Session, plan: Plan, work: Work) -> Finished:
@@ -95,6 +92,8 @@ class _Lifecycle:
                 job = Job(active, own, plan.name, self._owner)
                 result = active.stored_result() or work(job)
                 active.log_metrics({"seconds": time.monotonic() - started})
+                figures = headline(self._store, plan.stage, result)
+                active.set_tag(Tag.HEADLINE, json.dumps(figures))
                 active.finish(result, plan.scratch)
         except AlreadyFinished:
             assert earlier

@@ -23,6 +23,10 @@ _DEFAULTS = (
 )
 
 
+class Checked(Exception):
+    """Ends a dry run: the stage has found nothing wrong with its input."""
+
+
 class SessionConfig(Config):
     """The keys of `conf/_*.yaml`. A command that has no use for one leaves it out."""
 

@@ -24,6 +24,7 @@ def leaf_origin(job: Job, data: Sequence[Run], init: LeafSource | None) -> Heade
     for source in data:
         line[source.id] = known[source.id] = _step(store, source, known)
     own = _step(store, store.find(job.run.id), known)
+    own["cpu_seconds"] = job.run.cpu.read().exact
     if "device" in own["config"]:  # a net's weights depend on these too
         own["platform"] = f"torch {metadata.version('torch')} on {platform.machine()}"
     return origin_of(own, line, {id: step for id, step in known.items() if id not in line})
@@ -50,6 +51,7 @@ def _step(store: Store, run: Run, known: Steps) -> Header:
         "engine": run.engine,
         "code": run.code,
         "seconds": round(run.seconds if finished else time.time() - run.started_ms / 1000, 1),
+        "cpu_seconds": run.own_cpu.exact,
         "config": config,
         "config_sha256": config_checksum(config),
         "files": {path: files[path] for path in files if path not in runs},
