@@ -1,4 +1,4 @@
-# The layout of the shipped tables: standard, how far each seat is from winning, and its best sites.
+# The layout of v2: standard, how far each seat is from winning, and its best sites.
 extends: standard
 tuples:
   - [way_time]

@@ -3,10 +3,3 @@ keep: 0.5  # the share of them that a pass learns from; neighbours in a game are
 keep_setup: 1.0  # the same for the positions after a setup placement
 lam: 0.6  # 0 learns from the next position alone, 1 from the game's result alone
 subtract_luck: true  # of dice, draws and steals, as valued by the tables, or else by the hand leaf
-
-# Sibling positions, labelled by rollouts: see rollouts.yaml.
-branches: 0  # turns of each game that are played again
-siblings: 3  # endings tried for each such turn; those that repeat are dropped
-rollouts: 1  # from each ending
-horizon: 4   # turns in a rollout, after which the net values the position
-contrast: 10.0  # the weight of the differences between siblings, against the labels themselves

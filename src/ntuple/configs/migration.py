@@ -6,7 +6,11 @@ from typing import Any
 from ntuple.defaults import shipped_config
 from ntuple.errors import UserError
 
-_REMOVED = ("trade_pairs", "late_offers")  # settings of the search
+_REMOVED = {
+    "search": ("trade_pairs", "late_offers"),
+    "target": ("branches", "siblings", "rollouts", "horizon", "contrast"),
+}
+_ONCE_ON = ("search.trade_pairs", "search.late_offers", "target.branches")
 _LAST_WITH_THEM = "ntuple 0.2.0 (the commit d1b980e)"
 _TWO_LAYERS = {"hidden": 32, "head": 16}  # what `net.layers` replaced, with their defaults
 # Only the first release stored a shipped leaf by its bare name.
@@ -21,8 +25,8 @@ def migrated(value: Any, key: str = "") -> Any:
     if not isinstance(value, Mapping):
         return value
     node = {name: migrated(each, name) for name, each in value.items()}
-    if key == "search":
-        return {name: each for name, each in node.items() if name not in _REMOVED}
+    if key in _REMOVED:
+        return {name: each for name, each in node.items() if name not in _REMOVED[key]}
     if key == "protocol" and node.get("format") == 1 and isinstance(node.get("adoption"), Mapping):
         node["adoption"].setdefault("corrected", False)
     if key == "net" and node.keys() & _TWO_LAYERS:
@@ -32,11 +36,11 @@ def migrated(value: Any, key: str = "") -> Any:
 
 
 def refuse_removed(config: Mapping[str, Any]) -> None:
-    """Call it before a config is played: without such a setting, its players would be others."""
+    """Call it before a config is run: without such a setting, its result would be another."""
     for key in _removed_in_use(config):
         raise UserError(
             f"{key} is on, and that setting is gone, since it won no games. "
-            f"{_LAST_WITH_THEM} can still play it."
+            f"{_LAST_WITH_THEM} can still run it."
         )
 
 
@@ -102,6 +106,6 @@ def _first_leaves(value: Any) -> Any:
 def _removed_in_use(value: object, where: str = "") -> Iterator[str]:
     if isinstance(value, Mapping | list):
         for name, each in value.items() if isinstance(value, Mapping) else enumerate(value):
-            if name in _REMOVED and each and where.endswith("search."):
+            if each and f"{where}{name}".endswith(_ONCE_ON):
                 yield f"{where}{name}"
             yield from _removed_in_use(each, f"{where}{name}.")

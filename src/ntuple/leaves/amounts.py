@@ -16,7 +16,14 @@ from ntuple.leaves.features.feature import FunctionFeature, MeasuredFeature
 from ntuple.leaves.features.measures import GAUGE, MEASURE_SLOTS, measure_seat
 from ntuple.leaves.features.memo import MEMO
 from ntuple.leaves.net.inputs import INPUTS, Input
-from ntuple.leaves.net.readings import HAND_READINGS, READINGS, SEAT_READINGS, read_hand, read_seat
+from ntuple.leaves.net.readings import (
+    HAND_READINGS,
+    READINGS,
+    SEAT_READINGS,
+    read_foresight,
+    read_hand,
+    read_seat,
+)
 from ntuple.leaves.positions import Positions
 
 AMOUNTS = record_type(
@@ -29,7 +36,7 @@ AMOUNTS = record_type(
 _COLUMN = record_type(
     function=np.int64,  # an address, or 0 for a reading
     of_hand=np.bool_,
-    reading=np.uint8,
+    reading=np.uint16,
     low=np.uint8,
     high=np.uint8,
 )
@@ -73,6 +80,7 @@ def read_amounts(
     values, gauge, readings = work.values, work.gauges[seat], work.readings[seat]
     measure_seat(board, state, seat, gauge)
     read_seat(board, state, seat, readings)
+    read_foresight(board, state, seat, readings, work.memo)
     _copy_seat(values, readings.words, values, ())
     _copy_measures(values, gauge.values, values, ())
     of_hand = read_hand(state.hand[seat], state.rates[seat])

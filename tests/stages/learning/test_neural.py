@@ -52,13 +52,13 @@ def test_the_shipped_net_plays_without_torch():
 
 
 @needs_torch
-@pytest.mark.parametrize("target", ["td", "outcome", "rollouts"])
+@pytest.mark.parametrize("target", ["td", "outcome"])
 def test_a_net_learns_alone_from_each_target(cli, smoke, target):
-    keys = (f"data={smoke.data[target == 'rollouts']}", "curve.games=0", f"store={smoke.store}")
+    keys = (f"data={smoke.data[0]}", "curve.games=0", f"store={smoke.store}")
     result = cli.json("neural", f"target={target}", "optimiser.batch=64", "passes=1", *keys)
     assert result["initial_validation_loss"] == pytest.approx(np.log(4), abs=1e-4)
     assert result["validation_loss"] != result["initial_validation_loss"]
-    assert target == "rollouts" or result["validation_loss"] < np.log(4) - 0.01
+    assert result["validation_loss"] < np.log(4) - 0.01
 
 
 @needs_torch

@@ -78,5 +78,5 @@ def test_a_table_without_a_leaf_has_the_hand_leaf_and_bad_data_is_refused(cli, s
 
 
 def test_a_key_of_the_nets_is_refused_without_a_word_of_folders(cli):
-    refusal = cli.refused("positions", "data=abc", "target=rollouts")
+    refusal = cli.refused("positions", "data=abc", "target=outcome")
     assert "Unknown key 'target'" in refusal and "folder" not in refusal

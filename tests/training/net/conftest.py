@@ -14,14 +14,4 @@ def games():
 @pytest.fixture(scope="session")
 def outcome():
     """The target that labels every position with its game's result."""
-    return Target(
-        keep=1,
-        keep_setup=1,
-        lam=1,
-        subtract_luck=False,
-        branches=0,
-        siblings=3,
-        rollouts=1,
-        horizon=4,
-        contrast=1,
-    )
+    return Target(keep=1, keep_setup=1, lam=1, subtract_luck=False)

@@ -47,24 +47,9 @@ def test_keep_thins_the_positions_by_the_seed(games, outcome):
 
 def test_parts_hold_every_game_once_and_stay_small(games, outcome, monkeypatch):
     monkeypatch.setattr("ntuple.training.net.labelling.PART_POSITIONS", 2000)
-    net, parts = random_net(games.rules), list(parts_of(games, np.arange(100), outcome))
+    net, parts = random_net(games.rules), list(parts_of(games, np.arange(100)))
     assert np.concatenate(parts).tolist() == list(range(100))
     assert max(len(Labeller(net, outcome).label(games, part, 0).target) for part in parts) < 3000
-
-
-def test_siblings_differ_in_one_turn_and_rollouts_are_averaged(games, outcome):
-    net = random_net(games.rules)
-    target = replace(outcome, keep=0, keep_setup=0, branches=4, rollouts=2, horizon=10_000)
-    samples = Labeller(net, target).label(games, np.arange(8), 0)
-    younger = np.flatnonzero(samples.eldest != np.arange(len(samples.eldest)))
-    assert len(younger) > 2
-    assert set(samples.eldest) == set(samples.eldest[younger])
-    for row in younger:
-        inputs, eldest = samples.inputs[row], samples.inputs[samples.eldest[row]]
-        same = [net.net.inputs.index(name) for name in ("wait", "stage", "ore_on_board")]
-        assert (inputs[:, same] == eldest[:, same]).all() and (inputs != eldest).any()
-    assert samples.target.sum(axis=1) == pytest.approx(1, abs=1e-5)
-    assert {0, 0.5} <= set(samples.target.ravel())
 
 
 def test_an_impossible_game_is_refused(games, outcome):

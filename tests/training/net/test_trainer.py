@@ -44,7 +44,7 @@ def begin(games, outcome):
 )
 def test_torch_and_the_compiled_net_agree_on_held_out_games(begin, games, outcome, shape):
     trainer, samples = begin(shape, replace(ADAMW, rate=0.02))
-    trainer.learn(samples, 0, 0, 0, 1)
+    trainer.learn(samples, 0, 0, 1)
     leaf = trainer.leaf()
     held_out = Labeller(leaf, outcome).label(games, np.arange(4), 0)
     compiled = np.vstack([scores_between_turns(leaf, games, index) for index in range(4)])
@@ -62,7 +62,7 @@ def test_learning_lowers_the_loss_and_the_seed_decides_the_weights(
     def learned(seed):
         trainer, samples = begin(optimiser=optimiser, seed=seed)
         held_out = Labeller(trainer.leaf(), outcome).label(games, np.arange(20), 0)
-        trainer.learn(samples, 0, 0, 0, 1)
+        trainer.learn(samples, 0, 0, 1)
         before = measure_fit(held_out.tables, held_out)
         assert measure_fit(trainer.scores(held_out), held_out).loss < before.loss
         return trainer.leaf().sha256
@@ -72,7 +72,7 @@ def test_learning_lowers_the_loss_and_the_seed_decides_the_weights(
 
 def test_a_net_goes_on_from_exported_weights_and_may_gain_inputs(begin):
     trainer, samples = begin(replace(FULL, inputs=["hand", "rivals"], layers=[8, 4, 4]))
-    trainer.learn(samples, 0, 0, 0, 1)
+    trainer.learn(samples, 0, 0, 1)
     net, values = trainer.leaf().net, samples.inputs
     for matrix, bias in net.layers:
         values = np.maximum(values @ matrix + bias, 0)
@@ -91,25 +91,8 @@ def test_the_shipped_net_agrees_with_torch_and_stands_on_the_shipped_tables(game
     assert np.abs(compiled - trainer.scores(samples)[: len(compiled)]).max() < TOLERANCE
 
 
-def test_contrast_learns_which_sibling_is_better(begin):
-    def gap_learned(contrast):
-        trainer, samples = begin()
-        trainer_inputs = trainer.leaf().net.inputs
-        pairs = len(samples.inputs) // 2
-        samples = type(samples)(*(array[: 2 * pairs] for array in samples))
-        for array in samples:
-            array[1::2] = array[::2]
-        samples.inputs[1::2, 0, trainer_inputs.index("wood_harbour_nearness")] += 1
-        samples.target[1::2, :2] += (0.02, -0.02)
-        trainer.learn(samples, contrast, 0, 0, 1)
-        scores = trainer.scores(samples)[:, 0]
-        return (scores[1::2] - scores[::2]).mean()
-
-    assert gap_learned(100) > max(gap_learned(0), 0)
-
-
 def test_weights_that_are_not_finite_stop_the_training(begin):
     trainer, samples = begin(optimiser=replace(ADAMW, name="sgd", rate=1e6))
-    trainer.learn(samples, 0, 0, 0, 1)
+    trainer.learn(samples, 0, 0, 1)
     with pytest.raises(UserError, match=r"diverged.*optimiser\.rate"):
         trainer.leaf()

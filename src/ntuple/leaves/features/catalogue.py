@@ -123,6 +123,13 @@ _FUNCTIONS = [
         (1, *range(3, 9), 10, 12, 14),
     ),
     ("prospects", "that of up to three sites that fit together", (1, 4, 7, 10, 13, 16, 20, 25)),
+    (
+        "road_race",
+        "1, 2: two roads or one win Longest Road; 3, 4: a rival takes it with one, two; 5: safe",
+        _up_to(5),
+    ),
+    ("final_worth", "in the setup, the expected worth of its production", (1, *range(140, 191, 2))),
+    ("lasting_sites", "in the setup, the best sites that will stay open", (1, *range(20, 201, 20))),
 ]
 _SOURCE = Path(__file__).with_name("shipped.py").read_text(encoding="utf-8")
 

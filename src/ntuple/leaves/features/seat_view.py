@@ -24,6 +24,8 @@ from ntuple.game.roads import extend, network
 from ntuple.game.state import BANK_RATE, MAX_ROADS, NOBODY, State, buildings, in_setup
 from ntuple.leaves.features.memo import MEMO
 from ntuple.leaves.features.prospects import find_prospects
+from ntuple.leaves.features.setups import final_worth, lasting_sites
+from ntuple.leaves.features.trails import longer_trails, rival_trails
 from ntuple.leaves.features.view import View, is_seated, known_resource, known_tile, known_vertex
 from ntuple.leaves.features.ways import find_ways, recall_rolls_until
 
@@ -85,6 +87,34 @@ class SeatView(View):
             )
             notes.prospects_known = True
         return notes.best_site, notes.best_sites
+
+    # Looking ahead
+
+    @property
+    def longer_road(self) -> tuple[int, int]:
+        """The length of the longest road of `me` after one more road, and after two."""
+        _, state, me, notes = contents(self)
+        return longer_trails(state, me, _memo_at(notes.memo))
+
+    @property
+    def rivals_longer_road(self) -> tuple[int, int]:
+        """The most that a rival can reach in the same way, and no less than 4."""
+        _, state, me, notes = contents(self)
+        return rival_trails(state, me, _memo_at(notes.memo))
+
+    @property
+    def setup_worth(self) -> int:
+        """What the production of `me` is expected to be worth once the setup is over; 0 then."""
+        board, state, me, notes = contents(self)
+        return final_worth(board, state, me, _memo_at(notes.memo)) if in_setup(state) else 0
+
+    @property
+    def lasting_sites(self) -> tuple[int, int, int]:
+        """The net's inputs `lasting_site_1`, `lasting_site_2` and `coming_site`."""
+        board, state, me, notes = contents(self)
+        if not in_setup(state):
+            return 0, 0, 0
+        return lasting_sites(board, state, me, _memo_at(notes.memo))
 
     # The course of the game
 

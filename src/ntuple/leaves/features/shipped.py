@@ -52,6 +52,28 @@ def prospects(view: SeatView) -> int:
     return view.prospects[1]
 
 
+def road_race(view: SeatView) -> int:
+    length, holds = view.road_length(view.me), view.longest_road == view.me
+    if holds:
+        by_one, by_two = view.rivals_longer_road
+        return 5 - (by_one > length) - (by_two > length)
+    longest = 4
+    for rival in range(view.players):
+        longest = longest if rival == view.me else max(longest, view.road_length(rival))
+    if view.roads(view.me) + 2 <= longest:
+        return 0
+    by_one, by_two = view.longer_road
+    return (by_one > longest) + (by_two > longest)
+
+
+def final_worth(view: SeatView) -> int:
+    return view.setup_worth
+
+
+def lasting_sites(view: SeatView) -> int:
+    return sum(view.lasting_sites)
+
+
 def root(amount: float) -> int:
     """A step counts for more near the end. On this scale a leaf learns much more from it."""
     return int(20 * math.sqrt(amount))

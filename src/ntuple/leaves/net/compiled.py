@@ -11,7 +11,7 @@ from ntuple.leaves.evaluator import UNIT
 from ntuple.leaves.features.feature import FunctionFeature
 from ntuple.leaves.features.measures import HAND_LEVELS
 from ntuple.leaves.net.hand_rows import combined
-from ntuple.leaves.net.inputs import Input
+from ntuple.leaves.net.inputs import Input, needs_foresight
 from ntuple.leaves.net.layers import padded, padded_outputs
 from ntuple.leaves.net.readings import HAND_READINGS, SEAT_READINGS
 from ntuple.leaves.net.weights import LARGEST_WEIGHT, NetWeights
@@ -25,7 +25,7 @@ class CompiledNet:
     def __init__(self, net: NetWeights, sources: Sequence[Input | FunctionFeature]) -> None:
         functions = (each for each in sources if isinstance(each, FunctionFeature))
         self._functions = sorted(functions, key=lambda function: function.of_hand)
-        self._tables_share = net.tables_share[0]
+        self._tables_share, self._foresees = net.tables_share[0], needs_foresight(sources)
         scale = self._round_first_layer(*net.layers[0], sources)
 
         self._layers, width = [], padded(len(scale))
@@ -43,7 +43,7 @@ class CompiledNet:
         width = memory["width"] = len(self._bias)
         memory["sums"][:, :width] = self._bias
         memory["unit_rows"], memory["hand_rows"] = map(address_of, (self._unit, self._hand))
-        memory["output"] = address_of(self._output)
+        memory["output"], memory["foresees"] = address_of(self._output), self._foresees
         memory["tables_share"], memory["layer_count"] = self._tables_share, len(self._layers)
         for number, (matrix, bias) in enumerate(self._layers):
             memory["layers"][number] = (*matrix.shape, address_of(matrix), address_of(bias))

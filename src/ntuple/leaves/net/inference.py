@@ -29,6 +29,7 @@ from ntuple.leaves.net.readings import (
     SEAT_READINGS,
     SEAT_WORDS,
     WORD_BYTES,
+    read_foresight,
     read_seat,
 )
 from ntuple.leaves.tables.indexing import MAX_HAND_TUPLES
@@ -48,6 +49,7 @@ NET_MEMORY = record_type(
     readings=(READINGS, MAX_SEATS),
     tables=EVALUATOR,
     tables_share=np.float64,
+    foresees=np.bool_,
     # The first layer. A row has `width` numbers, an even number of vectors.
     width=np.int64,
     unit_rows=np.int64,  # the address of int16, for one unit of each reading, then each function
@@ -76,6 +78,8 @@ def prepare_net(leaf: Evaluator, board: Board, state: State, seat: int, view: Vi
     measures, memo = tables.cursors[seat].gauge.values, tables.memo
     _copy_measures(readings.words, measures, measures, ())
     read_seat(board, state, seat, readings)
+    if memory.foresees:
+        read_foresight(board, state, seat, readings, memo)
 
     words, summed, sums = readings.words, memory.summed[seat], memory.sums[seat]
     changes, width = 0, memory.width

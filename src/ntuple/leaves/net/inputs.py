@@ -5,7 +5,7 @@ group change its members, so a net can always go on training.
 """
 
 import difflib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ntuple.errors import UserError
@@ -18,7 +18,7 @@ from ntuple.leaves.features.measures import HandMeasure, Measure
 from ntuple.leaves.interface import Unknown
 from ntuple.leaves.net.readings import RIVAL_WORDS, SEAT_READINGS, WORD_BYTES, Word
 
-GROUPS = ("measures", "hand", "board", "rivals", "race")
+GROUPS = ("measures", "hand", "board", "rivals", "race", "trails", "setup")
 _RACE = ("lead", "pips_lead", "way_time", "way_cards", "time_to_win", "cards_to_win")
 OWN = "own"  # the group of a user's features
 
@@ -53,6 +53,8 @@ def _measures() -> Iterator[Input]:
 
 def _words() -> Iterator[Input]:
     waits = [f"wait_{turns}" for turns in range(MAX_SEATS)]
+    own_trails = ["road_gain_1", "road_gain_2", "road_chance"]
+    lasting = ["lasting_site_1", "lasting_site_2", "coming_site"]
     words: list[tuple[str, int, list[str]]] = [
         ("measures", Word.STANDING, [*waits, "holds_road", "holds_army", "in_setup"]),
         ("board", Word.BLOCKED, _by_resource("blocked")),
@@ -62,6 +64,9 @@ def _words() -> Iterator[Input]:
         ("board", Word.ROLLS, [*_by_resource("rolls"), "paying_rolls"]),
         ("board", Word.TRADE_INCOME, _by_resource("trade_income")),
         ("board", Word.BOARD_PIPS, _by_resource("on_board")),
+        ("trails", Word.TRAILS, [*own_trails, "longest_rival_1", "longest_rival_2", "road_risk"]),
+        ("setup", Word.COMING, [*_by_resource("coming"), "setup_worth"]),
+        ("setup", Word.ROOM, [*lasting, "room_near", "room_far", "crowding"]),
     ]
     rival_words = (
         [*_by_resource("pips"), "points", "road_length", "knights"],
@@ -118,6 +123,11 @@ def sources_of(
     if sum(isinstance(known[name], FunctionFeature) for name in names) > MAX_FUNCTIONS:
         raise UserError(f"A net reads at most {MAX_FUNCTIONS} features that are functions.")
     return [known[name] for name in names]
+
+
+def needs_foresight(sources: Iterable[object]) -> bool:
+    readings = range(Word.TRAILS * WORD_BYTES, SEAT_READINGS)
+    return any(isinstance(each, Input) and each.reading in readings for each in sources)
 
 
 def _group(source: Input | FunctionFeature, own: Sequence[FunctionFeature]) -> str | None:

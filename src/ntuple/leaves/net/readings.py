@@ -29,9 +29,11 @@ from ntuple.game.roads import extend, network
 from ntuple.game.rules import MAX_SEATS
 from ntuple.game.state import BANK_RATE, State, in_setup, seat_after
 from ntuple.leaves.features.measures import HAND_LEVELS, HAND_MEASURES, measure_hand
+from ntuple.leaves.features.setups import coming_pips, elbow_room, final_worth, lasting_sites
+from ntuple.leaves.features.trails import longer_trails, rival_trails, road_chance
 
 WORD_BYTES = 8
-SEAT_WORDS = 24
+SEAT_WORDS = 32
 SEAT_READINGS = SEAT_WORDS * WORD_BYTES
 HAND_READINGS = HAND_MEASURES + 4
 RIVAL_WORDS = 2
@@ -50,6 +52,10 @@ class Word(Code):
     TRADE_INCOME = 16
     BOARD_PIPS = 17
     RIVALS = 18  # RIVAL_WORDS for each, in turn order
+    # Only a net that reads these takes them: see `read_foresight`.
+    TRAILS = 24
+    COMING = 25
+    ROOM = 26
 
 
 READINGS = record_type(
@@ -64,7 +70,7 @@ READINGS = record_type(
 
 @jit
 def read_seat(board: Board, state: State, seat: int, readings: Record) -> None:
-    """Bring all words but the measures up to date with the position."""
+    """Bring the words from STANDING to the last rival's up to date with the position."""
     if (
         readings.settlements != state.settlements[seat]
         or readings.cities != state.cities[seat]
@@ -97,6 +103,23 @@ def read_seat(board: Board, state: State, seat: int, readings: Record) -> None:
             _read_rival(board, state, seat_after(board, seat, place), within_1, words, first)
         else:
             words[first] = words[first + 1] = 0
+
+
+@jit
+def read_foresight(board: Board, state: State, seat: int, readings: Record, memo: Record) -> None:
+    """The words that look ahead: to two more roads, and to the end of the setup."""
+    words, length = readings.words, state.road_length[seat]
+    own, rivals = longer_trails(state, seat, memo), rival_trails(state, seat, memo)
+    risk = (state.road_holder == seat) * ((rivals[0] > length) + (rivals[1] > length))
+    words[Word.TRAILS] = _bytes_from(
+        0, own[0] - length, own[1] - length, road_chance(state, seat, *own)
+    ) + _bytes_from(3, rivals[0], rivals[1], risk)
+    words[Word.COMING] = words[Word.ROOM] = 0
+    if in_setup(state):
+        worth = final_worth(board, state, seat, memo)
+        words[Word.COMING] = coming_pips(board, state, seat, memo) + worth * one(KINDS)
+        words[Word.ROOM] = _bytes_from(0, *lasting_sites(board, state, seat, memo))
+        words[Word.ROOM] += _bytes_from(3, *elbow_room(board, state, seat, memo))
 
 
 def _hand_parts() -> np.ndarray:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from ntuple.game.cards import Dev, Resource
 from ntuple.game.pieces import SPECIAL_RATE
 from ntuple.leaves.features.measures import EVEN
+from ntuple.leaves.features.memo import SETUP_GUESSES
 
 Spread = Mapping[int, float]  # the chance of each amount
 
@@ -64,9 +65,18 @@ def _root(text: str) -> Words:
     return Words(text, offset=0.5, scale=1 / 20, shape="about {:.0f}", power=2)
 
 
+def _guessed(text: str) -> Words:
+    return Words(text, scale=1 / SETUP_GUESSES, shape="about {:g}")
+
+
 _RESOURCES = tuple(resource.name.lower() for resource in Resource)
 _HOLDER, _YES = ("nobody", "a rival", "this seat"), ("no", "yes")
 _DISTANCES = ("0", "1", "2", "3 or more")
+_ROADS_TO_TAKE = ("none in sight", "2", "1")
+_ROAD_RACE = (
+    *("out of reach", "two roads away", "one road away"),
+    *("held, but by one road", "held, but by two roads", "held safely"),
+)
 _ROADS_AWAY = ("that needs no road", "one road away", "two roads away")
 _PURCHASES = {"city": "a city", "settlement": "a settlement", "dev": "a development card"}
 
@@ -113,6 +123,20 @@ _WORDS = {
     "way_cards": _root("cards that its shortest way to win costs"),
     "time_to_win": _root("rolls that it needs to win"),
     "cards_to_win": _root("cards that it lacks to win"),
+    "road_race": Words("Longest Road", _ROAD_RACE),
+    "road_gain_1": Words("length that one more road adds to its longest"),
+    "road_gain_2": Words("length that two more roads add to its longest"),
+    "road_chance": Words("roads that would win it Longest Road", _ROADS_TO_TAKE),
+    "road_risk": Words("roads with which a rival takes its Longest Road", _ROADS_TO_TAKE),
+    "longest_rival_1": Words("longest road that a rival reaches with one more"),
+    "longest_rival_2": Words("longest road that a rival reaches with two more"),
+    "setup_worth": Words("likely worth of its production after the opening"),
+    "lasting_site_1": _guessed("pips of the best site within one road that will stay free"),
+    "lasting_site_2": _guessed("pips of the best site within two roads that will stay free"),
+    "coming_site": _guessed("pips of the best free site near its next settlement"),
+    "room_near": _guessed("free sites next to its settlements after the opening"),
+    "room_far": _guessed("free sites around its settlements after the opening"),
+    "crowding": _guessed("rivals' settlements next to its own after the opening"),
 }
 for _roads, _away in enumerate(_ROADS_AWAY):
     _WORDS[f"site_{_roads}"] = Words(f"pips of its best free site {_away}")
@@ -129,6 +153,7 @@ for _name in _RESOURCES:
         f"{_name}_blocked": Words(f"{_name} pips blocked by the robber"),
         f"{_name}_at_city_site": Words(f"{_name} pips at its best settlement"),
         f"{_name}_harbour_nearness": Words(f"roads to the {_name} harbour", _DISTANCES[::-1]),
+        f"{_name}_coming": _guessed(f"{_name} pips that its later placements bring"),
         f"{_name}_rolls": Words(f"rolls in 36 that pay it {_name}"),
         f"{_name}_trade_income": Words(f"pips that its {_name} buys from the bank", scale=0.5),
     }

@@ -13,17 +13,7 @@ from ntuple.training.net.samples import Samples, joined
 from ntuple.training.net.settings import Target
 
 EVERY = 5  # of the games that training reads too, one in so many may be held out
-_RESULTS = Target(
-    keep=0.25,
-    keep_setup=0.25,
-    lam=1,
-    subtract_luck=True,
-    branches=0,
-    siblings=2,
-    rollouts=1,
-    horizon=1,
-    contrast=0,
-)
+_RESULTS = Target(keep=0.25, keep_setup=0.25, lam=1, subtract_luck=True)
 
 
 @dataclass(frozen=True)

@@ -22,17 +22,16 @@ from ntuple.training.episodes import (
     most_positions,
     replay_episodes,
 )
-from ntuple.training.net.rollouts import Rollouts
 from ntuple.training.net.samples import Samples, Writer, joined, new_writer, write_position
 from ntuple.training.net.settings import Target
 
 PART_POSITIONS = 200_000  # about 320 MB
 
 
-def parts_of(games: Games, chosen: np.ndarray, target: Target) -> Iterator[np.ndarray]:
+def parts_of(games: Games, chosen: np.ndarray) -> Iterator[np.ndarray]:
     """The indexes of the chosen games, in even parts of about PART_POSITIONS at most."""
     if len(chosen):
-        parts = -(-_room(games, chosen, target) // PART_POSITIONS)
+        parts = -(-most_positions(games)[chosen].sum() // PART_POSITIONS)
         yield from np.array_split(chosen, min(parts, len(chosen)))
 
 
@@ -60,7 +59,7 @@ class Labeller:
         return joined(list(pieces))
 
     def tasks(self, games: Games, chosen: np.ndarray, seed: int) -> list[Callable[[], Draft]]:
-        """Most of the work, in pieces. Only rollouts make it depend on the net's weights."""
+        """Most of the work, in pieces that do not depend on the net's weights."""
         keys = np.random.PCG64(seed).random_raw(len(chosen)).view(np.int64)
         pieces = (slice(first, first + TASK_GAMES) for first in range(0, len(chosen), TASK_GAMES))
         return [partial(self._draft, games.take(chosen[each]), keys[each]) for each in pieces]
@@ -75,24 +74,16 @@ class Labeller:
 
     def _draft(self, games: Games, keys: np.ndarray) -> Draft:
         leaf, target, batches = self.leaf, self.target, []
-        # Luck and rollouts need a leaf that is fast, and sound from the first step of the training.
+        # Luck needs a leaf that is fast, and sound from the first step of the training.
         guide = leaf.tables if leaf.tables.weights.any() else HandLeaf()
-        writer, _kept_alive = new_writer(leaf, _room(games, np.arange(len(games)), target))
-        rollouts = Rollouts(target, leaf, guide, games.rules) if target.branches else None
+        writer, _kept_alive = new_writer(leaf, most_positions(games).sum())
         luck_leaf = guide if target.subtract_luck and not self.teacher else None
         for episodes in replay_episodes(games, luck_leaf=luck_leaf):
             own, rows = keys[episodes.chosen], np.full(len(episodes.luck), -1)
             _write_kept(writer, episodes, own, float(target.keep), float(target.keep_setup), rows)
             batches.append((episodes, rows))
-            if rollouts:
-                rollouts.branch(writer, episodes, own)
         written = (array[: writer.work["rows"]].copy() for array in writer.samples)
         return Draft(Samples(*written), batches)
-
-
-def _room(games: Games, chosen: np.ndarray, target: Target) -> int:
-    """The most samples that the games can give."""
-    return int((most_positions(games)[chosen] + target.branches * target.siblings).sum())
 
 
 @jit

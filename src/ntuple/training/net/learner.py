@@ -55,18 +55,18 @@ class NetLearner(Learner):
         self._initial_loss = self._validate(0, log).loss
 
     def expect(self, games: Games, visit: Visit) -> None:
-        if self._workers > 1 and not self._target.branches and (parts := self._parts(games)):
+        if self._workers > 1 and (parts := self._parts(games)):
             tasks = self._labeller().tasks(games, parts[0], visit.seed)
             self._drafts[visit] = [self._helpers.submit(task) for task in tasks]
 
     def learn(self, games: Games, visit: Visit, log: Log) -> None:
-        target, loss, positions = self._target, 0.0, 0
+        loss, positions = 0.0, 0
         parts = self._parts(games)
         shares = np.linspace(visit.number - 1, visit.number, len(parts) + 1) / visit.total
         for index, part in enumerate(parts):
             seed, (start, end) = visit.seed + index, shares[index : index + 2].tolist()
             samples = self._samples(games, part, seed, self._drafts.pop(visit, None))
-            loss += self._trainer.learn(samples, target.contrast, seed, start, end)
+            loss += self._trainer.learn(samples, seed, start, end)
             positions += len(samples.target)
         if positions:
             check_loss(loss / positions, len(games), games.rules.players, self._trainer.remedy)
@@ -98,7 +98,7 @@ class NetLearner(Learner):
         self._trainer.restore(state)
 
     def _parts(self, games: Games) -> list[np.ndarray]:
-        return list(parts_of(games, self._held_out.others(games), self._target))
+        return list(parts_of(games, self._held_out.others(games)))
 
     def _labeller(self) -> Labeller:
         return Labeller(self.leaf(), self._target, self._teacher)

@@ -27,7 +27,6 @@ class Samples(NamedTuple):
     inputs: Array  # int16, by input
     tables: Array  # the tables' scores, in log-odds
     target: Array  # wins. They sum to 1; with luck subtracted, one may lie outside 0 to 1
-    eldest: Array  # by position alone: the row of its first sibling, or else its own
 
 
 class Writer(NamedTuple):
@@ -39,15 +38,11 @@ class Writer(NamedTuple):
 def blank_samples(positions: int, players: int, inputs: int) -> Samples:
     by_seat = (positions, players)
     tables, target = np.zeros(by_seat, np.float32), np.zeros(by_seat, np.float32)
-    return Samples(np.zeros((*by_seat, inputs), np.int16), tables, target, np.arange(positions))
+    return Samples(np.zeros((*by_seat, inputs), np.int16), tables, target)
 
 
 def joined(pieces: Sequence[Samples]) -> Samples:
-    starts = np.cumsum([0, *(len(each.target) for each in pieces)])
-    moved = [
-        each._replace(eldest=each.eldest + at) for each, at in zip(pieces, starts, strict=False)
-    ]
-    return Samples(*map(np.concatenate, zip(*moved, strict=True)))
+    return Samples(*map(np.concatenate, zip(*pieces, strict=True)))
 
 
 def new_writer(leaf: NetLeaf, positions: int) -> tuple[Writer, object]:

@@ -7,8 +7,6 @@ from ntuple.errors import UserError
 from ntuple.game.rules import check_range
 from ntuple.leaves.net.limits import check_widths
 
-MAX_SIBLINGS = 16
-
 
 @dataclass(frozen=True)
 class Shape:
@@ -24,33 +22,16 @@ class Shape:
 
 @dataclass(frozen=True)
 class Target:
-    # The positions of the stored games
     keep: float
     keep_setup: float
     lam: float
     subtract_luck: bool
-    # Sibling positions, labelled by rollouts
-    branches: int
-    siblings: int
-    rollouts: int
-    horizon: int
-    contrast: float
 
     def __post_init__(self) -> None:
-        limits = {
-            "keep": (0, 1),
-            "keep_setup": (0, 1),
-            "lam": (0, 1),
-            "branches": (0, 100),
-            "siblings": (2, MAX_SIBLINGS),
-            "contrast": (0, 1000),
-            "rollouts": (1, 1000),
-            "horizon": (1, 10_000),
-        }
-        for name, (low, high) in limits.items():
-            check_range(f"target.{name}", getattr(self, name), low, high)
-        if not (self.keep or self.keep_setup or self.branches):
-            raise UserError("With target.keep, keep_setup and branches all 0, nothing is learned.")
+        for name in ("keep", "keep_setup", "lam"):
+            check_range(f"target.{name}", getattr(self, name), 0, 1)
+        if not (self.keep or self.keep_setup):
+            raise UserError("With target.keep and keep_setup both 0, nothing is learned.")
 
 
 @dataclass(frozen=True)

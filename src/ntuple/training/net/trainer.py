@@ -79,9 +79,7 @@ class NetTrainer:
         self._net.to(self._device)
 
     @_one_thread()
-    def learn(
-        self, samples: Samples, contrast: float, seed: int, start: float, end: float
-    ) -> float:
+    def learn(self, samples: Samples, seed: int, start: float, end: float) -> float:
         """One shuffled pass, between two shares of the schedule. Returns the summed loss."""
         tensors = [torch.from_numpy(array).to(self._device) for array in samples]
         order = shuffled(len(samples.target), seed)
@@ -92,9 +90,11 @@ class NetTrainer:
             for group in self._optimiser.param_groups:
                 group["lr"] = self._rate(start + (end - start) * (step + 0.5) / steps)
             self._optimiser.zero_grad()
-            loss = self._back_propagate(tensors, rows, contrast)
+            inputs, tables, target = (each.index_select(0, rows) for each in tensors)
+            loss = torch.nn.functional.cross_entropy(self._net(inputs, tables), target)
+            loss.backward()
             self._optimiser.step()
-            summed += loss * len(rows)
+            summed += loss.detach() * len(rows)
         return float(summed)
 
     @_one_thread()
@@ -129,25 +129,6 @@ class NetTrainer:
         self._net.load_state_dict(owners.pop("net"))
         moments = {int(index): each for index, each in owners.items()}
         self._optimiser.load_state_dict({**self._optimiser.state_dict(), "state": moments})
-
-    def _back_propagate(
-        self, samples: list[torch.Tensor], rows: torch.Tensor, contrast: float
-    ) -> torch.Tensor:
-        """Returns the cross-entropy. Siblings add a loss on how their errors differ."""
-        *by_seat, eldest = samples
-        size, elders = len(rows), eldest[rows]
-        younger = (elders != rows).nonzero().ravel()
-        rows = torch.cat([rows, elders[younger]])
-        inputs, tables, target = (each.index_select(0, rows) for each in by_seat)
-        scores = self._net(inputs, tables)
-        loss = objective = torch.nn.functional.cross_entropy(scores[:size], target[:size])
-        if len(younger):
-            # The gradient of the cross-entropy, taken between two siblings: shared noise cancels.
-            errors = scores.detach().softmax(1) - target
-            apart = (errors[younger] - errors[size:]) * (scores[younger] - scores[size:])
-            objective = loss + contrast * apart.sum() / size
-        objective.backward()
-        return loss.detach()
 
     def _rate(self, progress: float) -> float:
         settings = self._settings
