@@ -1,4 +1,4 @@
-# The strongest player that we have: the shipped net, longer lists, a longer look ahead and more offers.
+# The strongest player that we have: the shipped net, longer lists, rollouts and more offers.
 kind: search
 leaf: neural
 depth: 2
@@ -10,11 +10,11 @@ search:
   blend: 0.7
   sureness: 1.5
   opening_choices: 12
+  rollout_turns: 3000
   opening_sites: 24
   finishes_setup: false
   robber_moves: 10
   plans_robber_once: false
-  prunes_plans: false
   prunes_trades: false
   roads: 8
   offers: 16

@@ -10,6 +10,10 @@ blend: 0.5    # the weight of what it finds, against the value at depth 1
 sureness: 0.0  # a choice this many standard errors behind gets no more samples; 0: all get all
 opening_choices: 8  # sites in the opening, whatever their odds; 0: choices and margin hold there too
 
+# At depth 2, roll out the close choices, and whether to play a knight before the roll.
+rollout_turns: 0  # the turns that a decision's rollouts may play, in all; 0: no rollouts
+horizon: 5        # the turns of one rollout, with the one at hand
+
 # At depth 1, judge the four best opening sites by a quick guess at the rest of the setup.
 # Games without player trades go without, since it would take a fifth of their time.
 finishes_setup: true

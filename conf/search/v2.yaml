@@ -7,6 +7,8 @@ margin: 0.1
 blend: 0.5
 sureness: 0.0
 opening_choices: 0
+rollout_turns: 0
+horizon: 5
 finishes_setup: false
 robber_moves: 4
 plans_robber_once: false

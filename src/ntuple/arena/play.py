@@ -21,14 +21,20 @@ def seat_players(rules: Rules, players: Sequence[Player]) -> tuple[Record, objec
     """A TABLE record with these players in seat order, and what to keep alive while it is used."""
     if len(players) != rules.players:
         raise UserError(f"rules.players is {rules.players}, but {len(players)} players are seated.")
-    table, kept_alive = new_record(TABLE), []
-    table["seed"] = -1  # until a game of some seed begins
-    for seat, player in enumerate(players):
+    for player in players:
         player.check_rules(rules)
+    table = new_record(TABLE)
+    return table, install_players(table, players)
+
+
+def install_players(table: Record, players: Sequence[Player]) -> object:
+    """At a zeroed TABLE, which then serves any game with so many seats or fewer."""
+    table["seed"], kept_alive = -1, []  # until a game of some seed begins
+    for seat, player in enumerate(players):
         kept_alive.append(install_player(player, table["agents"][seat], seat))
         player.note_seed(kept_alive[-1], address_of(table.base["seed"]))
     _share_work(table["agents"])
-    return table, kept_alive
+    return kept_alive
 
 
 def _share_work(agents: Array) -> None:

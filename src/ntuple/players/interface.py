@@ -58,6 +58,10 @@ class Player(ABC):
         """Whether such a call changes its play."""
         return False
 
+    def in_rollouts(self) -> "Player":
+        """The player that stands for it there, and makes no rollouts of its own."""
+        return self
+
     def scope_against(self, other: "Player") -> tuple[Scope, int]:
         """Where the two may differ, and from which turn on. Too wide an answer costs only time."""
         if self.identity() == other.identity():

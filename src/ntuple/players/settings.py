@@ -20,7 +20,7 @@ MAX_SHORTLISTED_ROADS = 12
 _DEFAULTS = shipped_config("search")
 
 _OF_SAMPLES = ("scenarios", "blend", "sureness")
-_OF_DEPTH_2 = (*_OF_SAMPLES, "choices", "margin", "opening_choices")
+_OF_DEPTH_2 = (*_OF_SAMPLES, "choices", "margin", "opening_choices", "rollout_turns", "horizon")
 _OF_TRADES = (
     *("offers", "haggles", "trade_cards", "guards", "accepts", "counters", "trade_margin"),
     *("outbids", "card_worth", "partner_model", "collectors", "prunes_trades"),
@@ -40,6 +40,8 @@ class SearchSettings:
     blend: float = _DEFAULTS["blend"]
     sureness: float = _DEFAULTS["sureness"]
     opening_choices: int = _DEFAULTS["opening_choices"]
+    rollout_turns: int = _DEFAULTS["rollout_turns"]
+    horizon: int = _DEFAULTS["horizon"]
     finishes_setup: bool = _DEFAULTS["finishes_setup"]
     robber_moves: int = _DEFAULTS["robber_moves"]
     plans_robber_once: bool = _DEFAULTS["plans_robber_once"]
@@ -73,6 +75,8 @@ class SearchSettings:
             "collectors": (0, 1),
             "sureness": (0, 10),
             "opening_choices": (0, MAX_CHOICES),
+            "rollout_turns": (0, 1_000_000),
+            "horizon": (1, 1000),
             "robber_moves": (1, MAX_ROBBER_MOVES),
             "roads": (1, MAX_SHORTLISTED_ROADS),
             "opening_sites": (1, 54),
@@ -99,11 +103,17 @@ class SearchSettings:
         haggles = self.haggles and self.offers > 0
         answers = self.accepts or self.counters
         samples = self.worlds * self.scenarios
+        rolls_out = self.rollout_turns > 0
         cases = (
             (_OF_DEPTH_2, self.depth == 1, "it acts at depth 2, and the depth is 1"),
             (
-                (*_OF_DEPTH_2, "depth"),
+                (*_OF_SAMPLES, "choices", "margin", "opening_choices"),
                 self.explore == 1,
+                "search.explore is 1, and a decision that explores stays at depth 1",
+            ),
+            (
+                ("depth",),
+                self.explore == 1 and not rolls_out,
                 "search.explore is 1, and a decision that explores stays at depth 1",
             ),
             (
@@ -113,7 +123,7 @@ class SearchSettings:
             ),
             (
                 ("depth",),
-                self.choices == 1 and self.opening_choices <= 1,
+                self.choices == 1 and self.opening_choices <= 1 and not rolls_out,
                 "search.choices is 1, which leaves depth 2 nothing to compare",
             ),
             (
@@ -132,6 +142,7 @@ class SearchSettings:
                 f"it saves samples after the first {RACE_BATCH}, "
                 f"and search.worlds times search.scenarios is {samples}",
             ),
+            (("horizon",), not rolls_out, "search.rollout_turns is 0"),
             (("finishes_setup",), self.depth > 1, "depth 2 finishes the setup in any case"),
             (("finishes_setup",), not rules.trading, "it acts only in games with player trades"),
             (("finishes_setup",), self.opening_sites == 1, "search.opening_sites is 1"),

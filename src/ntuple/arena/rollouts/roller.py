@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ntuple.arena.play import seat_players
+from ntuple.arena.loop import TABLE
+from ntuple.arena.play import install_players
 from ntuple.arena.rollouts.race import ENTRANT, TERMS, run_race
 from ntuple.arena.rollouts.sample import ROLLOUT
 from ntuple.belief.counts import COUNTS
 from ntuple.belief.interface import BELIEF, Belief
-from ntuple.compiler.jit import new_record
+from ntuple.compiler.jit import Record, new_record
 from ntuple.errors import UserError
 from ntuple.game.actions import Action
 from ntuple.game.board import Board
@@ -54,17 +55,29 @@ class Dropping(NamedTuple):
     trifle: float = 0.0
 
 
+def seat_rollouts(work: Record, players: Sequence[Player], leaf: Leaf) -> object:
+    """In a zeroed ROLLOUT. Keep the result alive while that is in use."""
+    table = new_record(TABLE)
+    seated = install_players(table, players)
+    work["table"] = table
+    return (
+        seated,
+        table,
+        leaf.fast_leaf.install(work["luck_work"]["leaf"]),
+        leaf.install(work["leaf"]),
+    )
+
+
 class Roller:
     """For one thread. Keep it alive while `work` is in use."""
 
     def __init__(self, playing: Playing) -> None:
-        rules, leaf, self.work = playing.rules, playing.leaf, new_record(ROLLOUT)
-        leaf.check_rules(rules)
-        self.work["table"], players = seat_players(rules, [playing.player] * rules.players)
+        rules, player, self.work = playing.rules, playing.player.in_rollouts(), new_record(ROLLOUT)
+        playing.leaf.check_rules(rules)
+        player.check_rules(rules)
         self.work["horizon"] = min(playing.horizon or rules.turn_cap, rules.turn_cap)
         self.work["trading"], self.work["open_cards"] = playing.trading, playing.open_cards
-        luck = leaf.fast_leaf.install(self.work["luck_work"]["leaf"])
-        self._kept_alive = players, luck, leaf.install(self.work["leaf"])
+        self._kept_alive = seat_rollouts(self.work, [player] * rules.players, playing.leaf)
 
     def race(
         self,

@@ -34,7 +34,9 @@ ROLLOUT = record_type(
     horizon=np.int64,  # turns to play, with the one at hand
     trading=np.bool_,  # False: no player trades after the turn at hand
     open_cards=np.bool_,
-    turns=np.int64,  # played so far: a measure of work that repeats exactly
+    # Measures of the work so far, which repeat exactly
+    turns=np.int64,
+    evaluations=np.int64,  # by the players
     chances=(np.float64, MAX_SEATS),  # each seat's, less its luck, by the last rollout
     # Scratch
     board=BOARD,
@@ -73,6 +75,7 @@ def roll_out(
         if world.phase == Phase.OVER:
             work.chances[seat] = seat == world.winner
         work.chances[seat] -= work.luck[seat]
+        work.evaluations += table.agents[seat].leaf.evaluations
     return work.chances[belief.seat]
 
 

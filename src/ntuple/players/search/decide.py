@@ -53,14 +53,14 @@ def decide_search(agent: Agent, board: Board, seen: State) -> Action:
     priced = memory.priced_hand == hand and seen.offers > 0
     if not priced:
         memory.haggle.struck.fill(0)
-    may_offer = phase == Phase.MAIN and board.trading and seen.offers < settings.offers
-    if may_offer and priced:
+    offering = may_offer(agent, board, seen)
+    if offering and priced:
         if _next_offer(agent, board, seen) != NONE:
             return memory.last_offer
-        may_offer = False
+        offering = False
 
     # Step 2. Turn up the hidden cards. From here on only these samples are read.
-    kept = _begin_decision(agent, decision, board, seen, may_offer)
+    kept = _begin_decision(agent, decision, board, seen, offering)
 
     # Step 3. Value the choices at depth 1.
     if phase == Phase.ANSWER:
@@ -81,7 +81,7 @@ def decide_search(agent: Agent, board: Board, seen: State) -> Action:
 
     # Step 4. Ask the table before spending, but play a card before asking.
     best = decision.choices[0]
-    may_ask = may_offer and best.value < 1 and not _starts_with_card(best)
+    may_ask = offering and best.value < 1 and not _starts_with_card(best)
     if may_ask and _first_offer(agent, decision, board, seen) != NONE:
         return memory.last_offer
 
@@ -89,17 +89,28 @@ def decide_search(agent: Agent, board: Board, seen: State) -> Action:
     if agent.rejudge:
         _rejudge(agent.rejudge, (agent, decision, board, kept))
     choice = decision.choices[look_ahead(agent, decision, workspace.ahead, board)]
+    return start_on(memory, choice, offering)
+
+
+@jit
+def may_offer(agent: Agent, board: Board, seen: State) -> bool:
+    return seen.phase == Phase.MAIN and board.trading and seen.offers < agent.settings.offers
+
+
+@jit
+def start_on(memory: Record, choice: Record, offering: bool) -> Action:
+    """A choice's first action. The rest is the plan, unless a card brings more to trade with."""
     first = choice.actions[choice.length - 1]
-    if not (may_offer and kind_of(first) in (Kind.YEAR_OF_PLENTY, Kind.MONOPOLY)):
-        memory.planned = choice.length - 1
-        for place in range(memory.planned):
-            memory.plan[place] = choice.actions[place]
+    replans = offering and kind_of(first) in (Kind.YEAR_OF_PLENTY, Kind.MONOPOLY)
+    memory.planned = 0 if replans else choice.length - 1
+    for place in range(memory.planned):
+        memory.plan[place] = choice.actions[place]
     return first
 
 
 @jit
 def _begin_decision(
-    agent: Agent, decision: Decision, board: Board, seen: State, may_offer: bool
+    agent: Agent, decision: Decision, board: Board, seen: State, offering: bool
 ) -> int:
     """Returns how many choices go on to depth 2."""
     settings, phase = agent.settings, seen.phase
@@ -119,7 +130,7 @@ def _begin_decision(
     decision.key = draw(agent.key, -4)
 
     may_take = phase == Phase.ROBBER or (phase == Phase.MAIN and playable_devs(seen) != 0)
-    rivals_matter = may_take or may_offer or phase in (Phase.ANSWER, Phase.CHOOSE_PARTNER)
+    rivals_matter = may_take or offering or phase in (Phase.ANSWER, Phase.CHOOSE_PARTNER)
     decision.world_count = settings.worlds if rivals_matter or deep else 1
     # With the same samples all turn, each answer finds most of its scores in the cache.
     key = draw(board.key, seen.turn) if settings.prunes_trades and board.trading else agent.key

@@ -1,6 +1,7 @@
 """The search as a player: a leaf, settings and switches."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from pkgutil import resolve_name
 
 import numpy as np
 
@@ -25,6 +26,8 @@ from ntuple.players.switches.published import first_late_turn
 
 BELIEFS = {"tracker": TRACKER, "counts": COUNTS}
 _SWITCH_SLOTS = {"weigh": WEIGH, "robber": RESCORE, "road": RESCORE, "shun": SHUN}
+# By name, since a rollout seats players, and so stands above them.
+_INSTALL_ROLLOUTS = "ntuple.arena.rollouts.deciding:install_rollouts"
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,12 @@ class Search(Player):
         leaf = self.leaf.fast_leaf.install(agent["leaf"])
         model = install_second_opinion(agent, self.leaf)
         belief = BELIEFS[self.settings.belief].install(agent["belief"], seat)
-        return workspace, cache, partners, belief, leaf, model
+        rolls_out = self.settings.rollout_turns and self.settings.depth > 1
+        rollouts = rolls_out and resolve_name(_INSTALL_ROLLOUTS)(agent, self)
+        return workspace, cache, partners, belief, leaf, model, rollouts
+
+    def in_rollouts(self) -> Player:
+        return replace(self, settings=replace(self.settings, rollout_turns=0))
 
     def identity(self) -> str:
         return repr((self.leaf.sha256, self.settings, self.switches, *self.scores))
