@@ -91,9 +91,11 @@ class _PartLibrary(_Library):
 
 class _WholeLibrary(_Library):
     def _optimize_final_module(self) -> None:
+        # LLVM may change a part's arguments here. An internal part would keep its name, and the JIT
+        # would then bind a user's function to this copy in place of its own.
         for function in self._final_module.functions:
             if function.linkage == llvm.Linkage.linkonce_odr:
-                function.linkage = llvm.Linkage.internal
+                function.linkage = llvm.Linkage.private
         passes, builder = self._codegen._module_pass_manager()
         passes.run(self._final_module, builder)
 
