@@ -8,7 +8,7 @@ defaults:
   - rules: default
   - search: default  # for all its games, unless `generation` says otherwise
   - td: default
-  - layout: standard  # outlook wins more, but its games take over twice as long
+  - layout: standard  # foresight wins more, but its games take over twice as long
   - lineup: builders
   - arm@arms: [leader, need, threat, block_leader]  # one comparison each; arms=[] skips them
   - _self_

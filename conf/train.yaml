@@ -4,7 +4,7 @@
 defaults:
   - _stage
   - _against
-  - layout: null  # its tuples join those of init; null: that of init, or else outlook
+  - layout: null  # its tuples join those of init; null: that of init, or else foresight
   - td: default
   - _self_
 

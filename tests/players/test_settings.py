@@ -29,10 +29,10 @@ OTHER = {
     **{"opening_sites": 2, "offers": 1, "haggles": False, "trade_cards": 1, "trade_margin": 0.5},
     **{"card_worth": 0.5, "guards": False, "outbids": False, "accepts": False, "counters": False},
     **{"partner_model": False, "collectors": 0.9, "usual_turns": 0, "explore": 0.6},
-    "explore_noise": 3.0,
+    **{"explore_noise": 3.0, "rollout_turns": 100, "horizon": 1},
 }
 SAMPLES = {"scenarios", "blend", "sureness"}
-DEPTH_2 = SAMPLES | {"choices", "margin", "opening_choices"}
+DEPTH_2 = SAMPLES | {"choices", "margin", "opening_choices", "rollout_turns"}
 TRADES = {"offers", "haggles", "trade_cards", "guards", "accepts", "counters", "trade_margin"}
 TRADES |= {"outbids", "card_worth", "partner_model", "collectors", "prunes_trades"}
 QUICK = {"depth": 1, "haggles": False}
@@ -63,7 +63,7 @@ def matters(name, player, rules, games):
     ("changes", "rules", "idle"),
     [
         ({"depth": 1}, {}, DEPTH_2),
-        ({"explore": 1.0}, {}, DEPTH_2 | {"depth"}),
+        ({"explore": 1.0}, {}, DEPTH_2 - {"rollout_turns"} | {"depth"}),
         ({"choices": 1}, {}, SAMPLES | {"margin", "depth"}),
         ({"choices": 1, "opening_choices": 3}, {}, SAMPLES | {"margin"}),
         ({"opening_sites": 1}, {}, {"opening_choices"}),
@@ -94,7 +94,7 @@ def matters(name, player, rules, games):
 def test_an_idle_setting_changes_no_move(changes, rules, idle):
     rules = Rules(**rules)
     player = search(replace(BUSY, **changes), rules)
-    idle = idle | {"finishes_setup"} if player.depth == 2 else idle
+    idle = idle | ({"horizon", "finishes_setup"} if player.depth == 2 else {"horizon"})
     assert {name for name in NAMES if player.settings.idle(name, rules)} == idle
     assert [name for name in idle if matters(name, player, rules, games=3)] == []
 
@@ -102,7 +102,8 @@ def test_an_idle_setting_changes_no_move(changes, rules, idle):
 @pytest.mark.parametrize("name", NAMES)
 def test_a_setting_that_is_not_idle_changes_moves(name):
     depth = 1 if name == "finishes_setup" else 2
-    player = search(replace(BUSY, depth=depth), Rules(), "block_leader")
+    settings = replace(BUSY, depth=depth, rollout_turns=50 * (name == "horizon"))
+    player = search(settings, Rules(), "block_leader")
     assert player.idle(name, Rules()) is None
     assert any(matters(name, player, Rules(), games) for games in (3, 40))
 

@@ -100,7 +100,7 @@ def test_a_comparison_is_labelled_and_found_again_from_its_stored_config(compare
 
 
 def test_every_shipped_player_is_another(compared):
-    names = set(options("player")) - {"search", "champion"}  # which may be a yardstick still
+    names = set(options("player")) - {"search"}  # which is the control
     assert len({compared(f"player={name}").setup["arm"] for name in names}) == len(names)
 
 

@@ -25,6 +25,7 @@ from ntuple.players.agent import DECIDE, Agent
 from ntuple.players.search.decide import SEARCH_WORKSPACE, may_offer, start_on
 from ntuple.players.search.decision import Decision
 from ntuple.players.search.player import Search
+from ntuple.players.search.tree import is_forbidden
 from ntuple.players.settings import MAX_CHOICES, SearchSettings
 from ntuple.players.shortlists import consider, start_list
 
@@ -69,7 +70,8 @@ def _decide_by_rollouts(agent: Agent, board: Board, seen: State) -> Action:
     work, decision = _work_at(agent.rollout_workspace), _search_at(agent.workspace).decision
     decision.weighed.size = 0
     chosen = _decide(work.search, (agent, board, seen))
-    if seen.phase == Phase.BEFORE_ROLL and count(playable_devs(seen), Dev.KNIGHT):
+    may_knight = seen.phase == Phase.BEFORE_ROLL and count(playable_devs(seen), Dev.KNIGHT) > 0
+    if may_knight and not is_forbidden(agent, Kind.KNIGHT):
         return _knight_or_roll(agent, work, board, seen, chosen)
     # Only depth 2 weighs the choices of these phases, and only those that are close.
     if decision.weighed.size < 2 or seen.phase == Phase.DISCARD or seen.phase >= Phase.ANSWER:

@@ -1,6 +1,7 @@
 """How long one or two more roads make a seat's longest. Released features read it, so it is fixed.
 
 It tries the paths that start at a loose end, and so sees dead ends, and roads that join two parts.
+It misses what two roads gain in two different places.
 """
 
 from ntuple.compiler.hashing import hash_of

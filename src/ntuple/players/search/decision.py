@@ -5,7 +5,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ntuple.compiler.intrinsics import assign
-from ntuple.compiler.jit import Record, jit, record_type
+from ntuple.compiler.jit import Code, Record, jit, record_type
 from ntuple.game.actions import Action
 from ntuple.game.cards import KINDS
 from ntuple.game.rules import MAX_SEATS
@@ -32,6 +32,14 @@ _LAST_TRADES_MARGIN = 0.12
 """Trades at the end of a turn are tried for plans whose odds are within this share of the best."""
 _BRIEF_MARGIN, _BRIEF_LIST = 0.001, 2
 
+
+class Ending(Code):
+    """Of a plan."""
+
+    PASS = 0
+    BUY = 1  # a development card
+
+
 NODE = record_type(
     key=np.int64,  # of the position, in the view cache
     odds=(np.float64, MAX_SEATS),  # of the rivals; 0 for the planner
@@ -43,7 +51,7 @@ NODE = record_type(
     child_action=(np.int16, (BUILD_KINDS, MAX_SHORTLISTED_ROADS)),
     best_place=(np.int8, BUILD_KINDS),  # among the children, with `prunes_plans`; or NONE
     draw=np.int16,  # its DRAW record, or NONE
-    # The best way to end the turn here, without and with a development card, in one planning
+    # The best way to each Ending here, in one planning
     planning=np.int64,
     best_value=(np.float64, 2),
     best_step=(np.int16, 2),

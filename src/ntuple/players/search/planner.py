@@ -16,7 +16,7 @@ from ntuple.compiler.intrinsics import (
 )
 from ntuple.compiler.jit import Record, hot, inlined, jit
 from ntuple.compiler.pointers import Slot
-from ntuple.game.actions import Action, Kind, bank_trade
+from ntuple.game.actions import Action, Kind
 from ntuple.game.board import BOARD, Board
 from ntuple.game.cards import (
     CITY_COST,
@@ -32,7 +32,6 @@ from ntuple.game.cards import (
     kinds_reaching,
     lots_in,
     next_part,
-    nth_card,
     one,
     total,
 )
@@ -50,10 +49,8 @@ from ntuple.players.search.decision import (
     NONE,
     POINT_LEVELS,
     Decision,
-    add_choice,
-    is_wanted,
+    Ending,
     misjudgement,
-    prepend,
 )
 from ntuple.players.search.tree import Build, expand, expand_draw, is_forbidden
 
@@ -65,7 +62,6 @@ _ANY_PURCHASE = (1 << len(_COSTS)) - 1
 # After a place that was not the best: a lesser road may still lead somewhere, a lesser site not.
 _AFTER_LESSER_ROAD = 1 << Build.ROAD | 1 << Build.SETTLEMENT
 _SCATTER = 0x2545F4914F6CDD1D
-_END, _BUY = 0, 1
 
 PLANNER = Slot(float, AGENT, DECISION, BOARD)
 """Numba compiles a callee again into each of its callers, unless they reach it by address."""
@@ -119,8 +115,9 @@ def run_planner(agent: Agent, decision: Decision, board: Board) -> float:
     least = within(decision.best_value, decision.last_trades_margin)
     for reached in range(decision.reached_count if decision.best_value < 1.0 else 0):
         node = decision.nodes[decision.reached[reached]]
-        hand, rates = decision.steps[node.best_step[_END]].hand, node.state.rates[decision.seat]
-        if (node.best_value[_END] >= least) & (kinds_reaching(hand, rates) != 0):
+        hand = decision.steps[node.best_step[Ending.PASS]].hand
+        rates = node.state.rates[decision.seat]
+        if (node.best_value[Ending.PASS] >= least) & (kinds_reaching(hand, rates) != 0):
             _trade_last(agent, decision, board, node)
     return decision.best_value
 
@@ -295,7 +292,7 @@ def _record(decision: Decision, index: int, ending: int, value: float) -> None:
     decision.reached[decision.reached_count] = at
     decision.reached_count += fresh
     if fresh:
-        node.best_value[_END] = node.best_value[_BUY] = -1.0
+        node.best_value[Ending.PASS] = node.best_value[Ending.BUY] = -1.0
     node.best_step[ending] = either(value > node.best_value[ending], index, node.best_step[ending])
     node.best_value[ending] = max(value, node.best_value[ending])
     decision.best_node = either(value > decision.best_value, at, decision.best_node)
@@ -314,7 +311,7 @@ def _judge_ending(agent: Agent, decision: Decision, board: Board, index: int) ->
     value = 1.0 if node.won else _chance(score, rivals)
     if agent.leaf_counts_cards and value > decision.best_value:
         note_shares(decision, board, rivals)
-    _record(decision, index, _END, value)
+    _record(decision, index, Ending.PASS, value)
     return value
 
 
@@ -350,7 +347,7 @@ def _buy_card(
             value = _chance(score + error, rivals / boost)
         else:
             decision.card_boosts[level] = value / (1 - value) * rivals / odds_of(score + error)
-    _record(decision, added, _BUY, value)
+    _record(decision, added, Ending.BUY, value)
 
 
 @inlined
@@ -376,8 +373,8 @@ def _mean_over_cards(
 def _trade_last(agent: Agent, decision: Decision, board: Board, node: Record) -> None:
     """Make the best bank trade after the node's best plan, for as long as one helps."""
     rates, index = node.state.rates[decision.seat], NONE
-    while index != node.best_step[_END]:
-        index = node.best_step[_END]
+    while index != node.best_step[Ending.PASS]:
+        index = node.best_step[Ending.PASS]
         at, hand = decision.steps[index].node, decision.steps[index].hand
         lots = kinds_reaching(hand, rates)
         stock = kinds_reaching(_in_bank(decision, node, hand), ONE_OF_EACH)
@@ -391,29 +388,3 @@ def _trade_last(agent: Agent, decision: Decision, board: Board, node: Record) ->
                 added = _add_step(agent, decision, at, left + taken, index, NONE, lot, taken)
                 if added != NONE:
                     _judge_ending(agent, decision, board, added)
-
-
-@jit
-def keep_plans(decision: Decision) -> None:
-    """Add the last planning's best plan for each set of builds to the choices."""
-    for reached in range(decision.reached_count):
-        node = decision.nodes[decision.reached[reached]]
-        for ending in (_END, _BUY):
-            if node.best_value[ending] >= 0 and is_wanted(decision, node.best_value[ending]):
-                choice = add_choice(decision, node.best_value[ending])
-                if ending == _END:
-                    prepend(choice, Kind.END_TURN)
-                _spell_out(decision, node.best_step[ending], choice)
-
-
-@jit
-def _spell_out(decision: Decision, index: int, choice: Record) -> None:
-    while index != NONE:
-        step = decision.steps[index]
-        if step.action != NONE:
-            prepend(choice, step.action)
-        for trade in range(total(step.lots)):
-            rates = decision.nodes[decision.steps[step.parent].node].state.rates[decision.seat]
-            given, taken = nth_card(step.lots, trade), nth_card(step.taken, trade)
-            prepend(choice, bank_trade(given, count(rates, given), taken))
-        index = step.parent

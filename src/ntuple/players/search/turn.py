@@ -15,10 +15,10 @@ from ntuple.players.search.decision import (
 from ntuple.players.search.planner import (
     begin_plan,
     finish_plan,
-    keep_plans,
     plan_from,
     start_at,
 )
+from ntuple.players.search.plans import keep_plans
 from ntuple.players.search.rivals import monopoly_factor, note_hand, reset_scale
 from ntuple.players.search.robber import choose_robber
 from ntuple.players.search.tree import judge, new_root
