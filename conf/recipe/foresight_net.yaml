@@ -14,4 +14,4 @@ net:
 optimiser: {rate: 0.001, weight_decay: 0.02}
 target: {lam: 0.5}
 gate: {trading: false}
-final_seeds: 64
+final_seeds: 1024

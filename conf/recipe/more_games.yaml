@@ -10,4 +10,4 @@ average: 0.3
 optimiser: {rate: 0.001, weight_decay: 0.02}
 target: {lam: 0.5, keep: 0.7}
 gate: {trading: false, gain: 0.01, seeds: 6000}
-final_seeds: 64
+final_seeds: 1024

@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-# The reader links `longer_trails` as a part of its own, and so does the feature that is loaded last.
+# The reader links `longer_trails` as a part of its own, and so does the feature after it.
 SHARED_PART = """
 from ntuple.arena.play import play_games
 from ntuple.game.rules import Rules
