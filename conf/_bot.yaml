@@ -4,4 +4,6 @@ command: null   # process: the program and its arguments, as a list. It runs in 
 timeout: 60     # process: seconds for each answer, the first with the program's start
 name: null      # in tables; null: the function or the command
 pure: false     # true: its answers follow from what it is shown alone, so shortcuts may be taken
-files: []       # others that it reads, such as weights. A run records their checksums
+# Others that it reads, such as weights. A run records their checksums, and those of the files
+# that `command` names.
+files: []

@@ -1,7 +1,7 @@
 # How a net is trained: by `neural`, and by `run neural=true`.
 defaults:
   - net: default
-  - target: td
+  - target: td  # the labels: td, or outcome for the game's result alone
   - optimiser: default
   - _self_
 

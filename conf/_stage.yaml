@@ -5,5 +5,7 @@ defaults:
 
 reuse: true  # false: work afresh even if a finished run has the same config, inputs and code
 name: null   # of the run; null: the command chooses
-tags: null   # such as tags.owner=ada, tags={owner:ada,idea:robber} or tags=[pilot]
+# Such as tags.owner=ada, tags={owner:ada,idea:robber} or tags=[pilot].
+# 50 at most, of 5,000 characters each.
+tags: null
 experiment: ntuple  # the MLflow experiment that holds the run

@@ -12,7 +12,7 @@ defaults:
   - _self_
 
 seeds: 0-63  # both ends included
-# These apply to the control alone.
+# These apply to the control alone, as does control_player.search.KEY.
 control_leaf: null
 control_depth: null
 

@@ -52,7 +52,9 @@ validation:  # for a net; games choose it, so few are held out
 # The gate: the candidate in one seat, and the best leaf in the others.
 depth: 1
 gate:
-  gain: 0.02   # a sequential test of an own gain of 0 against this one
+  # A sequential test of an own gain of 0 against this one. Lower it for a leaf that is already
+  # strong: half the gain needs four times the seeds.
+  gain: 0.02
   seeds: 2048  # at most; a candidate that is still undecided is rejected
   trading: true
   search: {}

@@ -10,7 +10,8 @@ defaults:
 
 data: ???   # a selfplay or improve run, or a list of them
 init: null  # tables to build on, or a net to go on training; null trains a net alone
-teacher: null  # a leaf, such as a model, whose win chances are the labels in place of the results
+teacher: null  # a leaf, such as a model, whose win chances are the labels in place of the results.
+               # Validation still goes by the results
 seed: 0     # of the first weights, and of the order of the data
 # The leaf is the mean of the weights over this last share of the training; null: see _start.yaml.
 average: null

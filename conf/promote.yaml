@@ -5,5 +5,7 @@ defaults:
   - _store
   - _self_
 
-run: ???
-alias: ???  # from now on a name for the run
+run: ???  # a finished run
+# From now on a name for the run, in MLflow's registry under the model `ntuple`. An alias can move.
+# It cannot be a shipped leaf's name, null, latest, v and a number, or hexadecimal digits alone.
+alias: ???

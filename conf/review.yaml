@@ -11,7 +11,8 @@ data: ???   # a selfplay, match, play or evaluate run (its baseline games), or a
 game: 0     # the first to review, counted from 0
 games: 10   # how many at most; one that repeats an earlier one move for move is passed over
 seat: null  # a number, or all; null is yours in play, our player's in a match, the control's in an evaluation, else all
-all_offers: false  # true: also the offers and answers that moved no card, which are far more
+all_offers: false  # true: also the offers and answers that moved no card, which are far more.
+                   # A good trade that is turned down twice in a turn then counts twice
 
 leaf: null  # the judge's, in place of its own; it values the position at the horizon
 depth: 1    # the judge's; null leaves it its own

@@ -14,16 +14,19 @@ defaults:
   - _self_
   - preset: quick
 
-# The preset sets `builders` and `generations` (what to play and train), and `seeds` and
-# `hand_seeds` (for the comparisons).
-seed: 0
+# The preset sets these four:
+#   builders     the first generation, which the builders play
+#   generations  the later ones, as a list; `repeat: N` stands for N like entries
+#   seeds        of each arm's comparison
+#   hand_seeds   of the tables against the hand leaf; null skips that
+seed: 0  # another gives other games
 
 # What a generation does, unless its entry in the preset's `builders` or `generations` says otherwise.
 generation:
   games: 5000
   trading: true  # player trades in its games; rules.trading=false turns them off everywhere
   depth: 1
-  explore: 0.05  # chance of an exploring move
+  explore: 0.05  # chance of an exploring move; search.explore is refused
   window: 2      # train on the games of this many generations, this one included
   steps: [0.001]  # one pass over those games for each step size
   lam: ${td.lam}

@@ -9,7 +9,7 @@ defaults:
   - override player: null  # in every seat; null is search if a leaf is given, else the builders
 
 games: 10000
-seed: 0  # each seed has training games of its own
+seed: 0  # runs with the same seed have the same boards and dice, so give each generation its own
 default_depth: 1  # for a player whose file gives no depth, such as search
 
 # Other players, such as [eta,fast,RUN]: builders, and leaves that play with the player's search.

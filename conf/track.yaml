@@ -5,4 +5,6 @@ defaults:
   - _self_
 
 log: ???           # a file of events, one JSON object a line; - follows standard input
-max_worlds: 20000  # past so many joint hands, only bounds are kept; 0 is the five rules alone
+# Past so many joint hands, only bounds are kept; 0 is the five rules alone.
+# 1,000,000 at most, of about 100 bytes each.
+max_worlds: 20000

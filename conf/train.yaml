@@ -8,7 +8,9 @@ defaults:
   - td: default
   - _self_
 
-data: ???   # a selfplay or improve run, or a list of them
+# A selfplay or improve run, or a list of them, alike in players and points_to_win.
+# A game counts once, however many of them hold it.
+data: ???
 init: null  # the tables to start from: default, a run or a leaf file; null starts from zero
 teacher: null  # a leaf, such as a model, whose win chances are the labels in place of the results
 seed: 0     # orders the shards, and the games within each

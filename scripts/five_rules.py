@@ -1,7 +1,8 @@
 """Measure how often the five rules miss a deduction that the exact card tracker makes.
 
 Builders play; each game is then followed twice from each view, exactly and by the rules alone.
-The output is the table in docs/tracker.md.
+A miss is a player and resource whose exact minimum is higher, or exact maximum lower. It counts at
+every event for as long as it lasts.
 """
 
 import argparse

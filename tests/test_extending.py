@@ -81,7 +81,7 @@ def test_the_rollout_examples_run(new_store, tmp_path, monkeypatch):
 def test_the_catanatron_example_runs():
     pytest.importorskip("catanatron")
     names = {}
-    exec(dict(blocks("catanatron.md"))["python"], names)
+    exec(dict(blocks("engines.md"))["python"], names)
     assert names["winner"] == names["ours"].color
     rival = names["RandomPlayer"](names["Color"].BLUE)
     assert names["Game"]([names["ours"], rival], seed=1).play() == names["ours"].color

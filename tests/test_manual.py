@@ -1,4 +1,4 @@
-"""The manual is true: its commands run, its links lead somewhere, and its keys are today's."""
+"""The manual is true: its commands run, its links lead somewhere, and its reference is today's."""
 
 import re
 import runpy
@@ -9,6 +9,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+GENERATED = sorted((ROOT / "docs" / "reference").iterdir())
 # Each command is run as written, but for its sizes.
 SMALLER = {
     r"^scripts/run$": "scripts/run preset=quick",
@@ -82,16 +83,30 @@ def test_the_guide_to_tracing(cli):
     assert [result["identical"] for result in results["reproduce"]] == [True] * 3
 
 
-def test_the_list_of_keys_is_current():
-    script = runpy.run_path(ROOT / "scripts" / "make_keys.py")
-    assert script["PAGE"].read_text("utf-8") == script["page"](), "Run scripts/make_keys.py."
+def test_the_reference_is_current():
+    pages = runpy.run_path(ROOT / "scripts" / "make_reference.py")["pages"]()
+    assert sorted(pages) == GENERATED
+    for page, text in pages.items():
+        assert page.read_text("utf-8") == text, "Run scripts/make_reference.py."
+
+
+def test_the_manual_is_short():
+    written = set(PAGES) - set(GENERATED)
+    assert sum(len(page.read_text("utf-8").split()) for page in written) < 25_000
+
+
+def test_the_pages_that_the_code_names_exist():
+    files = [*ROOT.glob("conf/**/*.yaml"), *ROOT.glob("s[rc]*/**/*.py"), ROOT / "pyproject.toml"]
+    texts = (file.read_text("utf-8") for file in files)
+    named = {ROOT / name for text in texts for name in re.findall(r"docs/[\w/-]+\.md", text)}
+    assert named and named <= set(PAGES)
 
 
 def prose(page):
     return re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
         target = page.parent / file if file else page

@@ -1,3 +1,3 @@
-# Never trade with another player.
+# Never trade with another player: no offers, acceptances or counter-offers.
 embargo:
   switches: [embargo]

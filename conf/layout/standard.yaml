@@ -1,4 +1,5 @@
-# Each tuple is a list of features that indexes one table. docs/leaves.md lists the features.
+# The layout of v1. Each tuple is a list of features that indexes one table.
+# docs/reference/inputs.md lists the features.
 hex_windows: false
 tuples:
   # The race

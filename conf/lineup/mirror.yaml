@@ -1,3 +1,3 @@
-# Four searches.
+# The arm among copies of its control.
 name: mirror
-others: [baseline, baseline]  # slots 2 and 3: baseline, eta, fast or random
+others: [baseline, baseline]  # slots 2 and 3: baseline, retaliator or any player

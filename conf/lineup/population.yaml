@@ -1,3 +1,3 @@
 # The arm and its control beside a third search and a builder.
 name: population
-others: [baseline, eta]  # slots 2 and 3: baseline, eta, fast or random
+others: [baseline, eta]  # slots 2 and 3: baseline, retaliator or any player

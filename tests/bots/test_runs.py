@@ -185,7 +185,7 @@ def test_a_review_opens_a_bots_games_and_can_take_it_as_its_judge(write, usual):
 
 
 def test_the_process_in_the_docs_calls_the_search(write):
-    page = (Path(__file__).parents[2] / "docs" / "bot-protocol.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "bots.md").read_text("utf-8")
     code = page.partition("```python\n")[2].partition("```")[0]
     bot = player(write("caller", code, command=[sys.executable, "caller.py"], timeout=600))
     games = play_games(Rules(trading=False), [bot, *[RandomPlayer()] * 3], [1, 2])

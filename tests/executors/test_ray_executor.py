@@ -89,7 +89,7 @@ def test_two_nodes_give_the_results_of_threads_although_a_node_and_a_worker_die(
         (tmp_path / "model.onnx").write_bytes(linear([0.1]).SerializeToString())
         model = ntuple.register(tmp_path / "model.onnx", "cards", init="default", store=store)
         keys["evaluate"]["leaf"] = model.run
-    # As in docs/cluster.md: without these, `ray start` asks metadata hosts and posts a report.
+    # As in docs/runs.md: without these, `ray start` asks metadata hosts and posts a report.
     quiet = {"RAY_USAGE_STATS_REPORT_URL": "", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
     (tmp_path / "ray_bootstrap_config.yaml").write_text("{}")
     report = trial("two_nodes", store, keys, **quiet)

@@ -215,8 +215,8 @@ def test_an_illegal_action_forfeits_the_game_and_other_mistakes_are_refused():
 
 
 def test_the_example_in_the_docs_runs_and_every_column_is_described():
-    page, names = (Path(__file__).parents[2] / "docs" / "rl.md").read_text("utf-8"), {}
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
+    page, names = (Path(__file__).parents[2] / "docs" / "bots.md").read_text("utf-8"), {}
+    exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[-1], names)
     assert not names["info"]["illegal_action"].any()
     assert all(f"`{column.split('.')[0]}`" in page for column in rl.COLUMNS)
 

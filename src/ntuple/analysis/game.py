@@ -92,7 +92,11 @@ class Game(SteppedGame):
     ) -> list[rollouts.Rolled]:
         """Play on from each choice `n` times, for `horizon` turns or to the end, in their order.
 
-        It uses only what the seat to act knows, and changes nothing. See docs/review.md.
+        It uses only what the seat to act knows, or with `open_cards` the true cards, and changes
+        nothing. `n` is 100,000 at most, and `drop=False` gives every choice all of them. `seed`
+        alone decides the cards and dice. `depth=1` is quicker than 2, and so is `trading=False`,
+        which allows no trades after this turn. `leaf` values luck and the horizon; by default it is
+        the player's, or else `neural`.
         """
         lines = [self._codes_of(choice) for choice in rollouts.listed(choices)]
         leaf = self._checked(rollouts.leaf_of(self._player, self._rules) if leaf is None else leaf)

@@ -1,4 +1,4 @@
-"""A program in any language as a player. docs/bot-protocol.md has the lines that it reads."""
+"""A program in any language as a player. docs/bots.md has the lines that it reads."""
 
 import json
 import os

@@ -1,4 +1,9 @@
-"""Batches as Ray tasks. A batch is a pure function, so one that was lost is simply played again."""
+"""Batches as Ray tasks. A batch is a pure function, so one that was lost is simply played again.
+
+The driver receives and stores every game, at about 8 ms for a batch of 230 ms, and then takes in
+16 MB a second. Results are taken in order, a few batches ahead for each core, so a very slow node
+holds up the rest, as does a dead one until Ray notices.
+"""
 
 import os
 import pickle

@@ -1,4 +1,4 @@
-"""Environments for reinforcement learning, which need the extra `rl`. See docs/rl.md."""
+"""Environments for reinforcement learning, which need the extra `rl`. See docs/bots.md."""
 
 from ntuple.rl.aec import make_aec
 from ntuple.rl.environments import make, make_vector

@@ -1,4 +1,7 @@
-"""The CPU time of the runs that this process works on. Each second goes to one of them."""
+"""The CPU time of the runs that this process works on. Each second goes to one of them.
+
+Runs on several threads of one process share its time equally.
+"""
 
 import threading
 from collections.abc import Iterator

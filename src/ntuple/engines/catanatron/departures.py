@@ -1,6 +1,10 @@
 """Where Catanatron departs from the official rules, each case recognised as narrowly as we can.
 
 A difference between the engines that nothing here explains may be a bug of ours.
+
+docs/rules.md has our side of each. Release 3.2.1 has all but the road through a rival's building.
+The source at 41ba0db has all but the five about random discards, the later limit of 7, a card just
+bought, cards before the roll, and the cards for Road Building.
 """
 
 from enum import StrEnum

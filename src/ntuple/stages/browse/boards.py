@@ -1,4 +1,12 @@
-"""Count the boards, or draw one."""
+"""Count the boards, or draw one.
+
+With spiral tokens the set-ups are 114 layouts of tokens (19 places for the desert, 6 corners to
+start from) x 18!/(4!4!4!3!3!) of the other terrain x 9!/4! of the harbours. Three rotations and
+three reflections keep the harbours in place, but no layout has a legal mirror image, and Burnside's
+lemma needs a set that the symmetries map onto itself. So `distinct` divides by the rotations alone.
+
+A board's id is the first 80 bits of the SHA-256 of the least of its six images.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path

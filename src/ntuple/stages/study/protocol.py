@@ -28,15 +28,17 @@ class Round(Config):
     """One of a protocol's `stages`: every arm plays these seeds."""
 
     name: str
-    seeds: Seeds  # with `size`, each arm plays as many of them as it needs
+    seeds: Seeds  # with `size`, each arm plays as many of them as its pilot calls for
     lineups: OneOrMore[str] | None = None  # None: all
-    confirms: bool = False  # its seeds should be new to each arm
+    confirms: bool = False  # warn if the store shows that an arm has played these seeds
     size: Sizing | None = None
 
 
 class Extension(Config):
+    """An arm goes on to `seeds`, in all lineups, if its effect is positive and nearly shown."""
+
     lineup: str  # whose pooled effect decides
-    reach: Annotated[float, Field(ge=0)]
+    reach: Annotated[float, Field(ge=0)]  # the interval's low end may lie so far below 0
     seeds: Seeds
 
     def takes(self, effect: Interval) -> bool:
@@ -48,9 +50,10 @@ class Combination(Config):
 
 
 class Adoption(Config):
-    gain: Annotated[float, Field(gt=0, le=1)]  # in wins per game
-    cost: Annotated[float, Field(gt=0)]  # in leaf evaluations, against the control
-    corrected: bool = True  # "adopt" and "harmful" must hold for the whole study
+    gain: Annotated[float, Field(gt=0, le=1)]  # the least effect, in wins per game
+    cost: Annotated[float, Field(gt=0)]  # the most leaf evaluations, against the control's
+    # "adopt" and "harmful" must hold for the whole study. Under `format: 1` the default is false.
+    corrected: bool = True
 
 
 class Protocol(Config):
@@ -58,7 +61,7 @@ class Protocol(Config):
     format: int = PROTOCOL_FORMAT
     leaf: OneOrMore[Reference] | None = None  # for a study that names none; None: `default`
     search: dict[str, Any] = Field(default_factory=dict)  # for settings that a study does not give
-    arms: Arms
+    arms: Arms  # this and `lineups` can be filled from the config groups, in the `defaults` list
     lineups: Annotated[dict[str, Lineup], Field(min_length=1)]
     stages: Annotated[list[Round], Field(min_length=1)]
     extension: Extension | None = None

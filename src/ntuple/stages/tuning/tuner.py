@@ -1,4 +1,10 @@
-"""SPSA by games: the two sides of each probe play a duel, within a limit on their cost."""
+"""SPSA by games: the two sides of each probe play a duel, within a limit on their cost.
+
+A whole number is rounded at random in each pair, and to the nearest at the end. Cost is counted in
+leaf evaluations per turn, which repeat exactly where time does not; it misses work that calls no
+leaf. After a batch that is over the limit, the settings step back along the slope of the cost. The
+result is then measured among copies of itself, and cut back further until it fits.
+"""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
