@@ -13,7 +13,9 @@ from ntuple import UserError
 from ntuple.arena.luck.other_dice import OtherDice
 from ntuple.arena.play import play_games
 from ntuple.configs.functions import as_function
+from ntuple.defaults import shipped_config
 from ntuple.game.rules import Rules
+from ntuple.leaves.file import BEST
 from ntuple.players.builders import Builder, RandomPlayer
 from ntuple.store.store import Store
 
@@ -190,3 +192,19 @@ def test_the_process_in_the_docs_calls_the_search(write):
     bot = player(write("caller", code, command=[sys.executable, "caller.py"], timeout=600))
     games = play_games(Rules(trading=False), [bot, *[RandomPlayer()] * 3], [1, 2])
     assert games.winner.tolist() == [0, 0]
+
+
+def test_a_bots_sampled_worlds_play_by_the_defaults_that_its_run_recorded(write, usual):
+    code = "def decide(seen):\n return seen.sample_world(depth=1).suggest()"
+    keys = write("caller", code) | usual | {"games": 1, "rules": {"turn_cap": 30}}
+    then = {"leaves": {"default": "v1"}, "depth": 2, "search": shipped_config("search", "v1")}
+    today, store = ntuple.selfplay(**keys), Store(str(usual["store"]))
+    stored = store.config(store.find(today.run))["player"]
+    assert stored["usual_search"]["leaves"] == BEST
+    assert stored["usual_search"]["search"] == shipped_config("search")
+
+    earlier = write("earlier", code, usual_search=then)
+    frozen = write("frozen", code.replace("depth=1", "depth=1, leaf='v1', search='v1'"))
+    assert player(earlier).identity() != player(write("earlier_too", code)).identity()
+    first, second = (ntuple.selfplay(**keys | each).sha256 for each in (earlier, frozen))
+    assert first == second != today.sha256

@@ -11,6 +11,11 @@ from ntuple.report.terminal import plain_console, table
 _PRINTED_REASONS = 10
 
 
+def fields_of(action: Action) -> dict[str, Any]:
+    """Those that it has, for JSON."""
+    return {name: value for name, value in vars(action).items() if value not in (None, ())}
+
+
 @dataclass(frozen=True)
 class Candidate:
     actions: tuple[Action, ...]  # as far as the end of the turn, or a steal, a draw or an answer

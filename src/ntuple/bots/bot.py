@@ -5,7 +5,7 @@ import inspect
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from ntuple.bots.observation import Observation, events_of, rules_of
 from ntuple.bots.purity import checked_play
 from ntuple.compiler.reach import code_digest
 from ntuple.configs.bots import refusal
-from ntuple.defaults import shipped_config
+from ntuple.defaults import CONFIG_FOLDER, shipped_config
 from ntuple.errors import UserError
 from ntuple.game.action_codes import NO_CODE, code_of, named
 from ntuple.game.legal import MAX_ACTIONS, is_legal
@@ -28,9 +28,12 @@ from ntuple.game.rules import Rules
 from ntuple.game.state import NOBODY, Phase
 from ntuple.players.agent import Agent
 from ntuple.players.interface import Player
+from ntuple.source_state import checksum, files_in
 from ntuple.store.artifacts import file_sha256
 
 USUAL = shipped_config(".", "_bot")
+# A bot may call any of them by name, and no run records what that name stood for.
+_OUR_PLAYERS = checksum(files_in(CONFIG_FOLDER / "player", ".yaml"))
 _ENTROPY_BYTES = 6  # so that a number in JavaScript holds it
 _LONGEST_QUOTE = 200
 
@@ -62,6 +65,7 @@ class Bot(Player):
     pure: bool = USUAL["pure"]
     files: tuple[str, ...] = ()
     recorded_by: str = ""  # what holds it, if it comes from a record that is not trusted
+    usual_search: dict[str, Any] = field(default_factory=dict, hash=False)  # of sampled worlds
     compiled = False
 
     @abstractmethod
@@ -83,8 +87,8 @@ class Bot(Player):
     @cached_property
     def _identity(self) -> str:
         checksums = [file_sha256(file) for file in map(Path, self.files) if file.is_file()]
-        digest = hashlib.sha256(repr((self._code(), self.pure, checksums)).encode())
-        return f"Bot({digest.hexdigest()})"
+        decisive = self._code(), self.pure, checksums, self.usual_search, _OUR_PLAYERS
+        return f"Bot({hashlib.sha256(repr(decisive).encode()).hexdigest()})"
 
     def decisive(self, rules: Rules) -> str:
         """What else decides a run of it: our code that it meets, and whatever it reads.
@@ -117,7 +121,7 @@ class Bot(Player):
         installed[0]["seed_address"] = address
 
     def __getstate__(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
 
 class _Clerk:
@@ -171,6 +175,7 @@ class _Clerk:
             self._worlds[:worlds].tobytes(),
             self._unread,
             self._memory,
+            self._bot.usual_search,
         )
         self._unread = []
         try:

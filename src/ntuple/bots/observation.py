@@ -1,7 +1,7 @@
 """All that a bot is shown when it is to decide."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,13 +16,13 @@ from ntuple.belief.keeping import restore_belief
 from ntuple.belief.ledger import WORLD
 from ntuple.belief.worlds import sample_world
 from ntuple.bots.desk import NOTE, SHEET
+from ntuple.bots.usual_search import world_keys
 from ntuple.compiler.jit import Array, jit
 from ntuple.game.board import Board
 from ntuple.game.cards import FULL_BANK, excess
 from ntuple.game.named_actions import Action
 from ntuple.game.rules import Rules
 from ntuple.game.state import STATE
-from ntuple.sources.leaves import usual_leaf
 from ntuple.sources.seats import seated
 
 _SEEDS = 2**62
@@ -40,8 +40,9 @@ class Observation:
         worlds: bytes,
         notes: Sequence[bytes],
         memory: bytes,
+        usual_search: dict[str, Any],
     ) -> None:
-        self.seat, self.legal_actions = seat, legal_actions
+        self.seat, self.legal_actions, self._usual_search = seat, legal_actions, usual_search
         self._entropy, self._sheet, self._worlds, self._notes = entropy, sheet, worlds, notes
         # The search's memory of this turn, and what each of its suggestions would make of that
         self._memory, self._suggested = memory, dict[int, bytes]()
@@ -70,7 +71,7 @@ class Observation:
         key, seed = self.random.integers(_SEEDS, size=2).tolist()
         worlds, rules = np.zeros(1, STATE), self._rules
         _sample(self._tracker[0], self._sheets, key, worlds)
-        player, spare = seated(rules, keys or {"leaf": _usual_leaf(rules)})
+        player, spare = seated(rules, world_keys(self._usual_search, rules, keys))
         board, beliefs = self._sheets[0]["board"], {self.seat: self._known}
         world = _World._joined(rules, seed, board, worlds[0], player, spare, beliefs)
         world._memories = (*BLANK[: self.seat], self._memory, *BLANK[self.seat + 1 :])
@@ -133,11 +134,6 @@ def rules_of(board: Board) -> Rules:
         friendly_robber=bool(board["friendly_to"]),
         face_down_discards=bool(board["face_down_discards"]),
     )
-
-
-@lru_cache(16)
-def _usual_leaf(rules: Rules) -> str:
-    return usual_leaf(rules).name
 
 
 @jit

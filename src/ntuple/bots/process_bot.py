@@ -2,25 +2,29 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Annotated, Any
 
 from pydantic import Field
 
+from ntuple.analysis.results import fields_of
 from ntuple.bots.bot import USUAL, Bot, Failure, Seat, quoted
 from ntuple.bots.observation import Observation
 from ntuple.errors import UserError
 from ntuple.executors.programs import Misbehaved, Program, Programs
 from ntuple.game.named_actions import Action
 from ntuple.game.rules import Rules
+from ntuple.store.passwords import without_passwords
 
 BOT_PROTOCOL = 1
 _DAY = 86_400
+_FOLDER = re.compile(r"(?<![^=])~?/.*/")  # at the start of a word, or of an option's value
 _Word = Annotated[str, Field(coerce_numbers_to_str=True, pattern="^[^\0]*$")]
 
 
@@ -30,7 +34,9 @@ class ProcessBot(Bot):
     timeout: Annotated[float, Field(gt=0, le=_DAY)] = USUAL["timeout"]
 
     def __post_init__(self) -> None:
-        self._complete(shlex.join(self.command), tuple(filter(os.path.isfile, self.command)))
+        # Its name goes into tags, tables and figures, which are shown to others.
+        name = shlex.join(_FOLDER.sub("", without_passwords(word)) for word in self.command)
+        self._complete(name, tuple(filter(os.path.isfile, self.command)))
         _ = self._programs  # now, so that the command that seats this bot ends them
 
     def _code(self) -> object:
@@ -64,7 +70,7 @@ class _Seat(Seat):
         question = {
             "type": "decide",
             "seat": seen.seat,
-            "legal_actions": list(map(_as_json, seen.legal_actions)),
+            "legal_actions": list(map(fields_of, seen.legal_actions)),
             "position": seen.position,
             "events": seen.events,
             "random": seen._entropy,
@@ -94,11 +100,6 @@ class _Seat(Seat):
     def __del__(self) -> None:
         if self._program:
             self._programs.hand_back(self._program)
-
-
-@lru_cache(1024)
-def _as_json(action: Action) -> dict[str, Any]:
-    return {name: value for name, value in vars(action).items() if value not in (None, ())}
 
 
 def _action_in(line: bytes) -> Action:

@@ -3,7 +3,7 @@
 import sys
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -11,6 +11,7 @@ from typing import Any
 
 from ntuple.bots.bot import Bot, Failure, Seat
 from ntuple.bots.observation import Observation
+from ntuple.bots.usual_search import todays_search
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.sources.functions import Function, file_holding
@@ -21,6 +22,7 @@ _SHOWN_FRAMES = 8
 @dataclass(frozen=True, kw_only=True)
 class PythonBot(Bot):
     function: Function
+    usual_search: dict[str, Any] = field(default_factory=todays_search, hash=False)
 
     def __post_init__(self) -> None:
         self._complete(f"{self.function.module}:{self.function.function}")

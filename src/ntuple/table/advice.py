@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
+from ntuple.analysis.results import fields_of
 from ntuple.analysis.rollouts import rolled_out
 from ntuple.arena.endings import TurnEnder
 from ntuple.arena.minds import Minds
@@ -29,7 +30,7 @@ from ntuple.players.search.player import Search
 from ntuple.players.settings import SearchSettings
 from ntuple.table.course import TableGame
 from ntuple.table.saved import Record
-from ntuple.table.seen import Json, fields_of
+from ntuple.table.seen import Json
 
 _CHOICES, _REASONS = 4, 3
 _LEAST_GAIN = 5e-4  # of a reason that is worth reading

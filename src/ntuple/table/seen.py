@@ -3,23 +3,19 @@
 from typing import Any
 
 from ntuple.analysis.position import DEV_NAMES
+from ntuple.analysis.results import fields_of
 from ntuple.belief.export import SEAT_NAMES
 from ntuple.game.action_codes import code_of, named
 from ntuple.game.actions import Kind, kind_of, outcome_of, without_outcome
 from ntuple.game.board import Board
 from ntuple.game.cards import total, unpack
 from ntuple.game.move_words import MoveWords
-from ntuple.game.named_actions import Action
 from ntuple.game.rules import Rules
 from ntuple.game.state import State, in_setup, setup_placements
 from ntuple.game.trades import is_talk
 from ntuple.table.course import TableGame
 
 Json = dict[str, Any]
-
-
-def fields_of(action: Action) -> Json:
-    return {name: value for name, value in vars(action).items() if value not in (None, ())}
 
 
 def words_for(board: Board, seat: int) -> MoveWords:

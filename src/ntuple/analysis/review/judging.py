@@ -12,6 +12,7 @@ import numpy as np
 
 from ntuple.analysis.departures.situations import situation
 from ntuple.analysis.position import position_of
+from ntuple.analysis.results import fields_of
 from ntuple.analysis.review.decisions import Follower, kind_of_decision, outcome_of_line, spans_of
 from ntuple.analysis.review.endings import ENDING, states_of, values_by
 from ntuple.arena.endings import TurnEnder
@@ -86,7 +87,7 @@ def review_seat(method: Method, seat_game: SeatGame) -> Reviewed:
             own = {
                 "option": option,
                 "choice": "; ".join(map(words, line)),
-                "actions": json.dumps([_fields(move) for move in line]),
+                "actions": json.dumps([fields_of(named(move)) for move in line]),
                 "played": option == 0,
                 "preferred": option == preferred,
                 "search_value": priors[option],
@@ -167,7 +168,3 @@ def _preferred(gaps: list[Mean], priors: np.ndarray) -> int:
     trust = np.array([_MISJUDGEMENT**2 / (_MISJUDGEMENT**2 + gap.error**2) for gap in gaps])
     expected = trust * [gap.value for gap in gaps] + (1 - trust) * priors
     return int(np.argmax([_DROPPING.trifle, *expected]))
-
-
-def _fields(move: int) -> dict[str, Any]:
-    return {name: value for name, value in vars(named(move)).items() if value not in (None, ())}
