@@ -159,3 +159,11 @@ def test_a_bad_protocol_is_refused_before_any_game(study, store, old, new, reaso
     with pytest.raises(UserError, match=reason):
         study(PROTOCOL.replace(old, new))
     assert not ntuple.runs(store=store).runs
+
+
+def test_two_leaves_that_one_name_has_stood_for_keep_their_own_rows(study, store):
+    leaves = [f"v2@{ntuple.load_leaf(name).sha256[:12]}" for name in ("v1", "v2")]
+    result = study(PROTOCOL.replace("[leader, need]", "[need]"), leaf=leaves, search="v2")
+    assert [row.leaf for row in result.rows] == leaves
+    assert len(result.differences) == 1
+    assert "Differences between" in ntuple.write_report(result.run, store=store).path.read_text()

@@ -14,7 +14,7 @@ from ntuple.configs.schema import Config, Depth, OneOrMore, Reference
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.report.comparisons import show_study
-from ntuple.sources.leaves import find_leaf
+from ntuple.sources.leaves import LeafSource, find_leaf
 from ntuple.sources.players import PlayerSource, find_lineup, search_player
 from ntuple.stages.evaluation.comparison import Comparison, EvaluateConfig, between
 from ntuple.stages.evaluation.evaluate import EvaluateResult, Series
@@ -86,7 +86,7 @@ def study(config: StudyConfig, session: Session) -> StudyResult:
         job.artifacts.write_text(PROTOCOL_FILE, protocol.text())
         session.progress.say(f"Protocol {protocol.name} is stored, with sha256 {protocol.sha256()}")
         trials = [
-            _Trial(config, source.name, player, job)
+            _Trial(config, _name_among(sources, source), player, job)
             for source, player in zip(sources, players, strict=True)
         ]
         found = findings(protocol, dict(cell for trial in trials for cell in trial.run()))
@@ -103,6 +103,12 @@ def study(config: StudyConfig, session: Session) -> StudyResult:
     tags, roles = {Tag.PROTOCOL: protocol.sha256()}, {"protocol": "leaf"}
     plan = Plan("study", f"study {protocol.name}", pinned, roles, tags=tags)
     return run_stage(session, plan, work).result(StudyResult)
+
+
+def _name_among(sources: Sequence[LeafSource], source: LeafSource) -> str:
+    """A name that has moved, such as `default`, may stand there for two leaves."""
+    alone = sum(each.name == source.name for each in sources) == 1
+    return source.name if alone else source.reference
 
 
 def _evaluation(
