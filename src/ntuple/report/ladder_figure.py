@@ -1,6 +1,6 @@
 """A ladder as a plot."""
 
-from pathlib import Path
+import io
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
@@ -41,7 +41,8 @@ def ladder_figure(ladder: Row) -> Figure:
     return figure
 
 
-def save_ladder(ladder: Row, path: Path) -> None:
-    """As PNG or SVG, by the suffix."""
+def ladder_picture(ladder: Row, kind: str = "png") -> bytes:
+    written = io.BytesIO()
     with rc_context({"svg.hashsalt": "ladder"}):
-        ladder_figure(ladder).savefig(path, dpi=150, metadata={"Date": None})
+        ladder_figure(ladder).savefig(written, format=kind, dpi=150, metadata={"Date": None})
+    return written.getvalue()

@@ -16,11 +16,10 @@ class Outcome:
     heading: str
     sentences: list[str]
     tables: list[Table]
-    picture: bytes | None = None  # a PNG
-    ladder: Row | None = None  # which that shows
+    ladder: Row | None = None  # to be drawn
 
 
-def ladder_outcome(ladder: Row, picture: bytes) -> Outcome:
+def ladder_outcome(ladder: Row) -> Outcome:
     duels = [
         dict(zip(("first", "second", "first_wins", "second_wins"), values, strict=True))
         for values in (duel["names"] + duel["wins"] for duel in ladder["duels"])
@@ -32,7 +31,7 @@ def ladder_outcome(ladder: Row, picture: bytes) -> Outcome:
         Column("second_wins", "Lost", "{:,}"),
     ]
     tables = [ladder_table(ladder), Table("duels", "Duels", columns, duels)]
-    return Outcome("Ratings", list(ladder_notes(ladder)), tables, picture, ladder)
+    return Outcome("Ratings", list(ladder_notes(ladder)), tables, ladder)
 
 
 def _tuning(result: Row, confirmation: Row) -> Outcome:

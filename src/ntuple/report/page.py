@@ -10,9 +10,10 @@ from matplotlib.figure import Figure
 from ntuple.report.forest import Forest
 from ntuple.report.game_figure import GameFigure
 from ntuple.report.html import encode, render
-from ntuple.report.ladder_figure import ladder_figure
+from ntuple.report.ladder_figure import ladder_figure, ladder_picture
 from ntuple.report.markdown import escape_markdown
 from ntuple.report.outcomes import Outcome
+from ntuple.report.page_figure import pdf
 from ntuple.report.result_tables import rule_in_words
 from ntuple.report.table import Row, Table
 from ntuple.report.training_figure import Curve
@@ -75,8 +76,12 @@ class Page:
             texts[f"{TABLE_FOLDER}/{table.name}.tex"] = table.latex()
         return {name: encode(text) for name, text in texts.items()}
 
-    def figures(self) -> dict[str, Callable[[], Figure]]:
-        """What draws each, by the name of its PDF. They show nothing that `files` do not."""
+    def figures(self) -> dict[str, bytes]:
+        """As PDFs, by name. They show nothing that `files` do not."""
+        return {name: pdf(draw()) for name, draw in self.drawings().items()}
+
+    def drawings(self) -> dict[str, Callable[[], Figure]]:
+        """What draws each of the `figures`."""
         drawings: dict[str, Callable[[], Figure]] = {}
         rule = self.protocol.rule if self.protocol else ""
         # The arms' forest is the last.
@@ -93,7 +98,7 @@ class Page:
 
     def _html(self) -> str:
         tables = {table.name: table for table in self.tables}
-        return render("page.html", page=self, tables=tables)
+        return render("page.html", page=self, tables=tables, ladder_picture=ladder_picture)
 
     def _markdown(self) -> str:
         facts = {"Run": self.run, **self.facts}

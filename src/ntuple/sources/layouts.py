@@ -9,7 +9,7 @@ from ntuple.leaves.features.feature import FunctionFeature
 from ntuple.leaves.interface import Leaf
 from ntuple.leaves.tables.layout import Layout
 from ntuple.sources.functions import Function
-from ntuple.sources.leaves import check_trust
+from ntuple.sources.leaves import check_trust, features_of
 from ntuple.store.store import Store
 
 
@@ -43,6 +43,5 @@ class LayoutConfig(Config):
 
 def own_features(leaf: Leaf | None, more: Iterable[FunctionFeature]) -> tuple[FunctionFeature, ...]:
     """A leaf's, from its tables up, and some more. Of two with one name, the later counts."""
-    parts = reversed(leaf.parts()) if leaf else ()
-    features = [feature for part in parts for feature in part.own_features]
+    features = features_of(leaf) if leaf else []
     return tuple({feature.name: feature for feature in (*features, *more)}.values())

@@ -12,6 +12,7 @@ from ntuple.errors import UserError
 from ntuple.leaves.interface import Leaf, LearnedLeaf
 from ntuple.leaves.origin import steps_of
 from ntuple.report.leaf_card import leaf_card
+from ntuple.sources.layouts import own_features
 from ntuple.sources.leaves import find_leaf
 from ntuple.statistics.intervals import Interval
 from ntuple.store.record import Run, Status
@@ -57,8 +58,7 @@ def card_of(store: Store, run: Run, leaf: LearnedLeaf, file_name: str) -> str:
     ]
     facts = {**store.result(run), "rules": asdict(leaf.rules)}
     layout = leaf.table_layout.header() if leaf.table_layout else None
-    features = {each.name: each for part in leaf.parts() for each in part.own_features}
-    return leaf_card(file_name, facts, leaf.origin, layout, evaluations, [*features.values()])
+    return leaf_card(file_name, facts, leaf.origin, layout, evaluations, own_features(leaf, ()))
 
 
 def origin_steps(leaf: Leaf | None, others_too: bool = False) -> list[Step]:

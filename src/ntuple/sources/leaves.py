@@ -17,6 +17,7 @@ from ntuple.sources.functions import require_own
 from ntuple.sources.inputs import CHECKSUM_DIGITS, UUID, read_once, stored_result
 from ntuple.store.aliases import run_of_alias
 from ntuple.store.model import LEAF_FILE as LEAF_FILE
+from ntuple.store.model import holder_of_leaf
 from ntuple.store.record import Run
 from ntuple.store.store import Store, UnknownRun
 
@@ -87,17 +88,21 @@ def file_named(store: Store, reference: str) -> Path | None:
 
 
 def leaf_run(store: Store, run: Run) -> Run:
-    """The run that holds the leaf: `run` itself or, the training that it ended with."""
-    if LEAF_FILE in store.artifacts(run).names():
-        return run
-    if run.stage not in ("run", "improve"):
-        raise UserError(
-            f"Run {run.id} is a `{run.stage}` run and made no leaf. Name a train or neural run."
-        )
-    best = find_leaf(store, stored_result(store, run)["leaf"])
-    if best.run is None:
-        raise UserError(f"Run {run.id} gained nothing, so its leaf is still {best.name}.")
-    return store.finished(best.run)
+    """The run that holds the leaf: `run` itself, or the training that it ended with."""
+    result = store.result(run)
+    if LEAF_FILE in store.artifacts(holder := store.find(holder_of_leaf(run.id, result))).names():
+        return holder
+    if run.stage == "improve":
+        first = unpinned(result["leaf"])
+        raise UserError(f"Run {run.id} gained nothing, so its leaf is still {first}.")
+    raise UserError(
+        f"Run {run.id} is a `{run.stage}` run and made no leaf. Name a train or neural run."
+    )
+
+
+def features_of(leaf: Leaf) -> list[FunctionFeature]:
+    """The user's own, from its tables up."""
+    return [feature for part in reversed(leaf.parts()) for feature in part.own_features]
 
 
 def check_trust(
@@ -164,6 +169,5 @@ def _clash(name: str, one: str, other: str) -> UserError:
 
 
 def _trusted(store: Store, leaf: Leaf, path: Path, holder: str) -> Leaf:
-    features = [feature for part in leaf.parts() for feature in part.own_features]
-    check_trust(features, store, holder, path.resolve().parent)
+    check_trust(features_of(leaf), store, holder, path.resolve().parent)
     return leaf

@@ -61,7 +61,7 @@ def headline(store: Store, stage: str, result: Mapping[str, Any]) -> Headline:
             found = {verdict: verdicts[verdict] for verdict in FIGURES[stage]}
         case "ladder" | "grade":
             best = result["rows"][0]
-            found = {**best, "best": best.get("name", best["leaf"])[-200:]}
+            found = {**best, "best": Path(best.get("name", best["leaf"])).name[-200:]}
     return figures_in(stage, found)
 
 

@@ -127,7 +127,7 @@ def test_the_forest_is_drawn_to_the_scale_of_its_two_lines(study):
 
 def test_each_figure_comes_as_a_pdf_that_stands_alone(study):
     store = Store(str(study.store))
-    drawings = gather_page(store, store.find(study.result.run)).figures()
+    drawings = gather_page(store, store.find(study.result.run)).drawings()
     written = {path.name: path.read_bytes() for path in study.report.figures}
     assert set(written) == {"results.pdf", "timeline.pdf", "leaf_2_cross_entropy.pdf"}
     assert not any(b"/Type3" in content for content in written.values())

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from matplotlib.text import Text
 from own_bots import PROGRAM, PURE
 
 import ntuple
@@ -90,6 +91,46 @@ def test_a_study_names_no_folder_in_its_protocol_or_its_report(home, send):
     assert stages == ["evaluate"]
     assert yaml.safe_load(contents[f"runs/{study}/protocol.yaml"])["name"] == "tiny"
     assert study.encode() in contents["report/report.html"]
+    assert contents["report/figures/results.pdf"].startswith(b"%PDF")
+
+
+@pytest.fixture
+def drawn(monkeypatch):
+    """Each text that goes into a picture or a PDF, where no search of its bytes would find it."""
+    texts, set_text = [], Text.set_text
+    monkeypatch.setattr(Text, "set_text", lambda self, s: (texts.append(str(s)), set_text(self, s)))
+    return texts
+
+
+def test_a_ladder_of_files_with_one_name_keeps_both_and_draws_no_folder(
+    home, send, drawn, monkeypatch
+):
+    monkeypatch.setattr("os.path.expanduser", lambda path: str(path).replace("~", str(home)))
+    for name in ("v1", "v2"):
+        (home / name).mkdir()
+        shutil.copyfile(leaf_files.SHIPPED[name], home / name / "best.st")
+    leaves, keys = ["~/v1/best.st", "~/v2/best.st"], {"depth": 1, "trading": False, "seeds": "0-3"}
+    run = ntuple.ladder(leaves, anchor=leaves[1], search="v2", **keys).run
+    drawn.clear()
+    stages, contents = send(run)
+    assert stages == ["ladder"] and "report/figures/ladder.pdf" in contents
+    assert {text for text in drawn if text.startswith(("best", "~"))} == {
+        "best.st (#1)",
+        "best.st (#2)",
+    }
+
+
+def test_a_leaf_that_holds_a_password_is_not_packed(home):
+    code = "# See http://ada:hunter2@127.0.0.1/\ndef cards(view):\n    return view.cards(view.me)"
+    Path("secretive.py").write_text(code)
+    layout = {"features": {"mine": {"function": "secretive:cards", "edges": [3]}}}
+    Path("layout").mkdir()
+    Path("layout/mine.yaml").write_text(yaml.safe_dump(layout | {"tuples": [["mine"]]}))
+    games = ntuple.selfplay(player="fast", games=2).run
+    tables = ntuple.train(games, layout="mine", config_dir=".", curve={"games": 0}).run
+    with pytest.raises(ntuple.UserError, match="module secretive has a password"):
+        ntuple.export(tables, "sent.zip")
+    assert not Path("sent.zip").exists()
 
 
 def test_a_model_is_registered_again_alike_after_default_has_moved(home, send, monkeypatch):
@@ -101,7 +142,7 @@ def test_a_model_is_registered_again_alike_after_default_has_moved(home, send, m
     assert send(run, retrain=True)[0] == ["register"]
 
 
-def test_a_process_plays_with_its_files_and_without_its_password(home, send):
+def test_a_process_plays_with_its_files_and_without_its_password(home, send, drawn):
     Path("bots").mkdir()
     Path("bots/bot.py").write_text(f"# See http://ada:hunter2@127.0.0.1/\n{PROGRAM}")
     command = [sys.executable, "bots/bot.py", "http://ada:hunter2@127.0.0.1/"]
@@ -113,6 +154,8 @@ def test_a_process_plays_with_its_files_and_without_its_password(home, send):
     assert [name for name in contents if name.startswith(("work", "inputs"))] == [
         "work/bots/bot.py"
     ]
+    label = f"{Path(sys.executable).name} bots/bot.py 'http://ada:***@127.0.0.1/' vs eta"
+    assert {text for text in drawn if "bot.py" in text} == {label}
     with pytest.raises(ntuple.UserError, match="trust_code=true"):
         ntuple.reproduce(bundle="sent.zip")
 

@@ -35,8 +35,8 @@ def test_a_page_loses_what_the_records_lost_however_it_is_escaped():
     assert scrubber.page(page.encode()) == b"best, best, best"
 
 
-def test_a_table_loses_its_tracebacks_and_its_bots_folders(tmp_path):
-    rows = {"error": ["File /home/ada/bot.py"], "player": ["node /home/ada/bot.js"], "seed": [3]}
+def test_a_table_loses_its_tracebacks(tmp_path):
+    rows = {"error": ["File /home/ada/bot.py"], "seed": [3]}
     pd.DataFrame(rows).to_parquet(tmp_path / "games.parquet", index=False)
     table = pd.read_parquet(io.BytesIO(Scrubber().table(tmp_path / "games.parquet")))
-    assert table.to_dict("records") == [{"player": "node bot.js", "seed": 3}]
+    assert table.to_dict("records") == [{"seed": 3}]

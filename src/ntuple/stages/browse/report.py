@@ -11,7 +11,6 @@ from ntuple.configs.schema import Reference
 from ntuple.errors import UserError
 from ntuple.executors.threads import interruptibly
 from ntuple.report.page import FIGURE_FOLDER, MARKDOWN_FILE, PAGE_FILE, TABLE_FOLDER
-from ntuple.report.page_figure import pdf
 from ntuple.stages.browse.report_page import gather_page
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.compiling import announcing_compiles
@@ -51,14 +50,12 @@ def report(config: ReportConfig, session: Session) -> ReportResult:
     out = config.out_path(tuple(_BY_SUFFIX), reported.id)
     with announcing_compiles(session):
         page = interruptibly(lambda: gather_page(store, reported))
-        files, drawings = interruptibly(page.files), page.figures()
-    copies = _copies(out, config, [*files, *drawings])
+        files = interruptibly(page.files)
+    copies = _copies(out, config, [*files, *page.drawings()])
 
     def work(job: Job) -> dict[str, Any]:
-        for name, content in files.items():
+        for name, content in (files | page.figures()).items():
             job.artifacts.write_bytes(name, content)
-        for name, draw in drawings.items():
-            job.artifacts.write_bytes(name, pdf(draw()))
         return {"reported": reported.id}
 
     plan = Plan(

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import asdict, dataclass
 from itertools import groupby
 from operator import itemgetter
+from pathlib import PurePath
 
 import yaml
 
@@ -26,7 +27,7 @@ from ntuple.report.training_figure import training_curves, training_table
 from ntuple.report.viewer.entries import game_entry, pair_entry, seat_names
 from ntuple.report.viewer.packs import ShownGame
 from ntuple.report.viewer.viewer import Viewer
-from ntuple.sources.inputs import stored_config
+from ntuple.sources.inputs import renamed, stored_config
 from ntuple.sources.leaf_history import (
     generations,
     leaf_that_played,
@@ -37,7 +38,7 @@ from ntuple.sources.leaves import leaf_label
 from ntuple.sources.provenance import Provenance, provenance
 from ntuple.stages.evaluation import stored
 from ntuple.stages.evaluation.evaluate import EXAMPLE_FILE, load_evaluation
-from ntuple.stages.evaluation.ladder import PLOT_FILE, stored_ladder
+from ntuple.stages.evaluation.ladder import stored_ladder
 from ntuple.stages.framework.plan import Finished
 from ntuple.stages.study.study import PROTOCOL_FILE
 from ntuple.statistics.pair_table import HALVES, UNCHANGED
@@ -107,9 +108,20 @@ def gather_page(store: Store, run: Run) -> Page:
 
 def _outcome(store: Store, run: Run, evaluations: list[Row]) -> Outcome | None:
     if run.stage == "ladder":
-        picture = store.artifacts(run).path(PLOT_FILE).read_bytes()
-        return ladder_outcome(stored_ladder(store, run), picture)
+        return ladder_outcome(_without_folders(stored_ladder(store, run)))
     return CHOOSERS[run.stage](store.result(run), evaluations[0]) if run.stage in CHOOSERS else None
+
+
+def _without_folders(ladder: Row) -> Row:
+    """Entrants that would then have one name are told apart by their places."""
+    typed = [row["name"] for row in ladder["rows"]]
+    short = [PurePath(name).name if name.startswith(("/", "~", "../")) else name for name in typed]
+    names = {
+        name: own if short.count(own) == 1 else f"{own} (#{place})"
+        for place, (name, own) in enumerate(zip(typed, short, strict=True), 1)
+        if own != name
+    }
+    return dict(renamed(ladder, names))
 
 
 def _evaluations_of(run: Run, result: Row) -> list[str]:

@@ -14,7 +14,7 @@ from ntuple.configs.schema import Reference, Seeds
 from ntuple.errors import UserError
 from ntuple.game.rules import Rules
 from ntuple.report.ladder import show_ladder
-from ntuple.report.ladder_figure import save_ladder
+from ntuple.report.ladder_figure import ladder_picture
 from ntuple.sources.leaves import find_leaf
 from ntuple.sources.players import PlayerFile, PlayerKeys, PlayerSource, leaf_of
 from ntuple.stages.evaluation.round_robin import RoundRobin
@@ -29,8 +29,6 @@ from ntuple.store.active import flatten
 from ntuple.store.record import Run, Tag
 from ntuple.store.store import Store
 
-PLOT_FILE = "ladder.png"
-_DRAWING_FILE = "ladder.svg"
 _COST_SEEDS = 8
 
 
@@ -100,12 +98,11 @@ def ladder(config: LadderConfig, session: Session) -> LadderResult:
         for place, row in enumerate(ranked, 1):
             if row.rating.mean is not None:
                 job.run.log_metrics(flatten({"rating": asdict(row.rating)}), place)
-        for name in (PLOT_FILE, _DRAWING_FILE):
-            with job.artifacts.writing(name) as draft:
-                save_ladder(result, draft)
+        for kind in ("png", "svg"):
+            job.artifacts.write_bytes(f"ladder.{kind}", ladder_picture(result, kind))
         return result
 
-    plot = _DRAWING_FILE if out and out.suffix.lower() == ".svg" else PLOT_FILE
+    plot = f"ladder{out.suffix.lower()}" if out else "ladder.png"
     roles, copies = dict.fromkeys(("leaves", "entrants"), "entrant"), {out: plot} if out else {}
     plan = Plan("ladder", f"ladder of {len(names)}", stored, roles, copies=copies)
     done = run_stage(session, plan, work)

@@ -83,8 +83,8 @@ class _Packer:
         for step in steps:
             self._pack_artifacts(self._runs[step.run])
         if self._root.stage in REPORTED_STAGES:
-            report = interruptibly(lambda: gather_page(self._store, self._root).files())
-            for name, content in report.items():
+            page = interruptibly(lambda: gather_page(self._store, self._root))
+            for name, content in interruptibly(lambda: page.files() | page.figures()).items():
                 self._add_page(f"report/{name}", content)
         return Index(run=self._root.id, packed_with=_versions(), runs=runs, leaves=leaves)
 

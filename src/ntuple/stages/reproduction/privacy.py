@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -12,14 +11,15 @@ import pyarrow.parquet as pq
 from safetensors import safe_open
 from safetensors.numpy import load_file, save
 
+from ntuple.errors import UserError
 from ntuple.leaves.file import load_leaf
 from ntuple.leaves.origin import Steps, config_checksum, origin_of, steps_of
 from ntuple.sources.inputs import renamed, texts_in
+from ntuple.sources.leaves import features_of
 from ntuple.stages.reproduction.outcome import TRACEBACKS
 from ntuple.store.passwords import PASSWORD, without_passwords
 
 _LEAF_KEY = "ntuple.leaf"
-_PLAYER = "player"  # a column of a review, which calls a process by its command
 _ROOTS = ("/", "~/")
 _PATH = re.compile(r"""(?<![^\s=,'"(\[])~?/(?:[^/\s,'"]+/)+[^/\s,'"\])]+""")  # within a text
 # Narrower than `PASSWORD`, since code must still run: a placeholder such as {word} is none.
@@ -70,20 +70,24 @@ class Scrubber:
         header = json.loads(metadata[_LEAF_KEY])
         if (scrubbed := self._clean(header)) == header:
             return path.read_bytes()
-        line, others = map(self._steps, steps_of(load_leaf(path)))
+        leaf = load_leaf(path)
+        for function in (each.function for each in features_of(leaf)):
+            if self.code(function.source) != function.source:
+                raise UserError(
+                    f"The module {function.module} has a password in a URL, and its text is part "
+                    f"of the leaf {path}. Take the password out, and train that leaf again."
+                )
+        line, others = map(self._steps, steps_of(leaf))
         if line:
             scrubbed["origin"] = origin_of(line.popitem()[1], line, others)
         return save(load_file(path), {_LEAF_KEY: json.dumps(scrubbed, sort_keys=True)})
 
     def table(self, path: Path) -> bytes | Path:
         columns = pq.read_schema(path).names
-        if not {TRACEBACKS, _PLAYER} & set(columns):
+        if TRACEBACKS not in columns:
             return path
         with pq.ParquetFile(path) as file:
             table = file.read([name for name in columns if name != TRACEBACKS])
-        if _PLAYER in columns:
-            names = pa.array(map(cache(self._text), table[_PLAYER].to_pylist()), pa.string())
-            table = table.set_column(table.column_names.index(_PLAYER), _PLAYER, names)
         pq.write_table(table, written := pa.BufferOutputStream(), compression="zstd")
         return bytes(written.getvalue())
 
@@ -131,10 +135,12 @@ class Scrubber:
         return _PATH.sub(lambda path: self._without_folder(path[0]), text)
 
     def _without_folder(self, path: str) -> str:
+        """No two paths get one name, since they may be the keys of one mapping."""
         name = PurePath(path).name
-        if name and path.startswith(_ROOTS):
-            self._hidden[path] = name
-        return name or path
+        if not (name and path.startswith(_ROOTS)):
+            return name or path
+        alike = path not in self.installed and sum(PurePath(p).name == name for p in self._hidden)
+        return self._hidden.setdefault(path, f"{alike + 1}-{name}" if alike else name)
 
     def _without_passwords(self, text: str) -> str:
         for found in PASSWORD.finditer(text):
