@@ -26,6 +26,7 @@ QUICK_TESTS = [
     "tests/cli/test_commands.py::test_the_effect_can_be_recomputed_from_the_games_file",
     "tests/configs/test_shipped_names.py",
     "tests/engines/catanatron/test_workers.py::test_an_error_loses_only_its_own_seed",
+    "tests/executors/test_cpu_clock.py",
     "tests/leaves/model",
     "tests/leaves/test_file.py",
     "tests/report/test_text.py",

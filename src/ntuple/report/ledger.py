@@ -3,19 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ntuple.report.progress import duration
 from ntuple.report.table import SIGNED
 from ntuple.store.ledger import RunRow
 
 _GAINS = ("effect", "own_gain", "against_hand", "net_against_tables", "loss_saved")
 _SHAPES = dict.fromkeys(_GAINS, SIGNED) | {"rating": "{:+z.0f}"}
-_UNITS = (("h", 3600), ("min", 60))
-
-
-def duration(seconds: float) -> str:
-    for unit, size in _UNITS:
-        if seconds >= 2 * size:
-            return f"{seconds / size:,.1f} {unit}"
-    return f"{seconds:.1f} s"
 
 
 def cpu_text(row: RunRow) -> str:

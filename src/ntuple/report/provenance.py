@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
-from ntuple.report.ledger import counted, cpu_text, duration, result_text
+from ntuple.report.ledger import counted, cpu_text, result_text
+from ntuple.report.progress import duration
 from ntuple.report.table import Column, Row, Table
 from ntuple.store.ledger import RunRow
 from ntuple.store.record import Run, Status

@@ -104,11 +104,12 @@ def test_the_pipeline_compares_the_arms_under_both_leaves(smoke):
     assert page.leaves[1].curves[-1].points == sorted(own_loss.items())
 
 
-@pytest.mark.parametrize("command", ["run neural=true preset=smoke", "neural data=abc"])
-def test_without_torch_nothing_starts(cli, tmp_path, monkeypatch, command):
+@pytest.mark.parametrize("command", ["run neural=true preset=smoke", "neural data={}"])
+def test_without_torch_nothing_starts(cli, store, monkeypatch, command):
+    data = ntuple.selfplay(player="fast", games=1, store=store).run
     monkeypatch.setitem(sys.modules, "torch", None)
-    assert "extra `neural`" in cli.refused(*command.split(), f"store={tmp_path / 'store'}")
-    assert not (tmp_path / "store").exists()
+    assert "extra `neural`" in cli.refused(*command.format(data).split(), f"store={store}")
+    assert len(ntuple.runs(store=store).runs) == 1
 
 
 @needs_torch

@@ -18,7 +18,7 @@ from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.session import Session
 from ntuple.stages.learning.fitting import FitConfig, FitResult, Material, fit, show_fit
 from ntuple.stages.learning.held_out import unseen_runs
-from ntuple.stages.learning.training_data import TrainingData
+from ntuple.stages.learning.training_data import TrainingData, differing_rule
 from ntuple.store.store import Store
 from ntuple.training.learner import Learner
 from ntuple.training.net.held_out import EVERY
@@ -58,14 +58,13 @@ class NeuralConfig(NetKeys, FitConfig):
         return config
 
     def with_material(self, material: Material, session: Session) -> Self:
-        runs = self.validation.data or unseen_runs(material, self.validation.games, session)
-        held = TrainingData(session.store, runs)
-        if (held.rules.players, held.rules.points_to_win) != (
-            material.data.rules.players,
-            material.data.rules.points_to_win,
-        ):
-            raise UserError("validation.data has other players or points to win than data.")
-        pinned = self.validation.model_copy(update={"data": held.ids})
+        keys = self.validation
+        if keys.data:
+            held = TrainingData(session.store, keys.data)
+            if key := differing_rule([held.rules, material.data.rules]):
+                raise UserError(f"validation.data and data differ in {key}. Use one kind.")
+        runs = held.ids if keys.data else unseen_runs(material, keys.games, session)
+        pinned = keys.model_copy(update={"data": runs})
         return self.model_copy(update={"validation": pinned})
 
     def learner(self, material: Material, session: Session) -> Learner:
@@ -110,20 +109,15 @@ class NeuralResult(FitResult):
 
 
 def neural(config: NeuralConfig, session: Session) -> NeuralResult:
-    _require_torch()
     return fit(config, session, NeuralResult)
 
 
-def _require_torch() -> None:
+def _device(wanted: str, session: Session) -> str:
     if importlib.util.find_spec("torch") is None:
         raise UserError(
             "Training a net needs torch, which is the extra `neural`. "
             "Install it: pip install 'ntuple[neural]', or in a checkout, scripts/setup neural"
         )
-
-
-def _device(wanted: str, session: Session) -> str:
-    _require_torch()
     from ntuple.training.net.trainer import best_device
 
     found = "cpu" if wanted == "cpu" else best_device()

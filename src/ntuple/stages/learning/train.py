@@ -80,10 +80,6 @@ class TrainResult(FitResult):
 
 
 def train(config: TrainConfig, session: Session) -> TrainResult:
-    # Mistakes that show without the data are named first.
-    config._passes()
-    if config.layout and config.layout.tuples and not config.init:
-        config.layout.build()
     return fit(config, session, TrainResult)
 
 

@@ -17,9 +17,6 @@ from ntuple.store.artifacts import Artifacts
 from ntuple.store.record import Run
 from ntuple.store.store import Store
 
-# Games that differ in these are won differently. They may differ in the rest, such as trading.
-_SHARED_RULES = ("players", "points_to_win")
-
 
 @dataclass(frozen=True)
 class _Shard:
@@ -44,9 +41,9 @@ class TrainingData(Sequence[Games]):
         self.runs, self.ids = list(runs.values()), list(runs)
         self.configs = {run.id: stored_config(store, run) for run in self.runs}
         rules = [parse(Rules, config["rules"], "rules") for config in self.configs.values()]
-        for key in _SHARED_RULES:
-            if len(values := {getattr(each, key) for each in rules}) > 1:
-                raise UserError(f"The data runs differ in {key}: {sorted(values)}. Use one kind.")
+        if key := differing_rule(rules):
+            values = sorted({getattr(each, key) for each in rules})
+            raise UserError(f"The data runs differ in {key}: {values}. Use one kind.")
         self.rules = rules[-1]
         self.streams = {config["seed"] for config in self.configs.values()}
         # Only the shards at one place of one stream have seeds in common.
@@ -73,6 +70,12 @@ class TrainingData(Sequence[Games]):
         # Raw bits, because NumPy keeps them the same from version to version, unlike a shuffle.
         keys = np.random.PCG64([seed, pass_number]).random_raw(len(self))
         return [(int(shard), int(keys[shard]) >> 2) for shard in np.argsort(keys, kind="stable")]
+
+
+def differing_rule(rules: Sequence[Rules]) -> str | None:
+    """One by which their games are won differently. The rest, such as trading, may differ."""
+    keys = ("players", "points_to_win")
+    return next((key for key in keys if len({getattr(each, key) for each in rules}) > 1), None)
 
 
 def _distinct(shards: Sequence[_Shard]) -> Iterator[_Shard]:

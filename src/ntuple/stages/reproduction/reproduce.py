@@ -8,6 +8,7 @@ from typing import Any
 
 from ntuple.configs.schema import Config, Reference
 from ntuple.errors import UserError
+from ntuple.report.ledger import counted
 from ntuple.report.progress import duration
 from ntuple.report.reproduction import show_reproduction
 from ntuple.sources.leaves import find_leaf
@@ -111,11 +112,11 @@ def _cost(steps: Sequence[Step]) -> str:
     if not made:
         return "There is nothing to play."
     games = sum(step.games for step in made)
-    size = f"This works {len(made):,} stage{'s' * (len(made) != 1)} afresh, with {games:,} games."
+    size = f"This works {counted(len(made), 'stage')} afresh, with {counted(games, 'game')}."
     times = [step.seconds for step in made if step.seconds is not None]
     if len(times) < len(made):
         return f"{size} The record does not say how long they took."
-    return f"{size} They took {duration(max(sum(times), 1))} when they were first made."
+    return f"{size} They took {duration(sum(times))} when they were first made."
 
 
 COMMAND = Command(ReproduceConfig, reproduce, from_json(show_reproduction))

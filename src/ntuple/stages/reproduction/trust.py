@@ -9,6 +9,7 @@ from ntuple.configs.schema import parse
 from ntuple.errors import UserError
 from ntuple.leaves.interface import Leaf
 from ntuple.sources.functions import StoredFunction, require_own
+from ntuple.sources.leaves import features_of
 from ntuple.stages.reproduction.ancestry import Step
 
 
@@ -23,7 +24,7 @@ def check_code(
 
 
 def functions_of(leaf: Leaf) -> list[UserFunction]:
-    return [feature.function for part in leaf.parts() for feature in part.own_features]
+    return [feature.function for feature in features_of(leaf)]
 
 
 def functions_in(value: object, key: str = "") -> Iterator[UserFunction]:
