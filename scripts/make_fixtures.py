@@ -1,4 +1,4 @@
-"""Write this version's leaves, games and store to tests/fixtures/VERSION, with what they hold.
+"""Write this version's leaf, games and store to tests/fixtures/VERSION, with what they hold.
 
 Usage: .venv/bin/python scripts/make_fixtures.py
 """
@@ -7,17 +7,15 @@ import json
 import shutil
 import sqlite3
 import tempfile
-from contextlib import closing
+from contextlib import chdir, closing
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 
 import ntuple
-from ntuple.arena.play import play_games
-from ntuple.game.rules import Rules
+from ntuple.configs.composition import compose
 from ntuple.leaves.features.catalogue import FEATURES
-from ntuple.leaves.file import SHIPPED
-from ntuple.players.builders import Builder
+from ntuple.stages.browse.play import COMMAND as PLAY
 
 CONFIGS = {
     # Every feature, so that one which changes its meaning changes the recorded chances.
@@ -30,18 +28,21 @@ name: tiny
 stages: [{name: main, seeds: 2-3}]
 adoption: {gain: 0.03, cost: 1.25}
 """,
+    "player/bot.yaml": "{kind: python, function: 'bot:decide', pure: true}",
+    "bot.py": "def decide(seen):\n    return seen.legal_actions[0]\n",
 }
 SHORT_GAMES = {"points_to_win": 7}
 TURNS = (0, 12, 24)
-NET_TURN = 40
+FIXTURES = Path(__file__).parents[1] / "tests" / "fixtures"
 
 
 def make(out: Path, scratch: Path) -> None:
     for name, text in CONFIGS.items():
-        (scratch / name).parent.mkdir()
+        (scratch / name).parent.mkdir(exist_ok=True)
         (scratch / name).write_text(text)
     store = scratch / "mlruns"
     keys = {"store": store, "config_dir": scratch, "rules": SHORT_GAMES, "depth": 1}
+    keys["search"] = "v2"
     sizes = {"builders": {"games": 8}, "generations": [], "hand_seeds": None, "curve": {"games": 0}}
     pipeline = ntuple.run(preset="smoke", layout="tiny", arms=["leader"], **sizes, **keys)
     study = ntuple.study("tiny", leaf=pipeline.leaf, **keys)
@@ -53,7 +54,16 @@ def make(out: Path, scratch: Path) -> None:
     ntuple.ladder([pipeline.leaf, "hand"], seeds="0-1", **keys)
     ntuple.positions(played, keep=0.01, store=store)
 
-    runs = ntuple.runs(store=store).runs
+    bot = {"player": "bot", "config_dir": scratch, "rules": {"turn_cap": 8}, "workers": 1}
+    bots_games = ntuple.selfplay(games=1, store=store, **bot)
+    quick = {"leaf": "best", "search": "v2", "rollouts": 2, "checks": 2, "horizon": 2, "shown": 1}
+    review = ntuple.review(played, games=1, seat=0, store=store, **quick)
+    grade = ntuple.grade(review.run, ["best"], store=store)
+    record = json.loads((FIXTURES / "table-1" / "0.json").read_text())["record"]
+    table = compose("play", ["player=eta", "judge=v2", f"store={store}"], None)
+    PLAY.run(table | {"record": record}, quiet=True)
+
+    runs = ntuple.runs(store=store, limit=None).runs
     games, leaf = out / "games.parquet", out / "leaf.safetensors"
     shutil.copyfile(store / "artifacts" / played / "artifacts" / "games" / "00000.parquet", games)
     ntuple.export(pipeline.leaf, leaf, store=store).card.unlink()
@@ -66,6 +76,9 @@ def make(out: Path, scratch: Path) -> None:
             {"turn": game.turn, "points": game.points, "chances": game.win_chances()}
             for game in positions
         ],
+        "results": {row.run: row.result for row in runs},
+        "bot": bots_games.run,
+        "grades": {row.leaf: row.loss.mean for row in grade.rows},
         "effects": {
             result.run: asdict(result.effect)
             for result in (*pipeline.comparisons, ntuple.resume(study.rows[0].runs[0], store=store))
@@ -79,19 +92,8 @@ def make(out: Path, scratch: Path) -> None:
     shutil.make_archive(str(out / "store"), "zip", store)
 
 
-def keep_net(out: Path) -> None:
-    """The shipped net, and its chances in a position of a game with the usual rules."""
-    net = ntuple.load_leaf(shutil.copyfile(SHIPPED["neural"], out / "net.safetensors"))
-    games = play_games(Rules(), [Builder()] * Rules().players, [0])
-    games.write(out / "net_game.parquet")
-    chances = ntuple.load_game(out / "net_game.parquet", turn=NET_TURN, leaf=net).win_chances()
-    facts = {"sha256": net.sha256, "turn": NET_TURN, "chances": chances}
-    (out / "net.json").write_text(json.dumps(facts, indent=1) + "\n")
-
-
 if __name__ == "__main__":
-    folder = Path(__file__).parents[1] / "tests" / "fixtures" / version("ntuple")
+    folder = FIXTURES / version("ntuple")
     folder.mkdir(parents=True)  # fails if this version has its fixtures already
-    with tempfile.TemporaryDirectory() as temporary:
+    with tempfile.TemporaryDirectory() as temporary, chdir(temporary):
         make(folder, Path(temporary))
-    keep_net(folder)
