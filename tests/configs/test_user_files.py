@@ -33,7 +33,6 @@ def write(tmp_path):
         ("tuples: " + "[" * 5000 + "]" * 5000, f"limit of {user_files.MAX_DEPTH}"),
         ("#" * 300_000, f"{user_files.MAX_BYTES:,} bytes"),
         ("tuples: !!python/object/apply:os.getcwd []\n", "no YAML tag"),
-        ("hex_windows: false\ntuples: [[pionts]]\n", "pionts"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else None,
 )
@@ -43,6 +42,14 @@ def test_a_bad_layout_is_refused_with_its_file_and_the_cause(cli, write, content
     assert cause in message
     assert "mine.yaml" in message
     assert len(message.splitlines()) <= 2
+
+
+def test_an_unknown_feature_is_refused_with_its_file(cli, write, store):
+    write("layout/mine.yaml", "hex_windows: false\ntuples: [[pionts]]\n")
+    data = cli.json("selfplay", "player=fast", "games=1", f"store={store}")["run"]
+    keys = ("--config-dir", ".", f"data={data}", "layout=mine", f"store={store}")
+    message = cli.refused("train", *keys)
+    assert "pionts" in message and "mine.yaml" in message
 
 
 @pytest.mark.parametrize(
