@@ -5,8 +5,8 @@ depth: 2
 search:
   worlds: 8
   scenarios: 6
-  choices: 5
-  margin: 0.15
+  choices: 8
+  margin: 0.4
   blend: 0.7
   sureness: 1.5
   opening_choices: 12

@@ -1,5 +1,5 @@
 # @package _global_
-# The first step to leaf=neural: a net on top of v1, which learns from the games of v1.
+# The first step to leaf=v2_neural: a net on top of v1, which learns from the games of v1.
 init: v1
 neural: true
 rounds: 1

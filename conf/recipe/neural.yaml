@@ -1,5 +1,5 @@
 # @package _global_
-# leaf=neural: the net of recipe=first_net, as `init`, gains two inputs and learns from its own games.
+# leaf=v2_neural: the net of recipe=first_net, as `init`, gains two inputs and learns from its own games.
 rounds: 1
 games: 240000
 selfplay: {trading: 0.2}

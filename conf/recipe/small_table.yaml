@@ -1,5 +1,5 @@
 # @package _global_
-# leaf=default for two or three players. `init` is the tables of preset=quick for that table.
+# leaf=v2 for two or three players. `init` is the tables of preset=quick for that table.
 defaults:
   - override /layout: outlook
 

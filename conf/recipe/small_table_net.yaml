@@ -1,5 +1,5 @@
 # @package _global_
-# leaf=neural for two or three players. `init` is the tables of recipe=small_table.
+# leaf=v2_neural for two or three players. `init` is the tables of recipe=small_table.
 neural: true
 rounds: 1
 games: 160000

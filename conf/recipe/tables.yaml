@@ -1,5 +1,5 @@
 # @package _global_
-# leaf=default: the tables of v1 gain the tuples of `outlook`, and learn from games of both kinds.
+# leaf=v2: the tables of v1 gain the tuples of `outlook`, and learn from games of both kinds.
 defaults:
   - override /layout: outlook
 

@@ -30,6 +30,7 @@ SETTINGS = record_type(
     sureness=np.float64,
     opening_choices=np.int64,
     rollout_turns=np.int64,
+    horizon=np.int64,
     finishes_setup=np.bool_,
     robber_moves=np.int64,
     plans_robber_once=np.bool_,

@@ -11,6 +11,7 @@ from ntuple.report.terminal import inert, plain_console
 
 _SECONDS_BETWEEN_LINES = 10
 _PATIENT_SECONDS = 4
+_PACE_SECONDS = 3600  # over which the pace is taken; one block of slow games can take minutes
 
 
 class Progress:
@@ -46,6 +47,7 @@ class Progress:
             console=self._console,
             transient=True,
             refresh_per_second=4,
+            speed_estimate_period=_PACE_SECONDS,
             redirect_stdout=False,
         )
         task = bar.add_task(inert(label), total=total, completed=done)
@@ -59,10 +61,10 @@ class Progress:
             nonlocal last_line
             bar.advance(task, amount)
             state = bar.tasks[0]
-            if time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES and state.time_remaining:
+            if time.monotonic() - last_line >= _SECONDS_BETWEEN_LINES and not state.finished:
                 last_line = time.monotonic()
-                left = duration(state.time_remaining)
-                self.say(f"{label}: {state.completed:,}/{total:,} {unit}, {left} left")
+                left = f", {duration(state.time_remaining)} left" if state.time_remaining else ""
+                self.say(f"{label}: {state.completed:,}/{total:,} {unit}{left}")
 
         yield advance
 

@@ -4,8 +4,6 @@ The search's own values count as a few rollouts. So the race ends at once where 
 or where the choices lead to nearly the same, and runs on where it is close and the stakes are high.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from ntuple.arena.rollouts.race import ENTRANT, TERMS, lead_of, run_race
@@ -14,12 +12,13 @@ from ntuple.arena.rollouts.sample import ROLLOUT
 from ntuple.compiler.intrinsics import assign
 from ntuple.compiler.jit import Record, jit, new_record, record_type
 from ntuple.compiler.pointers import address_of, record_reader
+from ntuple.defaults import shipped_config
 from ntuple.game.actions import Action, Kind
 from ntuple.game.board import Board
 from ntuple.game.cards import Dev, count
 from ntuple.game.legal import playable_devs
 from ntuple.game.rules import MAX_SEATS
-from ntuple.game.state import Phase, State
+from ntuple.game.state import Phase, State, in_setup
 from ntuple.game.streams import draw
 from ntuple.players.agent import DECIDE, Agent
 from ntuple.players.search.decide import SEARCH_WORKSPACE, may_offer, start_on
@@ -31,12 +30,15 @@ from ntuple.players.shortlists import consider, start_list
 
 _MOST_ROLLOUTS = 512  # of one choice
 _BATCH = 6
-_SURENESS = 1.3
-_PRIOR_ROLLOUTS = 6.0  # the search misses a gap by about as much as the mean of so many does
-_TRIFLE = 0.0005
+_SURENESS = 1.5
+_PRIOR_ROLLOUTS = 4.0  # the search misses a gap by about as much as the mean of so many does
+_TRIFLE = 0.002
+_SETUP_TURNS = 10  # a rollout of the setup ends with the first turn, and takes as long as so many
 _KEY = -6  # a stream of the decision's key
 _PLAYING = SearchSettings(
-    depth=1, belief="counts", worlds=1, robber_moves=4, roads=3, finishes_setup=False
+    **shipped_config("search", "v2")  # which is frozen, so that no later default changes a game
+    | {"depth": 1, "belief": "counts", "worlds": 1, "roads": 3, "offers": 0, "partner_model": False}
+    | {"plans_robber_once": True, "prunes_plans": True, "explore_noise": 0.15}
 )
 """Of every seat in a rollout. Trades there would take five times as long, and tell little more."""
 
@@ -54,15 +56,14 @@ _decide = DECIDE.call
 
 def install_rollouts(agent: Agent, search: Search) -> object:
     """Around a search that is installed. Keep the result alive while the agent is in use."""
-    work, leaf, settings = new_record(_WORK), search.leaf.fast_leaf, search.settings
+    work, leaf = new_record(_WORK), search.leaf.fast_leaf
     work["search"], agent["rollout_workspace"] = agent["decide"], address_of(work)
     agent["decide"] = DECIDE.address(_decide_by_rollouts)
     terms, rollout = work["terms"], work["rollout"]
     terms["batch"], terms["sureness"], terms["trifle"] = _BATCH, _SURENESS, _TRIFLE
     terms["prior_rollouts"], terms["drops_first"] = _PRIOR_ROLLOUTS, True
-    rollout["horizon"], rollout["trading"] = settings.horizon, True
-    player = Search(leaf, replace(_PLAYING, offers=0, partner_model=False))
-    return work, seat_rollouts(rollout, [player] * MAX_SEATS, leaf)
+    rollout["trading"] = True  # so that the leaf values cards as it does in the game
+    return work, seat_rollouts(rollout, [Search(leaf, _PLAYING)] * MAX_SEATS, leaf)
 
 
 @jit
@@ -99,7 +100,8 @@ def _reweigh(agent: Agent, work: Record, decision: Decision, board: Board, seen:
     for index in range(size):
         work.places[index] = weighed.actions[index]
         assign(work.entrants[index].choice, decision.choices[weighed.actions[index]])
-        work.entrants[index].choice.value = weighed.scores[index]
+        if not in_setup(seen):  # where depth 2 has tried just one way for the rivals to place
+            work.entrants[index].choice.value = weighed.scores[index]
     _race(agent, work, board, seen, size)
 
     leader, top = work.terms.leader, weighed.scores[0]
@@ -117,7 +119,10 @@ def _race(agent: Agent, work: Record, board: Board, seen: State, size: int) -> N
     rollout, entrants = work.rollout, work.entrants[:size]
     for entrant in entrants:
         entrant.rollouts, entrant.total, entrant.dropped = 0, 0.0, False
+    for seat in range(board.players):  # the setup has no dice, but rivals do not place as we would
+        rollout.table.agents[seat].settings.explore = in_setup(seen) and seat != agent.seat
     work.terms.key, work.terms.leader, rollout.evaluations = draw(agent.key, _KEY), 0, 0
-    turns = agent.settings.rollout_turns
+    rollout.horizon = 1 if in_setup(seen) else agent.settings.horizon
+    turns = agent.settings.rollout_turns // (_SETUP_TURNS if in_setup(seen) else 1) + 1
     run_race(rollout, agent.belief, board, seen, work.terms, entrants, work.values, turns)
     agent.leaf.evaluations += rollout.evaluations

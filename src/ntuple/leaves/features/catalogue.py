@@ -128,6 +128,8 @@ _FUNCTIONS = [
         "1, 2: two roads or one win Longest Road; 3, 4: a rival takes it with one, two; 5: safe",
         _up_to(5),
     ),
+    ("road_growth", "what two more roads add to the seat's longest", _up_to(4)),
+    ("road_outlook", "its length with those two, less the best rival's with two", _up_to(3, -4)),
     ("final_worth", "in the setup, the expected worth of its production", (1, *range(140, 191, 2))),
     ("lasting_sites", "in the setup, the best sites that will stay open", (1, *range(20, 201, 20))),
 ]

@@ -92,7 +92,7 @@ class SeatView(View):
 
     @property
     def longer_road(self) -> tuple[int, int]:
-        """The length of the longest road of `me` after one more road, and after two."""
+        """The longest road of `me` after one more road from a loose end, and after two in a row."""
         _, state, me, notes = contents(self)
         return longer_trails(state, me, _memo_at(notes.memo))
 

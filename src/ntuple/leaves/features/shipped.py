@@ -66,6 +66,14 @@ def road_race(view: SeatView) -> int:
     return (by_one > longest) + (by_two > longest)
 
 
+def road_growth(view: SeatView) -> int:
+    return view.longer_road[1] - view.road_length(view.me)
+
+
+def road_outlook(view: SeatView) -> int:
+    return view.longer_road[1] - view.rivals_longer_road[1]
+
+
 def final_worth(view: SeatView) -> int:
     return view.setup_worth
 

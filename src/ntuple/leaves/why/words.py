@@ -75,7 +75,7 @@ _DISTANCES = ("0", "1", "2", "3 or more")
 _ROADS_TO_TAKE = ("none in sight", "2", "1")
 _ROAD_RACE = (
     *("out of reach", "two roads away", "one road away"),
-    *("held, but by one road", "held, but by two roads", "held safely"),
+    *("held, but by one road", "held, but by two roads", "held, with no threat in sight"),
 )
 _ROADS_AWAY = ("that needs no road", "one road away", "two roads away")
 _PURCHASES = {"city": "a city", "settlement": "a settlement", "dev": "a development card"}
