@@ -54,3 +54,23 @@ def test_pruning_nearly_always_chooses_what_the_full_search_holds_best(turns):
         for full, pruned in turns
     ]
     assert 0.93 < sum(close) / len(close) < 1
+
+
+@pytest.mark.parametrize(
+    ("seed", "hand"),
+    [
+        (6, {"wood": 17, "sheep": 4, "wheat": 4, "ore": 4}),
+        (22, {"wood": 4, "brick": 4, "sheep": 17, "ore": 2}),
+    ],
+)
+def test_a_long_list_of_roads_does_not_hide_the_win_in_a_large_hand(seed, hand):
+    game = ntuple.new_game(seed=seed, rules={"trading": False}, player="fast")
+    while game.turn < 50 or game.position()["phase"] != "main":
+        game.play()
+    position, seat, turn = game.position(), game.seat, game.turn
+    for number, each in enumerate(position["seats"]):
+        each["hand"] = hand if number == seat else {}
+    game = ntuple.game_from(position, leaf="v2_neural", depth=1, search={"roads": 8})
+    while game.winner is None and game.turn == turn:
+        game.play()
+    assert game.winner == seat

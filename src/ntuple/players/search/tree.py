@@ -20,6 +20,7 @@ from ntuple.players.settings import MAX_ROBBER_MOVES, MAX_SHORTLISTED_ROADS
 
 _EVERYONE = -1
 _CLOSE_RACE = 2  # roads
+_MANY_CARDS, _FEW_ROADS = 12, 4
 _ROOM_FOR_ROOTS = MAX_ROBBER_MOVES + KINDS + 3
 
 
@@ -117,7 +118,7 @@ def expand(agent: Agent, decision: Decision, board: Board, index: int, build: in
     node.children[build] = 0
     if build == Build.ROAD:
         # Each road of a turn has half as long a shortlist as the one before.
-        limit = max(min(agent.settings.roads, decision.longest_list) >> node.roads_built, 1)
+        limit = max(_first_roads(agent, decision) >> node.roads_built, 1)
         roads = best_roads(agent, board, node.state, seat, limit, decision.shortlist)
         for place in range(roads.size):
             _add_child(agent, decision, board, index, build, roads.edges[place])
@@ -130,6 +131,15 @@ def expand(agent: Agent, decision: Decision, board: Board, index: int, build: in
     while sites and node.children[build] < MAX_SHORTLISTED_ROADS:
         _add_child(agent, decision, board, index, build, lowest_bit(sites))
         sites &= sites - 1
+
+
+@jit
+def _first_roads(agent: Agent, decision: Decision) -> int:
+    """With many cards to spend, a long list would fill the tree before the plans that win."""
+    world, limit = decision.worlds[0], min(agent.settings.roads, decision.longest_list)
+    rich = total(world.hand[decision.seat]) > _MANY_CARDS
+    rich |= count(world.dev[decision.seat], Dev.MONOPOLY) > 0
+    return min(limit, _FEW_ROADS) if rich and agent.settings.prunes_plans else limit
 
 
 @jit
