@@ -5,12 +5,12 @@ depth: 2
 search:
   worlds: 8
   scenarios: 6
-  choices: 10
+  choices: 8
   margin: 0.4
   blend: 0.7
   sureness: 1.5
   opening_choices: 12
-  rollout_turns: 4000
+  rollout_turns: 3000
   opening_sites: 24
   finishes_setup: false
   robber_moves: 10

@@ -30,9 +30,9 @@ from ntuple.players.shortlists import consider, start_list
 
 _MOST_ROLLOUTS = 512  # of one choice
 _BATCH = 6
-_SURENESS = 1.8
+_SURENESS = 1.5
 _PRIOR_ROLLOUTS = 4.0  # the search misses a gap by about as much as the mean of so many does
-_TRIFLE = 0.001
+_TRIFLE = 0.002
 _SETUP_TURNS = 10  # a rollout of the setup ends with the first turn, and takes as long as so many
 _KEY = -6  # a stream of the decision's key
 _PLAYING = SearchSettings(
