@@ -28,11 +28,11 @@ SECOND_RELEASE = {
     (2, 15, 2, 2): "79697f455762038cad8f4e66f4b9176630f75913166b0d4b31100364853c7481",
 }
 GAMES_OF_PLAYERS = {
-    "champion": "b1c8236880c94482",
+    "champion": "88c51648b3b8a4ed",
     "eta": "abc1aa24b37b78f8",
     "fast": "b709575bfd8f7e4a",
     "random": "3fbd95ddc879102c",
-    "search": "4cec4567f0acd4df",
+    "search": "bb825997f48c399e",
     "v1": "7e1e2ba9ea85e8ec",
     "v2": "b1c8236880c94482",
 }
@@ -48,6 +48,14 @@ GAMES_OF_LEAVES = {
     "v2_neural.2p": "9f54d3de68926be9",
     "v2_neural.2p15": "bd46a66561a383c0",
     "v2_neural.3p": "0b048360110ec5a4",
+    "v3": "99f2028d24c1d589",
+    "v3.2p": "ec2f7df228b5dce2",
+    "v3.2p15": "fcd52bb8d654d628",
+    "v3.3p": "75df64157ccb40ee",
+    "v3_neural": "9ff08ef17f4bf05e",
+    "v3_neural.2p": "e00f7bc6938fa74f",
+    "v3_neural.2p15": "403c0e8cbbca2dd2",
+    "v3_neural.3p": "1a517263b1c549bb",
 }
 
 

@@ -16,7 +16,7 @@ from ntuple.leaves.kinds import leaf_class
 LEAF_FORMAT = 2
 OTHER_TABLES = {(3, 10): "3p", (2, 10): "2p", (2, 15): "2p15"}
 """By players and points to win: what follows a dot in the name of a leaf for that table."""
-BEST = {"default": "v2", "neural": "v2_neural"}
+BEST = {"default": "v3", "neural": "v3_neural"}
 """The names that move: each stands for the best leaf of its kind, at every table."""
 _SHIPPED_FOLDER = Path(__file__).parent / "shipped"
 _FILES = {path.stem: path for path in sorted(_SHIPPED_FOLDER.glob("*.safetensors"))}

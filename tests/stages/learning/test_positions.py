@@ -16,6 +16,15 @@ def games(store, small_steps, monkeypatch):
     return ntuple.selfplay(games=32, store=store).run
 
 
+def test_columns_can_be_left_out_by_name_or_group(store, games):
+    result = ntuple.positions(games, without=["setup", "road_race"], keep=0.1, store=store)
+    columns = set(pd.read_parquet(result.path))
+    assert set(result.inputs) < columns and "road_gain_1" in columns
+    assert columns.isdisjoint({"road_race", "setup_worth", "ore_coming"})
+    with pytest.raises(ntuple.UserError, match="Did you mean road_race"):
+        ntuple.positions(games, without=["road_rac"], store=store)
+
+
 def test_each_seat_of_each_position_has_a_row(cli, store, games):
     result = cli.json("positions", f"data={games}", f"store={store}")
     frame = pd.read_parquet(result["path"])

@@ -56,7 +56,7 @@ def test_an_evaluation_is_made_again_with_its_whole_ancestry(cli, smoke, into):
 def test_an_improvement_by_the_clock_is_made_again_at_its_recorded_sizes(cli, store, into):
     data = ntuple.selfplay(games=10, rules=SHORT, store=store).run
     weak = ntuple.train(data, layout="small", steps=[0.0002], curve={"games": 0}, store=store)
-    keys = {"games": 300, "steps": [0.002], "td": {"coherence": False}, "final_seeds": 4}
+    keys = {"games": 300, "steps": [0.002], "td": {"coherence": False}, "final_seeds": 32}
     gate = {"gain": 0.15, "seeds": 256, "trading": False}
     better = ntuple.improve(weak.run, budget="10m", rounds=1, gate=gate, store=store, **keys)
     assert better.improved

@@ -16,8 +16,8 @@ from ntuple.training.net.trainer import NetTrainer
 
 TOLERANCE = 0.005  # in log-odds, between torch and the compiled net
 ADAMW = Optimiser("adamw", rate=0.003, weight_decay=0.1, batch=256, schedule="linear", warmup=0.1)
-RACE_TOLERANCE = 0.01  # these inputs run to hundreds, which multiplies the rounding of a weight
-FULL = Shape([group for group in GROUPS if group != "race"], [32, 16])
+RACE_TOLERANCE = 0.02  # `race` and `setup` run to hundreds, which multiplies a weight's rounding
+FULL = Shape(["measures", "hand", "board", "rivals"], [32, 16])
 
 
 @pytest.fixture

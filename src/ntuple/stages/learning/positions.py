@@ -17,6 +17,7 @@ from ntuple.executors.threads import ThreadExecutor
 from ntuple.game.records import Games
 from ntuple.leaves.features.feature import FunctionFeature, from_header, to_header
 from ntuple.leaves.model.inputs import input_names
+from ntuple.leaves.net.inputs import inputs_in
 from ntuple.sources.layouts import LayoutConfig, own_features
 from ntuple.sources.leaves import find_leaf, usual_leaf
 from ntuple.stages.framework.command import Command
@@ -40,6 +41,7 @@ class PositionsConfig(Config):
     data: OneOrMore[Reference]
     layout: LayoutConfig | None = None
     keep: Annotated[float, Field(gt=0, le=1)]
+    without: list[str]
     leaf: Reference | None
     lam: Annotated[float, Field(ge=0, le=1)]
     subtract_luck: bool
@@ -58,7 +60,8 @@ def positions(config: PositionsConfig, session: Session) -> PositionsResult:
     data = TrainingData(store, config.data)
     source = find_leaf(store, config.leaf, data.rules) if config.leaf else usual_leaf(data.rules)
     own = own_features(source.leaf, config.layout.own_features(store) if config.layout else ())
-    settings = RowSettings(source.leaf, own, config.lam, config.subtract_luck, config.keep)
+    without = inputs_in(config.without)
+    settings = RowSettings(source.leaf, own, config.lam, config.subtract_luck, config.keep, without)
     if isinstance(session.executor, ThreadExecutor):
         workers = min(session.executor.workers, _MOST_THREADS)
         session = replace(session, executor=ThreadExecutor(workers))
@@ -73,7 +76,7 @@ def positions(config: PositionsConfig, session: Session) -> PositionsResult:
     pinned = config.model_copy(update={"data": data.ids, "leaf": source.reference})
     done = run_stage(session, Plan("positions", "positions", pinned), work)
     path = store.artifacts(done.run).whole_folder(FOLDER)
-    return done.result(PositionsResult, inputs=input_names(own), path=path)
+    return done.result(PositionsResult, inputs=input_names(own, without), path=path)
 
 
 def stored_features(store: Store, run: Run) -> tuple[FunctionFeature, ...]:
