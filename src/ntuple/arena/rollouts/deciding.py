@@ -4,6 +4,8 @@ The search's own values count as a few rollouts. So the race ends at once where 
 or where the choices lead to nearly the same, and runs on where it is close and the stakes are high.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from ntuple.arena.rollouts.race import ENTRANT, TERMS, lead_of, run_race
@@ -35,10 +37,17 @@ _PRIOR_ROLLOUTS = 4.0  # the search misses a gap by about as much as the mean of
 _TRIFLE = 0.002
 _SETUP_TURNS = 10  # a rollout of the setup ends with the first turn, and takes as long as so many
 _KEY = -6  # a stream of the decision's key
-_PLAYING = SearchSettings(
-    **shipped_config("search", "v2")  # which is frozen, so that no later default changes a game
-    | {"depth": 1, "belief": "counts", "worlds": 1, "roads": 3, "offers": 0, "partner_model": False}
-    | {"plans_robber_once": True, "prunes_plans": True, "explore_noise": 0.15}
+_PLAYING = replace(
+    SearchSettings(**shipped_config("search", "v2")),  # frozen, so no later default changes a game
+    depth=1,
+    belief="counts",
+    worlds=1,
+    roads=3,
+    offers=0,
+    partner_model=False,
+    plans_robber_once=True,
+    prunes_plans=True,
+    explore_noise=0.15,
 )
 """Of every seat in a rollout. Trades there would take five times as long, and tell little more."""
 
