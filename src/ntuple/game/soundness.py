@@ -99,7 +99,10 @@ class Inspector:
             check_tiles(np.hstack([board["terrain"], board["token"], board["harbour"]])[None])
         except ValueError as error:
             raise UserError(f"This position cannot be played: {error}.") from error
-        index_board(board)
+        indexed = board.copy()
+        index_board(indexed)
+        if indexed != board:  # a sound one is left alone, since other threads may be playing on it
+            index_board(board)
         self._board, self._endless_bank, self._scratch = board, endless_bank, new_record(_SCRATCH)
 
     def check_state(self, state: State) -> None:

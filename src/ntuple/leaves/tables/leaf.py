@@ -80,14 +80,15 @@ class TablesLeaf(LearnedLeaf):
         return new_indexer(self.layout, packed_order(self.layout))
 
     def install(self, evaluator: Evaluator) -> object:
-        memory, indexer = new_record(TABLES_MEMORY), self._indexer
-        memory.indexer, memory.weights = address_of(indexer), address_of(self.played_weights)
+        # Two threads may each fill a cached property, so `self` alone does not keep these alive.
+        memory, indexer, weights = new_record(TABLES_MEMORY), self._indexer, self.played_weights
+        memory.indexer, memory.weights = address_of(indexer), address_of(weights)
         start_cursors(self.layout, indexer, memory["cursors"])
         start_tables(memory)
         evaluator["memory"] = address_of(memory)
         evaluator["prepare"] = PREPARE.address(prepare_tables)
         evaluator["score_hand"] = SCORE_HAND.address(score_tables)
-        return self, memory, indexer
+        return self, memory, indexer, weights
 
     def score_rows(self, columns: Columns) -> np.ndarray:
         layout = self.layout
