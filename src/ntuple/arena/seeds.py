@@ -35,6 +35,10 @@ def format_seeds(numbers: range) -> str:
     return f"{numbers[0]}-{numbers[-1]}"
 
 
+def shared_seeds(one: range, other: range) -> range:
+    return range(max(one.start, other.start), min(one.stop, other.stop))
+
+
 def evaluation_seeds(numbers: range) -> range:
     return _shift(numbers, 0, SEED_LIMIT)
 

@@ -10,7 +10,7 @@ from safetensors.numpy import save
 
 from ntuple.errors import UserError
 from ntuple.game.rules import RULES_VERSION, Rules
-from ntuple.leaves.interface import Header, LearnedLeaf, Unknown
+from ntuple.leaves.interface import Arrays, Header, LearnedLeaf, Unknown
 from ntuple.leaves.kinds import leaf_class
 
 LEAF_FORMAT = 2
@@ -43,7 +43,17 @@ def save_leaf(leaf: LearnedLeaf, path: Path, origin: Header) -> None:
         "sha256": leaf.sha256,
         "origin": origin,
     }
-    Path(path).write_bytes(save(arrays, {_HEADER_KEY: json.dumps(header, sort_keys=True)}))
+    Path(path).write_bytes(file_content(header, arrays))
+
+
+def file_content(header: Header, arrays: Arrays) -> bytes:
+    return save(arrays, {_HEADER_KEY: json.dumps(header, sort_keys=True)})
+
+
+def header_of(path: Path) -> Header:
+    """Of a file that is known to be sound."""
+    with safe_open(path, framework="numpy") as file:
+        return dict(json.loads(file.metadata()[_HEADER_KEY]))
 
 
 def load_leaf(path: Path) -> LearnedLeaf:
@@ -77,9 +87,8 @@ def shipped_leaf(name: str, rules: Rules | None = None) -> LearnedLeaf:
 def shipped_with_checksum(start: str) -> LearnedLeaf | None:
     """The shipped leaf whose `sha256` starts so, whatever it is called by now."""
     for path in _FILES.values():
-        with safe_open(path, framework="numpy") as file:
-            if json.loads(file.metadata()[_HEADER_KEY])["sha256"].startswith(start):
-                return _load_shipped(path)
+        if header_of(path)["sha256"].startswith(start):
+            return _load_shipped(path)
     return None
 
 

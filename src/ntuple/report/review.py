@@ -8,6 +8,7 @@ from rich.console import Console
 from scipy.special import stdtrit
 
 from ntuple.report.html import encode, render
+from ntuple.report.ledger import counted
 from ntuple.report.table import INTERVAL, SIGNED, Column, Row, Table
 from ntuple.report.terminal import show_columns, show_notes
 from ntuple.statistics.intervals import CONFIDENCE
@@ -83,7 +84,7 @@ def show_grades(result: Row, console: Console) -> None:
 
 
 def _summary(result: Row) -> str:
-    games = f"{result['games']:,} game{'s' * (result['games'] != 1)}"
+    games = counted(result["games"], "game")
     return (
         f"A seat gave away {_LOSS.line(result)} wins a game, over {result['decisions']:,} "
         f"decisions in {games}. The judge was {result['judge']}."

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import cache
 
-from ntuple.arena.seeds import parse_seeds
+from ntuple.arena.seeds import parse_seeds, shared_seeds
 from ntuple.configs.migration import migrated_run
 from ntuple.errors import UserError
 from ntuple.leaves.file import SHIPPED, load_leaf, shipped_with_checksum
@@ -168,6 +168,6 @@ def _arms(ledger: Ledger, runs: Sequence[Run]) -> tuple[int, int, list[str]]:
     others = {
         id: arm
         for id, (arm, seeds) in played.items()
-        if arm not in arms and any(seeds.start < r.stop and r.start < seeds.stop for r in ranges)
+        if arm not in arms and any(shared_seeds(seeds, each) for each in ranges)
     }
     return len(arms), len(arms.union(others.values())), [*others]

@@ -12,7 +12,7 @@ from ntuple.belief.log import format_event
 from ntuple.configs.schema import Config, Reference
 from ntuple.errors import UserError
 from ntuple.game.records import Games
-from ntuple.stages.browse.stored_games import games_file, record_of, stored_game
+from ntuple.stages.browse.stored_games import check_number, games_file, record_of, stored_game
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.outputs import free_path, write_file
 from ntuple.stages.framework.session import Session
@@ -45,13 +45,10 @@ def game_log(config: GameLogConfig, session: Session) -> GameLog:
     store = session.store
     run = None if games_file(store, config.data) else store.finished(config.data)
     if run and run.stage == "play":
-        _check_number(config.game, 1)
+        check_number(config.game, 1)
         record = record_of(store, run)
-        seed, players, events = (
-            record.seed,
-            record.rules.players,
-            record_events(record, config.seat),
-        )
+        seed, players = record.seed, record.rules.players
+        events = record_events(record, config.seat)
     else:
         games, index = find_game(store, config.data, config.game)
         seed, players = int(games.seed[index]), games.rules.players
@@ -68,20 +65,15 @@ def find_game(store: Store, data: str, number: int) -> tuple[Games, int]:
     """The batch that holds a game, and the game's place in it."""
     if file := games_file(store, data):
         games = Games.read(file)
-        _check_number(number, len(games))
+        check_number(number, len(games))
         return games, number
     run = store.finished(data)
     if run.stage not in ("selfplay", "play"):
         raise UserError(f"Run {run.id} is a `{run.stage}` run. data= takes a selfplay or play run.")
     if run.stage == "play" and record_of(store, run).position:
         raise UserError(f"The game of run {run.id} began at a position. `ntuple view` opens it.")
-    _check_number(number, store.result(run)["games"])
+    check_number(number, store.result(run)["games"])
     return stored_game(store, run, number)
-
-
-def _check_number(number: int, games: int) -> None:
-    if not 0 <= number < games:
-        raise UserError(f"game is {number}; the data has games 0 to {games - 1}.")
 
 
 def _show(log: GameLog, console: Console) -> None:

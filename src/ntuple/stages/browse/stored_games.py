@@ -40,6 +40,16 @@ class StoredGames:
     run: str | None = None
     leaf: str | None = None  # the reference of the one that played
 
+    @property
+    def stem(self) -> str:
+        """For the name of a page about them."""
+        return self.run[:8] if self.run else Path(self.name).stem
+
+
+def check_number(number: int, games: int) -> None:
+    if not 0 <= number < games:
+        raise UserError(f"game is {number}; the data has games 0 to {games - 1}.")
+
 
 def find_games(store: Store, data: str) -> StoredGames:
     if file := games_file(store, data):

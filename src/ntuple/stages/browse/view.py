@@ -13,7 +13,7 @@ from ntuple.report.html import encode, render
 from ntuple.report.viewer.entries import game_entry
 from ntuple.report.viewer.viewer import Viewer
 from ntuple.sources.leaves import LeafSource, find_leaf, usual_leaf
-from ntuple.stages.browse.stored_games import StoredGames, find_games
+from ntuple.stages.browse.stored_games import StoredGames, check_number, find_games
 from ntuple.stages.framework.command import Command
 from ntuple.stages.framework.compiling import announcing_compiles
 from ntuple.stages.framework.outputs import PAGES, OutKeys, write_file
@@ -38,10 +38,8 @@ class ViewResult:
 
 def view(config: ViewConfig, session: Session) -> ViewResult:
     source = find_games(session.store, config.data)
-    if config.game >= source.count:
-        raise UserError(f"game is {config.game}; the data has games 0 to {source.count - 1}.")
-    stem = source.run[:8] if source.run else Path(source.name).stem
-    out = config.free_out_path(PAGES, f"view-{stem}")
+    check_number(config.game, source.count)
+    out = config.free_out_path(PAGES, f"view-{source.stem}")
     assert out
     numbers = range(source.count)[config.game : config.game + config.shown]
     judge = _judge(config.leaf, source, session.store)

@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from ntuple.arena.seeds import format_seeds, parse_seeds
+from ntuple.arena.seeds import format_seeds, parse_seeds, shared_seeds
 from ntuple.errors import UserError
 from ntuple.stages.evaluation.evaluate import EvaluateResult, load_evaluation
 from ntuple.stages.evaluation.stored import todays_setup
@@ -39,13 +39,13 @@ class Pool:
 
     @cached_property
     def effects(self) -> Samples:
-        return effects(self._games(), _open_ended(self.parts[0]))
+        return effects(self._games, _open_ended(self.parts[0]))
 
     def figures(self) -> Pooled:
         parts, first = self.parts, self.parts[0]
         identical = first.setup["arm"] == first.setup["control"]
         return Pooled(
-            **vars(estimate(self._games(), identical, _open_ended(first))),
+            **vars(estimate(self._games, identical, _open_ended(first))),
             runs=[part.run for part in parts],
             arm=first.arm,
             lineup=first.lineup,
@@ -55,6 +55,7 @@ class Pool:
             time_ratio=_mean([part.time_ratio for part in parts]),
         )
 
+    @cached_property
     def _games(self) -> pd.DataFrame:
         return pd.concat([part.games_frame() for part in self.parts], ignore_index=True)
 
@@ -121,6 +122,5 @@ def _open_ended(result: EvaluateResult) -> bool:
 
 
 def _overlap(first: str, second: str) -> str | None:
-    one, other = parse_seeds(first), parse_seeds(second)
-    shared = range(max(one.start, other.start), min(one.stop, other.stop))
+    shared = shared_seeds(parse_seeds(first), parse_seeds(second))
     return format_seeds(shared) if shared else None

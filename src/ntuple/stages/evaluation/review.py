@@ -24,7 +24,13 @@ from ntuple.players.settings import MAX_CHOICES
 from ntuple.report.review import review_page, show_review
 from ntuple.sources.leaves import find_leaf, usual_leaf
 from ntuple.sources.players import PlayerFile, PlayerKeys
-from ntuple.stages.browse.stored_games import PERSON, StoredGames, find_games, games_file
+from ntuple.stages.browse.stored_games import (
+    PERSON,
+    StoredGames,
+    check_number,
+    find_games,
+    games_file,
+)
 from ntuple.stages.framework.command import Command, from_json
 from ntuple.stages.framework.job import Block, Job
 from ntuple.stages.framework.lifecycle import run_stage
@@ -106,11 +112,8 @@ def endings_file(game: int) -> str:
 def review(config: ReviewConfig, session: Session) -> ReviewResult:
     store = session.store
     source = find_games(store, config.data)
-    if config.game >= source.count:
-        raise UserError(f"game is {config.game}; the data has games 0 to {source.count - 1}.")
-    out = config.out_path(
-        PAGES, f"review-{source.run[:8] if source.run else Path(source.name).stem}"
-    )
+    check_number(config.game, source.count)
+    out = config.out_path(PAGES, f"review-{source.stem}")
     games = _ChosenGames(config, source, store)
     method, pinned, judge = _find_judge(config, games.rules, store)
 

@@ -11,13 +11,14 @@ from functools import partial
 from importlib import metadata
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ntuple.compiler.user_function import UserFunction
 from ntuple.configs.bots import bots_in
 from ntuple.errors import UserError
 from ntuple.executors.threads import interruptibly
-from ntuple.leaves.file import SHIPPED, load_leaf
+from ntuple.leaves.file import SHIPPED, header_of, load_leaf
+from ntuple.leaves.interface import Leaf
 from ntuple.sources.inputs import read_once, texts_in
 from ntuple.stages.browse.report_page import REPORTED_STAGES, gather_page
 from ntuple.stages.framework.effects import EFFECT_KEYS
@@ -62,13 +63,19 @@ def write_bundle(store: Store, run: Run, path: Path, say: Callable[[str], None])
         say("A password in a URL was left out, so a bot that needs it cannot play from the bundle.")
 
 
+class _PlacedLeaf(NamedTuple):
+    name: str  # in the bundle
+    path: Path
+    leaf: Leaf
+
+
 class _Packer:
     def __init__(self, store: Store, root: Run, say: Callable[[str], None]) -> None:
         self._store, self._root, self._say = store, root, say
         self.members: dict[str, Member] = {}
         self.scrubber = Scrubber()
         self._runs: dict[str, Run] = {}
-        self._leaves: dict[str, tuple[str, Path]] = {}  # its name and its file, by its reference
+        self._leaves: dict[str, _PlacedLeaf] = {}  # by reference
 
     def index(self) -> Index:
         """It fills `members`. Files are placed first, since records then take their new names."""
@@ -101,7 +108,8 @@ class _Packer:
             return replace(step, inputs=(), config={})
         artifacts = self._store.artifacts(run)
         if artifacts.intact(LEAF_FILE):
-            self._leaves[id] = f"{folder_of(id)}/{LEAF_FILE}", artifacts.path(LEAF_FILE)
+            path = artifacts.path(LEAF_FILE)
+            self._leaves[id] = _PlacedLeaf(f"{folder_of(id)}/{LEAF_FILE}", path, load_leaf(path))
             return replace(step, inputs=(), config={}, files={})
         if run.stage in _TRAINERS:
             games = {each.id for each in self._store.of_stage("selfplay")}
@@ -115,12 +123,13 @@ class _Packer:
         for step in (waiting := [*steps]):
             self._place_files(step)
             for reference in filter(SHIPPED_REFERENCE.fullmatch, texts_in(step.config)):
-                self._place_shipped(reference)
+                if reference not in self._leaves:
+                    self._place_shipped(reference)
             for reference in [each for each in self._leaves if each not in traced]:
                 traced.add(reference)
                 if not SHIPPED_REFERENCE.fullmatch(reference):
                     with suppress(UserError):  # it can still play
-                        found = leaf_ancestry(load_leaf(self._leaves[reference][1]), reference)
+                        found = leaf_ancestry(self._leaves[reference].leaf, reference)
                         behind += found
                         waiting += found
         return behind
@@ -128,8 +137,9 @@ class _Packer:
     def _place_shipped(self, reference: str) -> None:
         name, _, start = reference.partition("@")
         for path in filter(None, (SHIPPED.get(name), *SHIPPED.values())):  # its own comes first
-            if (file := read_once(self._store, str(path))) and file.sha256.startswith(start):
-                self._leaves[reference] = f"shipped/{reference}.safetensors", path
+            if header_of(path)["sha256"].startswith(start):
+                packed = f"shipped/{reference}.safetensors"
+                self._leaves[reference] = _PlacedLeaf(packed, path, load_leaf(path))
                 return
 
     def _place_files(self, step: Step) -> None:
@@ -153,7 +163,7 @@ class _Packer:
                 name = UNPORTABLE.sub("_", f"inputs/{len(scrubber.packed)}/{now.name}")
             scrubber.packed[path, sha256] = name
             if file.leaf:
-                self._leaves[name] = name, now
+                self._leaves[name] = _PlacedLeaf(name, now, file.leaf)
             else:
                 content = scrubber.file(now.read_bytes())
                 self.members[name] = Member(content, executable=os.access(now, os.X_OK))
@@ -177,13 +187,13 @@ class _Packer:
         )
 
     def _pack_leaf(self, reference: str) -> PackedLeaf:
-        name, path = self._leaves[reference]
-        self.members[name] = Member(self.scrubber.leaf(path))
-        return PackedLeaf(file=name, sha256=load_leaf(path).sha256, reference=reference)
+        name, path, leaf = self._leaves[reference]
+        self.members[name] = Member(self.scrubber.leaf(leaf, path))
+        return PackedLeaf(file=name, sha256=leaf.sha256, reference=reference)
 
     def _pack_code(self, configs: list[dict[str, Any]]) -> None:
         """For a reader to judge before trusting it. What runs is in the configs and the leaves."""
-        in_leaves = (functions_of(load_leaf(path)) for _, path in self._leaves.values())
+        in_leaves = (functions_of(each.leaf) for each in self._leaves.values())
         for function in chain(functions_in(configs), *in_leaves):
             version = hashlib.sha256(self.scrubber.code(function.source).encode()).hexdigest()[:8]
             self._add_code(f"code/{version}/{function.module.replace('/', '_')}.py", function)

@@ -1,6 +1,5 @@
 """What a bundle leaves out of all that it holds: the sender's folders, and passwords."""
 
-import json
 import re
 from collections.abc import Mapping
 from pathlib import Path, PurePath
@@ -8,18 +7,17 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from safetensors import safe_open
-from safetensors.numpy import load_file, save
+from safetensors.numpy import load_file
 
 from ntuple.errors import UserError
-from ntuple.leaves.file import load_leaf
+from ntuple.leaves.file import file_content, header_of
+from ntuple.leaves.interface import Leaf
 from ntuple.leaves.origin import Steps, config_checksum, origin_of, steps_of
 from ntuple.sources.inputs import renamed, texts_in
 from ntuple.sources.leaves import features_of
 from ntuple.stages.reproduction.outcome import TRACEBACKS
 from ntuple.store.passwords import PASSWORD, without_passwords
 
-_LEAF_KEY = "ntuple.leaf"
 _ROOTS = ("/", "~/")
 _PATH = re.compile(r"""(?<![^\s=,'"(\[])~?/(?:[^/\s,'"]+/)+[^/\s,'"\])]+""")  # within a text
 # Narrower than `PASSWORD`, since code must still run: a placeholder such as {word} is none.
@@ -63,14 +61,11 @@ class Scrubber:
         except UnicodeError:
             return content
 
-    def leaf(self, path: Path) -> bytes:
+    def leaf(self, leaf: Leaf, path: Path) -> bytes:
         """The file with the same weights, whose record of its making still makes it again."""
-        with safe_open(path, "numpy") as file:
-            metadata = file.metadata()
-        header = json.loads(metadata[_LEAF_KEY])
+        header = header_of(path)
         if (scrubbed := self._clean(header)) == header:
             return path.read_bytes()
-        leaf = load_leaf(path)
         for function in (each.function for each in features_of(leaf)):
             if self.code(function.source) != function.source:
                 raise UserError(
@@ -80,7 +75,7 @@ class Scrubber:
         line, others = map(self._steps, steps_of(leaf))
         if line:
             scrubbed["origin"] = origin_of(line.popitem()[1], line, others)
-        return save(load_file(path), {_LEAF_KEY: json.dumps(scrubbed, sort_keys=True)})
+        return file_content(scrubbed, load_file(path))
 
     def table(self, path: Path) -> bytes | Path:
         columns = pq.read_schema(path).names

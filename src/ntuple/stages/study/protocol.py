@@ -8,7 +8,7 @@ import yaml
 from pydantic import Field
 
 from ntuple.arena.lineups import Lineup
-from ntuple.arena.seeds import parse_seeds
+from ntuple.arena.seeds import parse_seeds, shared_seeds
 from ntuple.configs.schema import Config, OneOrMore, Reference, Seeds
 from ntuple.errors import UserError
 from ntuple.sources.arms import Arms
@@ -121,7 +121,7 @@ class Protocol(Config):
         for name, later in (("extension", self.extension), ("combination", self.combination)):
             ranges += [(f"the {name}", parse_seeds(later.seeds))] if later else []
         for (name, seeds), (other, others) in combinations(ranges, 2):
-            if seeds.start < others.stop and others.start < seeds.stop:
+            if shared_seeds(seeds, others):
                 raise UserError(
                     f"In protocol {self.name}, {name} and {other} share seeds in lineup {lineup}. "
                     "Give each its own."
