@@ -8,7 +8,6 @@ defaults:
 
 data: ???  # a selfplay or improve run, or a list of them
 keep: 1.0  # the share of the positions to write; neighbours in a game are much alike
-without: []  # inputs of a net, or groups of them, whose columns are left out
 
 # The column `target` is a TD(lambda) return by this leaf, and `leaf_score` is its score.
 leaf: null  # null: default, or hand under rules that default was not trained for

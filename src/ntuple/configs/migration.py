@@ -15,10 +15,7 @@ _LAST_WITH_THEM = "ntuple 0.2.0 (the commit d1b980e)"
 _TWO_LAYERS = {"hidden": 32, "head": 16}  # what `net.layers` replaced, with their defaults
 # Only the first release stored a shipped leaf by its bare name.
 _FIRST_LEAVES = {"default": "v1@fce48ca4d9d4", "neural": "v1_neural@97815e6ed247"}
-_LATER_COLUMNS = [
-    *("trails", "setup"),
-    *("road_race", "road_growth", "road_outlook", "final_worth", "lasting_sites"),
-]
+_DROPPED = {"sweep": "start", "positions": "without"}  # keys that decide nothing any more
 _LEAF_KEYS = ("leaf", "control_leaf", "luck_leaf", "init")
 
 
@@ -58,8 +55,8 @@ def migrated_run(stage: str, config: Mapping[str, Any]) -> dict[str, Any]:
         stored["player"] = {"kind": name} if plain else {"kind": "builder", "name": name}
     elif stage in ("selfplay", "evaluate") and "player" not in stored:
         stored["player"] = {"kind": "search"} if stored.get("leaf") else None
-    if stage == "sweep":
-        stored.pop("start", None)
+    if stage in _DROPPED:
+        stored.pop(_DROPPED[stage], None)
     stored = migrated(_later_keys(stage, stored) | stored)
     files = [
         stored.get("player"),
@@ -93,7 +90,6 @@ def _later_keys(stage: str, config: Mapping[str, Any]) -> dict[str, Any]:
         "train": {"teacher": None, "average": 0.0, "drop": drop, "init_pace": 1},
         "neural": {"teacher": None, "average": 0.0},
         "improve": {"drop": drop},
-        "positions": {"without": _LATER_COLUMNS},
         "register": {"fast": "v2"},
         "reproduce": {"bundle": None, "retrain": False},
         "tune": {"fresh_seeds": 256},

@@ -30,7 +30,6 @@ class RowSettings:
     lam: float
     subtract_luck: bool
     keep: float
-    without: tuple[str, ...] = ()  # shipped columns
 
 
 def write_rows(settings: RowSettings, batch: tuple[int, Games]) -> bytes:
@@ -41,7 +40,7 @@ def write_rows(settings: RowSettings, batch: tuple[int, Games]) -> bytes:
 
 
 def _table(settings: RowSettings, first: int, games: Games) -> pa.Table:
-    names = amount_names(settings.own, settings.without)
+    names = amount_names(settings.own)
     read = AmountReader(names, settings.own)
     own = [place for place, name in enumerate(names) if name in (f.name for f in settings.own)]
     # Luck takes hundreds of scores a turn: too many for a model, which has a fast leaf for that.

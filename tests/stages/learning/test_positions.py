@@ -16,13 +16,20 @@ def games(store, small_steps, monkeypatch):
     return ntuple.selfplay(games=32, store=store).run
 
 
-def test_columns_can_be_left_out_by_name_or_group(store, games):
-    result = ntuple.positions(games, without=["setup", "road_race"], keep=0.1, store=store)
-    columns = set(pd.read_parquet(result.path))
-    assert set(result.inputs) < columns and "road_gain_1" in columns
-    assert columns.isdisjoint({"road_race", "setup_worth", "ore_coming"})
-    with pytest.raises(ntuple.UserError, match="Did you mean road_race"):
-        ntuple.positions(games, without=["road_rac"], store=store)
+def test_a_run_is_held_to_the_columns_that_it_wrote(store, games, new_store, tmp_path, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.delitem(FEATURES, "road_race")
+        run = ntuple.positions(games, keep=0.1, store=store).run
+    inputs = ntuple.resume(run, store=store).inputs
+    assert "road_growth" in inputs and "road_race" not in inputs
+    bundle = ntuple.export(run, tmp_path / "run.zip", store=store).path
+    assert ntuple.reproduce(run, store=store, into=new_store()).identical
+    assert ntuple.reproduce(bundle=bundle, into=new_store()).identical
+
+    monkeypatch.setitem(FEATURES, "road_growth", FEATURES["road_race"])
+    assert not ntuple.reproduce(bundle=bundle, into=new_store()).identical
+    monkeypatch.delitem(FEATURES, "road_growth")
+    assert not ntuple.reproduce(run, store=store, into=new_store()).identical
 
 
 def test_each_seat_of_each_position_has_a_row(cli, store, games):

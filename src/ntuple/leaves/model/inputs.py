@@ -19,17 +19,16 @@ UNKNOWABLE = ("game", "seed", "won", "target")
 """The other columns of `positions`."""
 
 
-def amount_names(own: Sequence[FunctionFeature] = (), without: Sequence[str] = ()) -> list[str]:
+def amount_names(own: Sequence[FunctionFeature] = ()) -> list[str]:
     """Every feature and net input, once, and then a user's features."""
     for feature in own:
         if feature.name in (*UNKNOWABLE, LEAF_SCORE, *BOARD_COLUMNS):
             raise UserError(f"The feature {feature.name} has the name of a column. Rename it.")
-    shipped = (name for name in (*FEATURES, *INPUTS) if name not in without)
-    return list(dict.fromkeys([*shipped, *(feature.name for feature in own)]))
+    return list(dict.fromkeys([*FEATURES, *INPUTS, *(feature.name for feature in own)]))
 
 
-def input_names(own: Sequence[FunctionFeature] = (), without: Sequence[str] = ()) -> list[str]:
-    return [LEAF_SCORE, *amount_names(own, without), *BOARD_COLUMNS]
+def input_names(own: Sequence[FunctionFeature] = ()) -> list[str]:
+    return [LEAF_SCORE, *amount_names(own), *BOARD_COLUMNS]
 
 
 def check_inputs(model: str, names: Sequence[str], own: Sequence[FunctionFeature]) -> None:

@@ -17,7 +17,6 @@ from ntuple.executors.threads import ThreadExecutor
 from ntuple.game.records import Games
 from ntuple.leaves.features.feature import FunctionFeature, from_header, to_header
 from ntuple.leaves.model.inputs import input_names
-from ntuple.leaves.net.inputs import inputs_in
 from ntuple.sources.layouts import LayoutConfig, own_features
 from ntuple.sources.leaves import find_leaf, usual_leaf
 from ntuple.stages.framework.command import Command
@@ -41,7 +40,6 @@ class PositionsConfig(Config):
     data: OneOrMore[Reference]
     layout: LayoutConfig | None = None
     keep: Annotated[float, Field(gt=0, le=1)]
-    without: list[str]
     leaf: Reference | None
     lam: Annotated[float, Field(ge=0, le=1)]
     subtract_luck: bool
@@ -60,8 +58,7 @@ def positions(config: PositionsConfig, session: Session) -> PositionsResult:
     data = TrainingData(store, config.data)
     source = find_leaf(store, config.leaf, data.rules) if config.leaf else usual_leaf(data.rules)
     own = own_features(source.leaf, config.layout.own_features(store) if config.layout else ())
-    without = inputs_in(config.without)
-    settings = RowSettings(source.leaf, own, config.lam, config.subtract_luck, config.keep, without)
+    settings = RowSettings(source.leaf, own, config.lam, config.subtract_luck, config.keep)
     if isinstance(session.executor, ThreadExecutor):
         workers = min(session.executor.workers, _MOST_THREADS)
         session = replace(session, executor=ThreadExecutor(workers))
@@ -76,7 +73,9 @@ def positions(config: PositionsConfig, session: Session) -> PositionsResult:
     pinned = config.model_copy(update={"data": data.ids, "leaf": source.reference})
     done = run_stage(session, Plan("positions", "positions", pinned), work)
     path = store.artifacts(done.run).whole_folder(FOLDER)
-    return done.result(PositionsResult, inputs=input_names(own, without), path=path)
+    written = set(pq.read_schema(path / _file_name(0)).names)  # an older run has fewer
+    inputs = [name for name in input_names(own) if name in written]
+    return done.result(PositionsResult, inputs=inputs, path=path)
 
 
 def stored_features(store: Store, run: Run) -> tuple[FunctionFeature, ...]:
@@ -84,8 +83,11 @@ def stored_features(store: Store, run: Run) -> tuple[FunctionFeature, ...]:
     return from_header(json.loads(store.artifacts(run).read_text(_FEATURES_FILE)))
 
 
+def _file_name(games_before: int) -> str:
+    return f"{games_before:010d}.parquet"
+
+
 def _blocks(data: TrainingData, job: Job) -> Iterator[Block]:
-    """A file is named by how many games come before its own."""
     read = lru_cache(1)(data.__getitem__)
 
     def batches(first: int, shard: int, part: range) -> list[tuple[int, Games]]:
@@ -97,7 +99,7 @@ def _blocks(data: TrainingData, job: Job) -> Iterator[Block]:
     first = 0
     for shard, size in enumerate(data.sizes):
         for part in split(range(size), FILE_GAMES):
-            name = f"{FOLDER}/{first:010d}.parquet"
+            name = f"{FOLDER}/{_file_name(first)}"
             yield Block(
                 (name,), [part], partial(store_file, name), partial(batches, first, shard, part)
             )

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -27,7 +27,7 @@ from ntuple.stages.reproduction.ancestry import (
     leaf_ancestry,
 )
 from ntuple.stages.reproduction.archive import MAX_BYTES, damaged, unpacked
-from ntuple.stages.reproduction.outcome import GAMES_FILE, Outcome, cells_checksum
+from ntuple.stages.reproduction.outcome import GAMES_FILE, Outcome, column_checksums
 from ntuple.stages.reproduction.trust import check_code, functions_in, functions_of
 from ntuple.store.artifacts import file_sha256
 from ntuple.store.record import STORE_FORMAT
@@ -55,7 +55,8 @@ class PackedRun(Config):
     seconds: float
     inputs: list[_Uuid]
     files: dict[str, str]
-    tables: str | None  # the checksum of their cells, for those that are not packed
+    # The checksum of each column, for tables that are not packed. "": the run has none.
+    tables: dict[str, str] | Literal[""] | None
 
 
 class PackedLeaf(Config):
@@ -170,13 +171,13 @@ class _Contents:
         if run.stage in ORGANISERS:
             return step
         migrated_run(run.stage, config)  # so that one of another shape is refused now
-        outcome = Outcome.of(result, self._cells(run) if run.tables is None else run.tables)
+        outcome = Outcome.of(result, self._columns(run) if run.tables is None else run.tables or {})
         return replace(step, config=config, outcome=outcome.as_of_format(run.format))
 
-    def _cells(self, run: PackedRun) -> str:
+    def _columns(self, run: PackedRun) -> dict[str, str]:
         """So the games are checked against the very table that a reader sees."""
         table = self._path(f"{folder_of(run.run)}/{GAMES_FILE}")
         size = pq.read_metadata(table)
         if size.num_rows * size.num_columns * _CELL_BYTES > MAX_BYTES:
             raise ValueError(f"{table} unpacks to more than the limit of {MAX_BYTES:,} bytes")
-        return cells_checksum([table])
+        return column_checksums([table])

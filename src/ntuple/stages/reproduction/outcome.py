@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import filterfalse
@@ -24,18 +25,18 @@ _TABLES = (GAMES_FILE, "positions/")
 class Outcome:
     sha256: str | None  # of its games or its weights, for a stage that has one
     figures: dict[str, str]  # otherwise every number of its result, by its place there,
-    tables: str | None  # and a hash of its tables' cells, if those are at hand
+    columns: dict[str, str]  # and a hash of each column of its tables, if those are at hand
 
     @staticmethod
-    def of(result: Mapping[str, Any], tables: str | None = None) -> "Outcome":
+    def of(result: Mapping[str, Any], columns: Mapping[str, str] | None = None) -> "Outcome":
         if "sha256" in result:
-            return Outcome(str(result["sha256"]), {}, None)
-        return Outcome(None, dict(_figures(result)), tables)
+            return Outcome(str(result["sha256"]), {}, {})
+        return Outcome(None, dict(_figures(result)), dict(columns or {}))
 
     @staticmethod
     def stored(result: Mapping[str, Any], artifacts: Artifacts) -> "Outcome":
         names = (name for name in artifacts.names() if name.startswith(_TABLES))
-        return Outcome.of(result, cells_checksum(map(artifacts.path, names)))
+        return Outcome.of(result, column_checksums(map(artifacts.path, names)))
 
     def as_of_format(self, version: int | None) -> "Outcome":
         """In a run of format 1 the intervals were too narrow where it had few seeds."""
@@ -45,9 +46,10 @@ class Outcome:
         return replace(self, figures=kept)
 
     def checksum(self, recorded: "Outcome") -> str:
-        """Of what `recorded` holds too, since a later version may work out more figures."""
+        """Of what `recorded` holds too, since a later version may add figures and columns."""
         figures = {place: self.figures.get(place) for place in recorded.figures}
-        whole = json.dumps([figures, recorded.tables and self.tables], sort_keys=True)
+        columns = {name: self.columns.get(name) for name in recorded.columns}
+        whole = json.dumps([figures, columns], sort_keys=True)
         return self.sha256 or hashlib.sha256(whole.encode()).hexdigest()
 
 
@@ -61,16 +63,16 @@ def _figures(value: object, place: str = "") -> Iterator[tuple[str, str]]:
         yield place, f"{value:.9g}" if isinstance(value, float) else str(value)
 
 
-def cells_checksum(paths: Iterable[Path]) -> str:
+def column_checksums(paths: Iterable[Path]) -> dict[str, str]:
     """The files' bytes would also tell which version of Arrow wrote them."""
-    digest = hashlib.sha256()
+    digests: dict[str, Any] = defaultdict(hashlib.sha256)
     for path in paths:
         with pq.ParquetFile(path) as file:
             table = file.read()
         for name in sorted(filterfalse(_is_timing, {*table.column_names} - {TRACEBACKS})):
-            values = table[name].to_numpy()
+            values, digest = table[name].to_numpy(), digests[name]
             digest.update(repr(values.tolist()).encode() if values.dtype == object else values)
-    return digest.hexdigest()
+    return {name: digest.hexdigest() for name, digest in digests.items()}
 
 
 def _is_timing(name: str) -> bool:

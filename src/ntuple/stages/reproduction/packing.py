@@ -176,7 +176,7 @@ class _Packer:
         for name, record in ((CONFIG, config), (RESULT, result)):
             self.members[f"{folder_of(run.id)}/{name}"] = json_member(scrubbed(record))
         artifacts = store.artifacts(run)
-        tables = step.outcome and step.outcome.tables
+        tables = step.outcome and step.outcome.columns
         return PackedRun(
             **{key: getattr(run, key) for key in ("stage", "format", "engine", "code", "seconds")},
             run=run.id,
