@@ -101,7 +101,7 @@ def test_the_example_of_a_feature_and_a_bundle_of_a_study_under_its_net(run, tmp
     again = json.loads(run("ntuple", "reproduce", *keys, hide=EXTRAS))
     assert again["identical"]
     played = [each for row in study["rows"] for each in row["runs"]]
-    assert sorted(row["recorded"] for row in again["stages"]) == sorted(played) != []
+    assert played and {row["recorded"] for row in again["stages"]} == {*played, study["run"]}
     assert study["run"] in Path(again["unpacked"], "report", "report.html").read_text("utf-8")
     assert {path.name for path in tmp_path.iterdir()} == {"study.zip", "again"}
 

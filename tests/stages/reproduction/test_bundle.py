@@ -99,6 +99,25 @@ def test_an_altered_figure_or_game_is_not_identical(cli, files):
     assert not cli.json("reproduce", "bundle=sent.zip", TRUST)["identical"]
 
 
+def test_a_studys_verdicts_must_follow_from_its_games(cli, store):
+    keys = ("protocol=hidden_points", "protocol.stages.0.seeds=0-7", "depth=1")
+    study = cli.json("study", *keys, "trading=false", f"store={store}")["run"]
+    assert ntuple.reproduce(study, store=store).stages[-1].recorded == study
+    with zipfile.ZipFile(ntuple.export(study, "study.zip", store=store).path) as sent:
+        sound = {name: sent.read(name) for name in sent.namelist()}
+
+    def difference(name, change):
+        edit(files := dict(sound), name, change)
+        save(files)
+        first = ntuple.reproduce(bundle="sent.zip", reuse=True).difference
+        return first and first.run
+
+    assert difference("result.json", lambda result: None) is None
+    for change in ({"verdict": "adopt"}, {"p_holm": 0.001}, {"lineup": "other"}, {"runs": []}):
+        assert difference("result.json", lambda r, c=change: r["rows"][0].update(c)) == study
+    assert difference("config.json", lambda c: c["protocol"]["adoption"].update(gain=1)) == study
+
+
 @pytest.mark.parametrize("share", [0, 0.01, 0.5, 0.999])
 def test_a_cut_bundle_is_refused(refusal, share):
     whole = FIXTURE.read_bytes()

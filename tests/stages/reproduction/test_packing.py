@@ -88,7 +88,7 @@ def test_a_study_names_no_folder_in_its_protocol_or_its_report(home, send):
     Path("protocol/tiny.yaml").write_text(yaml.safe_dump(protocol))
     study = ntuple.study("tiny", config_dir=".", depth=1, trading=False).run
     stages, contents = send(study)
-    assert stages == ["evaluate"]
+    assert stages == ["evaluate", "study"]
     assert yaml.safe_load(contents[f"runs/{study}/protocol.yaml"])["name"] == "tiny"
     assert study.encode() in contents["report/report.html"]
     assert contents["report/figures/results.pdf"].startswith(b"%PDF")

@@ -1,5 +1,6 @@
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -126,6 +127,12 @@ def test_stored_code_runs_only_if_it_is_trusted(cli, store, into, tmp_path):
 )
 def test_what_cannot_be_made_again_is_refused(cli, keys, cause):
     assert cause in cli.refused("reproduce", *keys)
+
+
+def test_no_game_is_played_for_a_net_that_cannot_be_trained(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    assert "needs torch" in cli.refused("reproduce", "leaf=v2_neural")
+    assert not Path("reproduced").exists()
 
 
 def test_a_store_is_not_reproduced_into_itself(cli, smoke):

@@ -112,12 +112,16 @@ def neural(config: NeuralConfig, session: Session) -> NeuralResult:
     return fit(config, session, NeuralResult)
 
 
-def _device(wanted: str, session: Session) -> str:
+def require_torch(purpose: str) -> None:
     if importlib.util.find_spec("torch") is None:
         raise UserError(
-            "Training a net needs torch, which is the extra `neural`. "
+            f"{purpose} needs torch, which is the extra `neural`. "
             "Install it: pip install 'ntuple[neural]', or in a checkout, scripts/setup neural"
         )
+
+
+def _device(wanted: str, session: Session) -> str:
+    require_torch("Training a net")
     from ntuple.training.net.trainer import best_device
 
     found = "cpu" if wanted == "cpu" else best_device()

@@ -18,6 +18,7 @@ from ntuple.leaves.origin import config_checksum, steps_of
 from ntuple.sources.inputs import UUID, moved_files, recorded_files, renamed, texts_in
 from ntuple.stages.framework.effects import EFFECT_KEYS
 from ntuple.stages.reproduction.outcome import Outcome
+from ntuple.stages.reproduction.studies import study_record
 from ntuple.store.active import CONFIG
 from ntuple.store.artifacts import DamagedArtifact
 from ntuple.store.model import LEAF_FILE
@@ -121,9 +122,9 @@ def stored_step(store: Store, run: Run) -> Step:
         return replace(step, altered="manifest.json")
     if damaged := artifacts.damaged():
         return replace(step, altered=CONFIG if CONFIG in damaged else damaged[0])
-    if run.stage in ORGANISERS:
-        return step
     result = store.result(run)
+    if run.stage in ORGANISERS:
+        return organiser(step, run.format, store.config(run), result)
     outcome = Outcome.stored(result, artifacts)
     return replace(
         step,
@@ -134,6 +135,13 @@ def stored_step(store: Store, run: Run) -> Step:
         files=recorded_files(artifacts),
         outcome=outcome.as_of_format(run.format),
     )
+
+
+def organiser(step: Step, version: int | None, config: Header, result: Header) -> Step:
+    """Only a study has findings of its own. In format 1 they rest on narrower intervals."""
+    if step.stage != "study" or version == 1:
+        return step
+    return replace(step, config=study_record(config, result), outcome=Outcome.of(result))
 
 
 def _steps_in(leaf: Leaf, holder: str) -> dict[str, Step]:

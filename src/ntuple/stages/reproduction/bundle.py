@@ -1,7 +1,6 @@
 """What a bundle says, and the steps that make its run again."""
 
 import hashlib
-import importlib.util
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -25,9 +24,11 @@ from ntuple.stages.reproduction.ancestry import (
     Step,
     in_order,
     leaf_ancestry,
+    organiser,
 )
 from ntuple.stages.reproduction.archive import MAX_BYTES, damaged, unpacked
 from ntuple.stages.reproduction.outcome import GAMES_FILE, Outcome, column_checksums
+from ntuple.stages.reproduction.remaking import check_libraries
 from ntuple.stages.reproduction.trust import check_code, functions_in, functions_of
 from ntuple.store.artifacts import file_sha256
 from ntuple.store.record import STORE_FORMAT
@@ -99,8 +100,7 @@ def open_bundle(path: Path, store_root: Path, retrain: bool, trusted: bool) -> B
         if retrain:
             behind = {step.run: step for step in contents.steps_behind_leaves()}
             steps = [*behind.values(), *(step for step in steps if step.run not in behind)]
-        if any(step.stage == "neural" for step in steps) and not importlib.util.find_spec("torch"):
-            raise UserError(f"{path} has a net to train, which needs: pip install 'ntuple[neural]'")
+        check_libraries(steps, f"The bundle {path}")
         functions = [each for leaf in contents.leaves.values() for each in functions_of(leaf)]
         if not trusted:
             check_code(steps, f"The bundle {path}", path.parent, functions)
@@ -169,7 +169,7 @@ class _Contents:
         facts = run.model_dump(exclude={"format", "tables"}) | {"games": result.get("games", 0)}
         step = parse(Step, facts)
         if run.stage in ORGANISERS:
-            return step
+            return organiser(step, run.format, config, result)
         migrated_run(run.stage, config)  # so that one of another shape is refused now
         outcome = Outcome.of(result, self._columns(run) if run.tables is None else run.tables or {})
         return replace(step, config=config, outcome=outcome.as_of_format(run.format))

@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 from ntuple.store.artifacts import Artifacts
 
 _TIMINGS = ("seconds", "time_ratio")
-_INTERVAL = re.compile(r"\.(low|high|p_value|llr|rating\.mean)$")
+_INTERVAL = re.compile(r"\.(low|high|p_value|llr|verdict|rating\.mean)$")
 GAMES_FILE = "games.parquet"
 TRACEBACKS = "error"  # a column of a match's games, which names the folders of its machine
 _TABLES = (GAMES_FILE, "positions/")
@@ -24,7 +24,7 @@ _TABLES = (GAMES_FILE, "positions/")
 @dataclass(frozen=True)
 class Outcome:
     sha256: str | None  # of its games or its weights, for a stage that has one
-    figures: dict[str, str]  # otherwise every number of its result, by its place there,
+    figures: dict[str, str]  # otherwise every number and verdict of its result, by its place there,
     columns: dict[str, str]  # and a hash of each column of its tables, if those are at hand
 
     @staticmethod
@@ -58,7 +58,7 @@ def _figures(value: object, place: str = "") -> Iterator[tuple[str, str]]:
         for key, each in value.items() if isinstance(value, Mapping) else enumerate(value):
             if not _is_timing(str(key)):
                 yield from _figures(each, f"{place}.{key}")
-    elif isinstance(value, int | float):
+    elif isinstance(value, int | float) or place.endswith(".verdict"):
         # The last digits of an interval vary with the processor and with SciPy.
         yield place, f"{value:.9g}" if isinstance(value, float) else str(value)
 

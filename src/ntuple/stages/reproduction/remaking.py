@@ -1,7 +1,7 @@
 """Making recorded steps again, one by one, and comparing each with its record."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,7 +12,9 @@ from ntuple.errors import UserError
 from ntuple.sources.inputs import renamed
 from ntuple.stages.framework.effects import EFFECT_KEYS
 from ntuple.stages.framework.job import Job
+from ntuple.stages.framework.lifecycle import stage_digest
 from ntuple.stages.framework.plan import StageResult
+from ntuple.stages.learning.neural import require_torch
 from ntuple.stages.reproduction.ancestry import ORGANISERS, REMADE, Step
 from ntuple.stages.reproduction.differences import (
     Difference,
@@ -22,6 +24,7 @@ from ntuple.stages.reproduction.differences import (
     unrepeatable,
 )
 from ntuple.stages.reproduction.outcome import Outcome
+from ntuple.stages.reproduction.studies import findings_again
 
 _MODEL_FOLDER = "models"
 
@@ -29,11 +32,17 @@ _MODEL_FOLDER = "models"
 @dataclass(frozen=True)
 class StageRow:
     recorded: str  # the run that is made again
-    run: str  # the new one
+    run: str  # the new one; for a study, which is only worked out again, that of `reproduce`
     stage: str
     name: str
     expected: str
     found: str
+
+
+def check_libraries(steps: Sequence[Step], holder: str) -> None:
+    """Before any work, since a net comes after all the games that it learned from."""
+    if any(step.stage == "neural" for step in steps):
+        require_torch(f"{holder} has a net to train. That")
 
 
 class Remaking:
@@ -47,6 +56,9 @@ class Remaking:
         known = self._new | step.copies | self._unpacked_model(step)
         if fault := unrepeatable(step) or bad_record(store, step, known):
             return fault
+        if step.stage == "study" and step.outcome:
+            found = findings_again(self._session, renamed(step.config, known))
+            return self._compare(step, Outcome.of(found), self._job.run.id, stage_digest("study"))
         if step.stage in ORGANISERS:
             return None
         try:
@@ -57,11 +69,14 @@ class Remaking:
             raise
         self._job.run.add_input(run.id, "reproduced")
         self._new[step.run] = run.id
-        assert step.outcome
         made = Outcome.stored(store.result(run), store.artifacts(run))
+        return self._compare(step, made, run.id, run.engine)
+
+    def _compare(self, step: Step, made: Outcome, run: str, engine: str) -> Difference | None:
+        assert step.outcome
         expected, found = (each.checksum(step.outcome) for each in (step.outcome, made))
-        self.rows.append(StageRow(step.run, run.id, step.stage, step.name, expected, found))
-        return None if expected == found else other_result(step, run.engine)
+        self.rows.append(StageRow(step.run, run, step.stage, step.name, expected, found))
+        return None if expected == found else other_result(step, engine)
 
     def _execute(self, step: Step, known: Mapping[str, str]) -> StageResult:
         """It has no effect outside the store, whatever the record asks for."""

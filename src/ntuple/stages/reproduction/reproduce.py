@@ -20,7 +20,7 @@ from ntuple.stages.framework.session import Session
 from ntuple.stages.reproduction.ancestry import ORGANISERS, Step, leaf_ancestry, run_ancestry
 from ntuple.stages.reproduction.bundle import WORK, open_bundle
 from ntuple.stages.reproduction.differences import Difference
-from ntuple.stages.reproduction.remaking import Remaking, StageRow
+from ntuple.stages.reproduction.remaking import Remaking, StageRow, check_libraries
 from ntuple.stages.reproduction.trust import check_code
 from ntuple.store.store import Store
 
@@ -95,6 +95,7 @@ def _stored(config: ReproduceConfig, source: Store, target: Store) -> _Record:
             came_from, in_store = Path(found.reference).parent, False
     if in_store and str(source) == str(target):
         raise UserError(f"into={config.into} is the store that holds {what}. Name another.")
+    check_libraries(steps, f"The record of {what}")
     if not target.trust_code:
         check_code(steps, f"The record of {what}", came_from)
     return _Record(what, pinned | {"source": str(source)}, steps)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -52,8 +52,8 @@ class Measured(NamedTuple):
     nominal: bool
 
 
-def findings(protocol: Protocol, cells: Mapping[Cell, Measured]) -> dict[str, list[Any]]:
-    """By their fields in a study's result."""
+def findings(protocol: Protocol, cells: Mapping[Cell, Measured]) -> dict[str, Any]:
+    """As JSON, by their fields in a study's result."""
     rows = _rows(protocol, cells)
 
     def gaps(pairs: Sequence[tuple[Cell, Cell]]) -> Iterator[tuple[Cell, Cell, Gap, Any]]:
@@ -64,7 +64,7 @@ def findings(protocol: Protocol, cells: Mapping[Cell, Measured]) -> dict[str, li
     of_an_arm = _groups(cells, lambda cell: (cell.arm, cell.lineup))
     of_a_table = _groups(cells, lambda cell: (cell.leaf, cell.lineup, cells[cell].control))
     leaves = len({cell.leaf for cell in cells})
-    return {
+    tables: dict[str, list[Any]] = {
         "rows": list(rows.values()),
         "agreement": [
             _agreement([rows[cell] for cell in own], leaves) for own in of_an_arm if leaves > 1
@@ -82,6 +82,8 @@ def findings(protocol: Protocol, cells: Mapping[Cell, Measured]) -> dict[str, li
             for one, other, gap, p_holm in gaps(_pairs(of_a_table))
         ],
     }
+    found = {key: [asdict(row) for row in table] for key, table in tables.items()}
+    return {"corrected": protocol.adoption.corrected, **found}
 
 
 def _rows(protocol: Protocol, cells: Mapping[Cell, Measured]) -> dict[Cell, StudyRow]:

@@ -93,8 +93,7 @@ def study(config: StudyConfig, session: Session) -> StudyResult:
         return {
             "protocol": protocol.name,
             "protocol_sha256": protocol.sha256(),
-            "corrected": protocol.adoption.corrected,
-            **{key: [asdict(row) for row in rows] for key, rows in found.items()},
+            **found,
             "warnings": [warning for trial in trials for warning in trial.warnings],
         }
 
