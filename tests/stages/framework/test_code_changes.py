@@ -46,6 +46,7 @@ COMMANDS = {
     "match": "player=fast seeds=0",
 }
 EVERY = set(COMMANDS)
+PLAYING = {"selfplay", "evaluate"}
 MEASURING = {"evaluate", "explain", "tune", "study", "run", "improve"}
 # For each layer: a file, a change to what it does, and the stages that must not be reused then.
 CHANGES = [
@@ -94,12 +95,13 @@ def reused(commands):
     return found
 
 package, commands, changes = json.loads(sys.argv[1])
-for edits in changes:
+for edits, stages in changes:
     texts = {Path(package, name): Path(package, name).read_text() for name in edits}
     for (file, text), line in zip(texts.items(), edits.values()):
         file.write_text(f"{text}\\n{line}\\n")
+    tried = {name: commands[name] for name in stages}
     with multiprocessing.get_context("fork").Pool(1) as pool:
-        print(json.dumps(pool.apply(reused, [commands])), flush=True)
+        print(json.dumps(pool.apply(reused, [tried])), flush=True)
     for file, text in texts.items():
         file.write_text(text)
 """
@@ -163,7 +165,8 @@ def test_a_change_in_any_layer_stops_reuse_and_a_comment_does_not(made, package)
         for name, _, _ in CHANGES
         if name.endswith((".py", ".yaml"))
     }
-    edits = [comments, *({name: line} for name, line, _ in CHANGES)]
+    edits = [(comments, [*EVERY])]
+    edits += [({name: line}, [*stale | PLAYING]) for name, line, stale in CHANGES]
     done = python(package, "-c", PROBE, json.dumps([str(package), made[0], edits]))
     assert done.returncode == 0, done.stderr
     after_comments, *after_changes = map(json.loads, done.stdout.splitlines())
@@ -171,7 +174,7 @@ def test_a_change_in_any_layer_stops_reuse_and_a_comment_does_not(made, package)
     for (name, _, stale), reused in zip(CHANGES, after_changes, strict=True):
         assert stale.isdisjoint(reused), name
         if name.startswith(("training", "engines", "analysis", "stages", "report")):
-            assert {"selfplay", "evaluate"} <= set(reused), name
+            assert PLAYING.issubset(reused), name
 
 
 def test_a_broken_feature_is_measured_afresh_and_neither_pooled_nor_resumed(

@@ -222,20 +222,9 @@ def test_a_budget_holds_across_a_stop_and_its_leaf_is_made_again_without_a_clock
     assert 10 < clock.now <= 20
     assert result.against_init.games > 4 * 16
 
-    elsewhere, made = new_store(), {str(weak_file): str(weak_file)}
-    ancestry = {row.run: row for row in ntuple.lineage(result.leaf, store=store).runs}
-    for row in (ancestry[run.id] for run in Store(str(store)).runs() if run.id in ancestry):
-        config = config_of(store, row.run)
-        if row.stage == "selfplay":
-            own = {key: config[key] for key in ("games", "seed", "depth", "search", "rules")}
-            made[row.run] = ntuple.selfplay(leaf=made[config["leaf"]], store=elsewhere, **own).run
-        else:
-            own = {key: config[key] for key in ("seed", "steps", "td", "average", "curve")}
-            data = [made[run] for run in config["data"]]
-            made[row.run] = ntuple.train(
-                data, init=made[config["init"]], store=elsewhere, **own
-            ).run
-    assert ntuple.load_leaf(made[result.leaf], elsewhere).sha256 == result.sha256
+    path = ntuple.export(run, store / "better.safetensors", store=store).path
+    again = ntuple.reproduce(leaf=path, into=new_store())
+    assert (again.identical, again.stages[-1].found) == (True, result.sha256)
 
 
 def test_a_round_is_cut_short_when_the_machine_slows_down(weak_file, store, clock, monkeypatch):

@@ -10,8 +10,6 @@ from safetensors.numpy import save_file
 import ntuple
 from ntuple.store.store import Store
 
-SHORT = {"players": 2, "points_to_win": 8, "turn_cap": 120}
-
 
 @pytest.fixture
 def into(new_store):
@@ -52,18 +50,6 @@ def test_an_evaluation_is_made_again_with_its_whole_ancestry(cli, smoke, into):
     assert {*smoke.data, smoke.leaf} < set(recorded)
     assert recorded[-1] == smoke.comparisons[0]
     assert Store(str(smoke.store)).runs() == before
-
-
-def test_an_improvement_by_the_clock_is_made_again_at_its_recorded_sizes(cli, store, into):
-    data = ntuple.selfplay(games=10, rules=SHORT, store=store).run
-    weak = ntuple.train(data, layout="small", steps=[0.0002], curve={"games": 0}, store=store)
-    keys = {"games": 300, "steps": [0.002], "td": {"coherence": False}, "final_seeds": 32}
-    gate = {"gain": 0.15, "seeds": 256, "trading": False}
-    better = ntuple.improve(weak.run, budget="10m", rounds=1, gate=gate, store=store, **keys)
-    assert better.improved
-    path = ntuple.export(better.run, "better.safetensors", store=store).path
-    result = cli.json("reproduce", f"leaf={path}", into)
-    assert (result["identical"], result["stages"][-1]["found"]) == (True, better.sha256)
 
 
 def test_an_altered_input_is_named_with_its_stage(cli, smoke, into):

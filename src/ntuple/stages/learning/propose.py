@@ -61,10 +61,8 @@ def propose(config: ProposeConfig, session: Session) -> ProposeResult:
         job.artifacts.write_text(LAYOUT_FILE, f"# Proposed by run {job.run.id}.\n{text}")
         return asdict(found)
 
-    pinned, copies = (
-        config.model_copy(update={"data": data.ids}),
-        {out.resolve(): LAYOUT_FILE} if out else {},
-    )
+    pinned = config.model_copy(update={"data": data.ids})
+    copies = {out.resolve(): LAYOUT_FILE} if out else {}
     plan = Plan("propose", f"tuples for {config.extends}", pinned, copies=copies)
     done = run_stage(session, plan, work)
     return done.result(ProposeResult, path=done.path(LAYOUT_FILE))
