@@ -8,9 +8,10 @@ from loopback import free_port
 from tables import Client, plain_choice, position, table_of
 
 import ntuple
+from ntuple.leaves.file import SHIPPED
 from ntuple.store.store import Store
 from ntuple.table.course import course_of
-from ntuple.table.saved import Shelf
+from ntuple.table.saved import Shelf, open_shelf
 
 
 def click_a_move(red):
@@ -142,6 +143,36 @@ def test_a_saved_game_that_is_damaged_or_newer_is_named_and_left_alone(store):
         with pytest.raises(ntuple.UserError, match=complaint), table_of(store, "player=eta"):
             pass
         assert file.read_text() == text
+
+
+def test_a_game_is_found_and_finished_after_its_leaf_has_lost_the_name_default(
+    store, sit, monkeypatch
+):
+    keys = ("depth=1", "seed=2", "trading=false", "rules.turn_cap=10", "rollouts=2")
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setitem(SHIPPED, "default", SHIPPED["v2"])
+        with table_of(store, *keys) as table:
+            table.move(plain_choice(table.turn()))
+            left = table.move(plain_choice(table.turn()))
+    (file,) = store.glob("tables/*/0.json")
+    moves = Shelf(file.parent).latest.record.moves
+
+    with table_of(store, *keys) as table:
+        assert table.turn()["position"] != left["position"]
+        with open_shelf(file.parent):
+            assert "serves this game" in table.post("/take-over", 400, number=0)["error"]
+        red = sit(table.url, width=360)
+        red.fits()
+        red.moves(red.page.select_option, "[data-key=go-back]", "-1")
+        view = table.turn()
+        assert (view["position"], view["elsewhere"]) == (left["position"], [])
+        assert not file.exists()
+        table.post("/take-over", 400, number=0)
+        while view["legal"]:
+            view = table.move(plain_choice(view))
+        run = table.until(lambda view: view["lessons"])["run"]
+    record = (kept := Store(str(store))).config(kept.find(run))["record"]
+    assert record["taken_over"] == [len(moves)] and tuple(record["moves"][: len(moves)]) == moves
 
 
 def test_a_saved_game_of_the_first_format_opens():

@@ -15,7 +15,7 @@ from ntuple.game.named_actions import Action
 from ntuple.game.rules import Rules
 from ntuple.players.interface import Player
 from ntuple.table.advice import Adviser
-from ntuple.table.saved import Record, Saved, Shelf
+from ntuple.table.saved import Record, Saved, Shelf, taking
 from ntuple.table.seen import Json, seen_game
 from ntuple.table.sitting import Sitting
 
@@ -64,6 +64,12 @@ class Room:
         self._closing: set[int] = set()  # the games that have gone to the store, or are on the way
         self._revision, self._view, self._shown_at = "", b"", 0.0
         self._store_lock = threading.Lock()
+        self._elsewhere = dict(enumerate(shelf.unfinished_elsewhere().items()))
+        if self._elsewhere:
+            house.say(
+                f"Unfinished games of other commands or earlier bots: {len(self._elsewhere)}."
+                " To go on with one, choose it under Resume on the page."
+            )
         with self._changed:
             for saved in shelf.games.values():
                 if saved.over:
@@ -110,6 +116,16 @@ class Room:
             if number not in self._shelf.games:
                 raise UserError(f"There is no game {number}.")
             self._seat(self._shelf.games[number])
+
+    def take_over(self, number: int) -> None:
+        """Another command's game goes on here, against this one's bots."""
+        with self._changed:
+            if number not in self._elsewhere:
+                raise UserError(f"There is no game {number}.")
+            with taking(self._elsewhere[number][0]) as record:
+                self._seat(Saved(number=max(self._shelf.games) + 1, record=record))
+            del self._elsewhere[number]
+            self._publish()
 
     def hint(self, stamp: str, rolled: bool) -> Json:
         with self._at(stamp) as sitting:
@@ -206,6 +222,10 @@ class Room:
                 {"number": each.number, "turn": each.turn}
                 for each in games.values()
                 if each is not saved and each.record.decisions and not each.over
+            ],
+            "elsewhere": [
+                {"number": number, "turn": each.turn, "players": each.record.rules.players}
+                for number, (_, each) in self._elsewhere.items()
             ],
             "run": saved.run,
             "lessons": saved.lessons,

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,6 +15,7 @@ from ntuple.game.rules import MAX_SEATS, Rules
 from ntuple.store.atomic import remove_drafts, replacing
 
 TABLE_FORMAT = 1
+_GAME_FILES = "[0-9]*.json"
 Whole = Annotated[int, Field(ge=0, lt=2**63)]
 Seat = Annotated[int, Field(ge=0, lt=MAX_SEATS)]
 
@@ -37,6 +38,7 @@ class Record(Config):
     decisions: tuple[Whole, ...] = ()  # the moves with which the person's own choices begin
     taken_back: tuple[TakenBack, ...] = ()
     hints: Whole = 0
+    taken_over: tuple[Whole, ...] = ()  # after so many moves, another command's bots went on
 
 
 class Saved(Config):
@@ -55,7 +57,7 @@ class Shelf:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        found = sorted(map(_read, folder.glob("[0-9]*.json")), key=lambda saved: saved.written)
+        found = sorted(map(_read, folder.glob(_GAME_FILES)), key=lambda saved: saved.written)
         self.games = {saved.number: saved for saved in found}
 
     @property
@@ -68,6 +70,28 @@ class Shelf:
             draft.write_text(saved.model_dump_json(), encoding="utf-8")
         self.games.pop(saved.number, None)
         self.games[saved.number] = saved
+
+    def unfinished_elsewhere(self) -> dict[Path, Saved]:
+        """On the store's other shelves. An upgrade that changes the bots leaves its games there."""
+        found = {}
+        for file in sorted(self._folder.parent.glob(f"*/{_GAME_FILES}")):
+            if file.parent != self._folder:
+                with suppress(UserError, OSError):  # its own command says what is wrong with it
+                    found[file] = _read(file)
+        return {
+            file: each for file, each in found.items() if each.record.decisions and not each.run
+        }
+
+
+@contextmanager
+def taking(file: Path) -> Iterator[Record]:
+    """A game of another shelf, which lets go of it only once the block has kept it."""
+    with open_shelf(file.parent):
+        if not file.exists() or (saved := _read(file)).run:
+            raise UserError("Another `ntuple play` has gone on with this game.")
+        changes = (*saved.record.taken_over, len(saved.record.moves))
+        yield saved.record.model_copy(update={"taken_over": changes})
+        file.unlink()
 
 
 @contextmanager

@@ -139,6 +139,11 @@ def application(room: Room) -> Flask:
         room.go_back_to(_asked(_GoBack).number)
         return view()
 
+    @app.post("/take-over")
+    def take_over() -> Response:
+        room.take_over(_asked(_GoBack).number)
+        return view()
+
     @app.post("/hint")
     def hint() -> Json:
         asked = _asked(_Hint)

@@ -42,13 +42,15 @@ function move(actions, more = {}) {
 }
 
 function drawMenu() {
-  const goBack = ({ number, turn }) => [number, `game ${number + 1}, turn ${turn}`], aside = game.setAside.map(goBack);
+  const own = game.setAside.map(({ number, turn }) => [number, `game ${number + 1}, turn ${turn}`]);
+  const others = game.elsewhere.map(({ number, turn, players }) => [~number, `another table of ${players}, turn ${turn}`]);
+  const aside = [...own, ...others], resume = (key) => (key < 0 ? begin("/take-over", { number: ~key }) : begin("/go-back", { number: key }));
   const begin = async (path, question) => (await send(path, question)) && stopEditing();
   show("menu",
     button("table", "Table", stopEditing, { "aria-pressed": !editing }),
     button("editor", "Set up", () => editing || startEditing(), { "aria-pressed": editing }),
     button("new-game", "New game", () => begin("/new-game", {}), { title: "An unfinished game is kept" }),
-    aside.length > 0 && choiceField("go-back", html("span", { class: "unseen" }, "Unfinished games"), [[null, "Resume"], ...aside], null, (number) => begin("/go-back", { number })));
+    aside.length > 0 && choiceField("go-back", html("span", { class: "unseen" }, "Unfinished games"), [[null, "Resume"], ...aside], null, resume));
 }
 
 function drawTableMarks() {
