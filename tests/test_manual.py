@@ -83,6 +83,19 @@ def test_the_guide_to_tracing(cli):
     assert [result["identical"] for result in results["reproduce"]] == [True] * 3
 
 
+def test_the_examples_can_be_followed_in_one_folder():
+    """No page saves another's file, or takes its alias."""
+    saved = r"```\w+\n(?:#|//) (\S+)\n"
+    written = r"^ntuple .* (?:out|into|alias)=(\S+)"
+    names = [
+        "".join(name)
+        for page in PAGES
+        for name in set(re.findall(f"{saved}|{written}", page.read_text("utf-8"), re.MULTILINE))
+    ]
+    assert {"room.py", "best", "best.safetensors"} <= set(names)
+    assert [name for name in names if names.count(name) > 1] == []
+
+
 def test_the_reference_is_current():
     pages = runpy.run_path(ROOT / "scripts" / "make_reference.py")["pages"]()
     assert sorted(pages) == GENERATED
