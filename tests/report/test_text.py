@@ -3,7 +3,7 @@ from markdown_it import MarkdownIt
 from ntuple.report.leaf_card import leaf_card
 from ntuple.report.lineage_tree import tree_lines
 from ntuple.report.progress import Progress
-from ntuple.report.terminal import plain_console, table
+from ntuple.report.terminal import plain_console, show_long_table, table
 
 MARKUP = "[/bold] :smile: <b>|*x*"
 
@@ -31,6 +31,22 @@ def test_escape_codes_are_spelt_out(capsys, monkeypatch):
     assert (out.count(spelt), out.endswith("\nnext\n")) == (3, True)
     assert err.count(spelt) >= 2
     assert "\x1b]" not in out + err and "\x9b" not in out + err
+
+
+def test_a_long_table_fits_a_terminal_and_keeps_one_line_a_row_in_a_pipe(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "20")
+    headings, rows = ("run", "cpu", "name"), [("a" * 12, "1 s", "{first}"), ("b" * 12, "2 s", "")]
+    show_long_table(headings, rows, plain_console(force_terminal=True))
+    assert capsys.readouterr().out.splitlines() == [
+        "run           cpu",
+        "    name",
+        "─" * 17,
+        "aaaaaaaaaaaa  1 s",
+        "    {first}",
+        "bbbbbbbbbbbb  2 s",
+    ]
+    show_long_table(headings, rows, plain_console(force_terminal=False))
+    assert capsys.readouterr().out.splitlines()[2] == "aaaaaaaaaaaa  1 s  {first}"
 
 
 def test_a_tree_draws_a_shared_ancestor_once_and_marks_its_other_place():

@@ -49,7 +49,7 @@ def show_study(result: Row, console: Console) -> None:
 def show_table(shown: Table, console: Console) -> None:
     """One whose first two columns name its rows."""
     show_columns(shown.columns[:2], shown.columns[2:], shown.rows, console)
-    show_notes([shown.note], console)
+    show_notes(filter(None, [shown.note]), console)
 
 
 def show_diagnostics(row: Row, console: Console) -> None:

@@ -79,10 +79,11 @@ def _improvement(result: Row, against_init: Row) -> Outcome:
         Column("gate_verdict", "Gate"),
         Column("accepted", "Accepted"),
     ]
-    note = "A gate's figure decided its verdict, so it leans that way. Quote the last test instead."
+    note = "A gate's figure decided its verdict, so it leans that way."
     rows = [{**each, "gate_verdict": each["verdict"]} for each in rounds]
     sentences = [f"Candidates accepted: {sum(e['accepted'] for e in rounds)} of {len(rounds)}."]
     if any(each["accepted"] for each in rounds):
+        note += " Quote the last test instead."
         sentences.append(_confirmed("the last one accepted", against_init))
     if not result["improved"]:
         advice = "Try more games or time, a smaller gate.gain, other teaching or another seed."

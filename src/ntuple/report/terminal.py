@@ -1,6 +1,7 @@
 """Tables and text for a terminal. Text is never obeyed as markup or escape codes, nor cut short."""
 
 import re
+import shutil
 import textwrap
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
@@ -14,6 +15,7 @@ from ntuple.report.table import Column, Row
 
 WIDTH = 100
 _WIDE = 10_000  # the terminal wraps a long line; rich would break a UUID or path inside its cell
+_GAP = "  "
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # all but the tab and the newline
 
 
@@ -52,9 +54,22 @@ def show_lines(lines: Iterable[str], console: Console) -> None:
 def show_long_table(
     headings: Sequence[str], rows: Sequence[Sequence[str]], console: Console
 ) -> None:
+    """In a terminal, the columns that do not fit go on in an indented line."""
     widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
-    head, *body = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in (headings, *rows))
-    show_lines([head, "─" * (sum(widths) + 2 * len(widths) - 2), *body], console)
+    room = shutil.get_terminal_size().columns if console.is_terminal else _WIDE
+    shapes = [f"{{0:{widths[0]}}}"]  # of a row's lines
+    lengths = [widths[0]]
+    for column, width in enumerate(widths[1:], 1):
+        if lengths[-1] + len(_GAP) + width > room:
+            shapes.append(_GAP)
+            lengths.append(len(_GAP))
+        shapes[-1] += f"{_GAP}{{{column}:{width or ''}}}"
+        lengths[-1] += len(_GAP) + width
+
+    def lines(*rows: Sequence[str]) -> list[str]:
+        return [line for row in rows for shape in shapes if (line := shape.format(*row).rstrip())]
+
+    show_lines([*lines(headings), "─" * min(max(lengths), room), *lines(*rows)], console)
 
 
 def show_columns(

@@ -51,7 +51,9 @@ def unpinned(reference: str) -> str:
 
 def leaf_label(reference: str) -> str:
     """For a page that is sent to others, so it names no folder."""
-    return reference[:8] if UUID.fullmatch(reference) else Path(unpinned(reference)).name
+    path = Path(unpinned(reference))
+    name = path.parent.name if path.name == LEAF_FILE else reference  # in a bundle, its run
+    return name[:8] if UUID.fullmatch(name) else path.name
 
 
 def find_leaf(store: Store, reference: str, rules: Rules | None = None) -> LeafSource:

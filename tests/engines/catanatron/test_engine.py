@@ -56,5 +56,5 @@ def test_a_bot_that_is_unknown_or_not_installed_is_named(monkeypatch):
     with pytest.raises(UserError, match="Unknown Catanatron bot 'mcts'"):
         engine.bot_class("mcts")
     monkeypatch.setitem(sys.modules, "catanatron.players.minimax", None)
-    with pytest.raises(UserError, match=r"alphabeta.*current source"):
+    with pytest.raises(UserError, match=r"alphabeta.*catanatron@41ba0db"):
         engine.bot_class("alphabeta")

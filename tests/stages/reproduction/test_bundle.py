@@ -63,6 +63,9 @@ def test_the_stored_bundle_plays_from_its_weights_and_makes_them_again(cli):
     played = cli.json("reproduce", f"bundle={FIXTURE}", TRUST)
     assert (played["identical"], [row["stage"] for row in played["stages"]]) == (True, ["evaluate"])
     assert "def roads" in next(Path(played["unpacked"]).glob("code/*/my_features.py")).read_text()
+    (again,) = ntuple.runs(stage="evaluate", store="reproduced").runs
+    (weights,) = Path(played["unpacked"]).glob("runs/*/leaf.safetensors")
+    assert weights.parent.name[:8] in again.name
     trained = ntuple.reproduce(bundle=FIXTURE, retrain=True, trust_code=True)
     assert trained.identical
     assert [row.stage for row in trained.stages] == ["selfplay", "train", "evaluate"]

@@ -32,7 +32,8 @@ LEGACY = not hasattr(catanatron.ActionType, "DISCARD_RESOURCE")
 """Whether this is the interface, and so the rules, of release 3.2.1."""
 
 _GET_SOURCE = (
-    "lacks it; install the current source: pip install git+https://github.com/bcollazo/catanatron"
+    "lacks it; install the source that we tested: "
+    "pip install git+https://github.com/bcollazo/catanatron@41ba0db"
 )
 _LISTED_FROM_SETS = ("MARITIME_TRADE", "PLAY_YEAR_OF_PLENTY", "MOVE_ROBBER")
 

@@ -76,7 +76,8 @@ def _show(result: ProposeResult, console: Console) -> None:
         note = (
             f"On held-out games these tuples lower the loss by {saved.mean:+z.4f} "
             f"({saved.low:+z.4f}, {saved.high:+z.4f}). Only games show whether they play better: "
-            "train both layouts, and evaluate one against the other."
+            "train both layouts, and evaluate one against the other. A tuple's gain is against "
+            "the TD targets, so the gains do not add up to that figure."
         )
     else:
         note = f"No tuple that was tried fits these {result.games:,} games better than chance."

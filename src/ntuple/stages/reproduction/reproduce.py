@@ -112,11 +112,12 @@ def _cost(steps: Sequence[Step]) -> str:
     made = [step for step in steps if step.stage not in ORGANISERS]
     if not made:
         return "There is nothing to play."
-    games = sum(step.games for step in made)
-    size = f"This works {counted(len(made), 'stage')} afresh, with {counted(games, 'game')}."
+    size = f"This works {counted(len(made), 'stage')} afresh."
     times = [step.seconds for step in made if step.seconds is not None]
     if len(times) < len(made):
-        return f"{size} The record does not say how long they took."
+        # In other stages, `games` is missing or counts those that were read.
+        games = counted(sum(step.games for step in made if step.stage == "selfplay"), "game")
+        return f"{size} The record does not say how long they took, but has {games} of self-play."
     return f"{size} They took {duration(sum(times))} when they were first made."
 
 
