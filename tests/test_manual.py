@@ -86,7 +86,7 @@ def test_the_guide_to_tracing(cli):
 def test_the_examples_can_be_followed_in_one_folder():
     """No page saves another's file, or takes its alias."""
     saved = r"```\w+\n(?:#|//) (\S+)\n"
-    written = r"^ntuple .* (?:out|into|alias)=(\S+)"
+    written = r"^ *ntuple .* (?:out|into|alias)=(\S+)"
     names = [
         "".join(name)
         for page in PAGES
