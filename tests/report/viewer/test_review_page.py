@@ -15,6 +15,12 @@ def test_the_page_opens_each_costly_decision_as_its_seat_saw_it(visit, store, tm
     assert page.inner_text("h1") == f"Review of {name}"
     assert page.locator("#v-entries li").count() == 12
     assert page.evaluate("document.documentElement.scrollWidth") <= 320
+    gap = """head => {
+        const loss = new Range();
+        loss.selectNode(head.lastChild);
+        return loss.getBoundingClientRect().left - head.firstChild.getBoundingClientRect().right;
+    }"""
+    assert page.eval_on_selector("#v-entries .head", gap) > 4
 
     for row in costly[1:4].itertuples():
         page.wait_for_selector(f"#v-stage[data-entry='{row.decision}']")

@@ -36,7 +36,7 @@ def test_a_leaf_is_made_again_from_its_file_alone(cli, smoke, exported):
     done = cli("reproduce", f"leaf={exported.name}", "format=json")
     result = json.loads(done.out)
     assert (result["identical"], result["difference"]) == (True, None)
-    assert "stages afresh. They took" in done.err
+    assert "stages afresh. That took" in done.err
     assert result["stages"][-1]["found"] == smoke.sha256
     assert ntuple.load_leaf(result["stages"][-1]["run"], "reproduced").sha256 == smoke.sha256
     assert not Path("mlruns").exists()

@@ -117,8 +117,8 @@ def _cost(steps: Sequence[Step]) -> str:
     if len(times) < len(made):
         # In other stages, `games` is missing or counts those that were read.
         games = counted(sum(step.games for step in made if step.stage == "selfplay"), "game")
-        return f"{size} The record does not say how long they took, but has {games} of self-play."
-    return f"{size} They took {duration(sum(times))} when they were first made."
+        return f"{size} The record does not say how long that took, but has {games} of self-play."
+    return f"{size} That took {duration(sum(times))} the first time."
 
 
 COMMAND = Command(ReproduceConfig, reproduce, from_json(show_reproduction))
