@@ -1,4 +1,4 @@
-# The strongest player that we have: the shipped net, longer lists, rollouts and more offers.
+# The strongest player that we have: the shipped net, longer lists, rollouts and harder bargaining.
 kind: search
 leaf: neural
 depth: 2
@@ -18,4 +18,6 @@ search:
   prunes_trades: false
   roads: 8
   offers: 16
+  holds_out: true
+  last_margin: 0.4
   collectors: 0.25

@@ -33,11 +33,13 @@ offers: 8           # in one turn at most
 haggles: true       # ask for the best terms first, and give way; false: the two best small offers
 trade_cards: 3      # the most cards on each side of a haggled offer or a counter-offer
 guards: true        # charge dearly for cards with which a rival can build its last point
+holds_out: false    # keep a counter-offer for the last offer, and try for better terms first
 
 # Answers
 accepts: true
 counters: true
 trade_margin: 0.03  # the share by which a rival's terms must raise one's own odds
+last_margin: 0.0    # and so much more if the mover may be within two points of winning
 outbids: true       # count on the trade that an earlier rival has agreed to
 
 # Both

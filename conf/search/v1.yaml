@@ -20,9 +20,11 @@ offers: 2
 haggles: false
 trade_cards: 2
 trade_margin: 0.0
+last_margin: 0.0
 card_worth: 0.0
 guards: false
 outbids: false
+holds_out: false
 accepts: true
 counters: false
 partner_model: false

@@ -20,10 +20,12 @@ offers: 8
 haggles: true
 trade_cards: 3
 guards: true
+holds_out: false
 accepts: true
 counters: true
 trade_margin: 0.03
 outbids: true
+last_margin: 0.0
 card_worth: 0.04
 partner_model: true
 collectors: 0.0

@@ -30,11 +30,12 @@ OTHER = {
     **{"card_worth": 0.5, "guards": False, "outbids": False, "accepts": False, "counters": False},
     **{"partner_model": False, "collectors": 0.9, "usual_turns": 0, "explore": 0.6},
     **{"explore_noise": 3.0, "rollout_turns": 100, "horizon": 1},
+    **{"holds_out": True, "last_margin": 1.0},
 }
 SAMPLES = {"scenarios", "blend", "sureness"}
 DEPTH_2 = SAMPLES | {"choices", "margin", "opening_choices", "rollout_turns"}
 TRADES = {"offers", "haggles", "trade_cards", "guards", "accepts", "counters", "trade_margin"}
-TRADES |= {"outbids", "card_worth", "partner_model", "collectors", "prunes_trades"}
+TRADES |= {"outbids", "card_worth", "partner_model", "collectors", "prunes_trades", "last_margin"}
 QUICK = {"depth": 1, "haggles": False}
 SILENT = {"accepts": False, "counters": False}
 
@@ -76,7 +77,7 @@ def matters(name, player, rules, games):
         ({"depth": 1}, {"trading": False}, DEPTH_2 | TRADES | {"finishes_setup"}),
         ({}, {"players": 2}, {"outbids"}),
         ({"depth": 1, "offers": 0}, {}, DEPTH_2 | {"haggles", "guards"}),
-        ({"depth": 1, **SILENT}, {}, DEPTH_2 | {"outbids"}),
+        ({"depth": 1, **SILENT}, {}, DEPTH_2 | {"outbids", "last_margin"}),
         (
             {"depth": 1, "offers": 0, **SILENT},
             {},
@@ -87,13 +88,14 @@ def matters(name, player, rules, games):
         (
             {**QUICK, **SILENT},
             {},
-            DEPTH_2 | {"trade_cards", "collectors", "outbids", "partner_model"},
+            DEPTH_2 | {"trade_cards", "collectors", "outbids", "partner_model", "last_margin"},
         ),
     ],
 )
 def test_an_idle_setting_changes_no_move(changes, rules, idle):
     rules = Rules(**rules)
     player = search(replace(BUSY, **changes), rules)
+    idle = idle | {"holds_out"}  # with two offers
     idle = idle | ({"horizon", "finishes_setup"} if player.depth == 2 else {"horizon"})
     assert {name for name in NAMES if player.settings.idle(name, rules)} == idle
     assert [name for name in idle if matters(name, player, rules, games=3)] == []
@@ -103,6 +105,7 @@ def test_an_idle_setting_changes_no_move(changes, rules, idle):
 def test_a_setting_that_is_not_idle_changes_moves(name):
     depth = 1 if name == "finishes_setup" else 2
     settings = replace(BUSY, depth=depth, rollout_turns=50 * (name == "horizon"))
+    settings = replace(settings, offers=3) if name == "holds_out" else settings
     player = search(settings, Rules(), "block_leader")
     assert player.idle(name, Rules()) is None
     assert any(matters(name, player, Rules(), games) for games in (3, 40))

@@ -28,7 +28,7 @@ SECOND_RELEASE = {
     (2, 15, 2, 2): "79697f455762038cad8f4e66f4b9176630f75913166b0d4b31100364853c7481",
 }
 GAMES_OF_PLAYERS = {
-    "champion": "88c51648b3b8a4ed",
+    "champion": "94acf6c086fa1025",
     "eta": "abc1aa24b37b78f8",
     "fast": "b709575bfd8f7e4a",
     "random": "3fbd95ddc879102c",

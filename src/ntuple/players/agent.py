@@ -44,6 +44,8 @@ SETTINGS = record_type(
     trade_margin=np.float64,
     card_worth=np.float64,
     guards=np.bool_,
+    holds_out=np.bool_,
+    last_margin=np.float64,
     outbids=np.bool_,
     accepts=np.bool_,
     counters=np.bool_,
@@ -71,6 +73,9 @@ DEAL = record_type(
 HAGGLE = record_type(
     deal_count=np.int64,
     room=np.int64,  # for so many
+    # The best counter-offer that was turned down, as the offer to make last, and its worth; or 0
+    standby=np.int64,
+    standby_gain=np.float64,
     # By partner: how many of the guesses are judges, and a mask of those that refusals ruled out
     judges=(np.int64, MAX_SEATS),
     struck=(np.int64, MAX_SEATS),

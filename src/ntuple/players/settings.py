@@ -24,6 +24,7 @@ _OF_DEPTH_2 = (*_OF_SAMPLES, "choices", "margin", "opening_choices", "rollout_tu
 _OF_TRADES = (
     *("offers", "haggles", "trade_cards", "guards", "accepts", "counters", "trade_margin"),
     *("outbids", "card_worth", "partner_model", "collectors", "prunes_trades"),
+    *("holds_out", "last_margin"),
 )
 
 
@@ -53,8 +54,10 @@ class SearchSettings:
     haggles: bool = _DEFAULTS["haggles"]
     trade_cards: int = _DEFAULTS["trade_cards"]
     trade_margin: float = _DEFAULTS["trade_margin"]
+    last_margin: float = _DEFAULTS["last_margin"]
     card_worth: float = _DEFAULTS["card_worth"]
     guards: bool = _DEFAULTS["guards"]
+    holds_out: bool = _DEFAULTS["holds_out"]
     outbids: bool = _DEFAULTS["outbids"]
     accepts: bool = _DEFAULTS["accepts"]
     counters: bool = _DEFAULTS["counters"]
@@ -83,6 +86,7 @@ class SearchSettings:
             "offers": (0, MAX_TURN_OFFERS),
             "trade_cards": (1, MAX_TRADE_CARDS),
             "trade_margin": (0, 1),
+            "last_margin": (0, 1),
             "card_worth": (0, 1),
             "usual_turns": (0, 5000),
             "explore": (0, 1),
@@ -155,7 +159,12 @@ class SearchSettings:
                 self.offers == 0 and not answers,
                 "the player neither offers, accepts nor counters",
             ),
-            (("outbids",), not answers, "the player neither accepts nor counters"),
+            (
+                ("holds_out",),
+                self.offers < 3,
+                "it needs three offers a turn: the countered one, a better one and the last",
+            ),
+            (("outbids", "last_margin"), not answers, "the player neither accepts nor counters"),
             (("outbids",), rules.players == 2, "of two players, neither has anybody to outbid"),
             (
                 ("partner_model",),

@@ -9,7 +9,7 @@ from ntuple.arena.play import play_games
 from ntuple.arena.signature import v1_settings
 from ntuple.errors import UserError
 from ntuple.game.actions import Kind, cards_in, first_of, kind_of, offer, second_of
-from ntuple.game.cards import CITY_COST, covers, total
+from ntuple.game.cards import CITY_COST, Dev, covers, one, total
 from ntuple.game.replay import replay
 from ntuple.game.rules import Rules
 from ntuple.game.trades import counter
@@ -120,6 +120,18 @@ def test_it_counters_an_offer_that_it_would_decline():
 )
 def test_the_mover_takes_a_counter_offer_that_beats_withdrawing(asked, closing, settings):
     assert decide(countered(asked), **settings) == closing
+
+
+@pytest.mark.parametrize(
+    ("points", "held", "wary"), [(7, 0, False), (8, 0, True), (6, 2, True), (5, 4, False)]
+)
+def test_the_last_margin_holds_where_the_movers_cards_may_bring_it_near_the_end(points, held, wary):
+    position = table(points, 5).give(0, wheat=4).give(1, ore=4)
+    position.state.dev[0] = held * one(Dev.KNIGHT)
+    position.state.deck -= position.state.dev[0]
+    position.play(offer(cards(wheat=2), cards(ore=1)))
+    assert decide(position, counters=False) == Kind.ACCEPT
+    assert (decide(position, counters=False, last_margin=1.0) == Kind.DECLINE) == wary
 
 
 @pytest.mark.parametrize("name", ["fast", "eta"])

@@ -10,6 +10,7 @@ from ntuple.players.agent import Agent
 from ntuple.players.search.decision import NONE, Decision, plan_briefly
 from ntuple.players.search.planner import plan_from
 from ntuple.players.search.rivals import exchange_factor, note_exchange, reset_scale
+from ntuple.players.search.trading.danger import may_be_winning
 from ntuple.players.search.trading.guesses import (
     LEAST_APPEAL,
     chance_of,
@@ -65,6 +66,8 @@ def answer_offer(agent: Agent, decision: Decision, board: Board) -> Action:
                 otherwise, to_beat = gain, appeal
 
     least = otherwise + settings.trade_margin
+    if may_be_winning(board, state):
+        least += settings.last_margin
     chosen, highest = action(Kind.DECLINE, 0, 0), 0.0
     _note(decision, chosen, highest)
     if settings.accepts and covers(state.hand[agent.seat], state.wanted):

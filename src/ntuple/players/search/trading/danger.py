@@ -6,6 +6,7 @@ from ntuple.game.cards import CITY_COST, SETTLEMENT_COST, Cards, covers, excess,
 from ntuple.game.legal import city_places, settlement_places
 from ntuple.game.state import State, all_points
 from ntuple.players.agent import Agent
+from ntuple.players.policies import DANGER
 from ntuple.players.search.decision import Decision
 
 _LAST_POINT = 5.0
@@ -28,6 +29,13 @@ def danger_factor(
             if all_points(world, rival) + 1 >= board.points_to_win:
                 fatal += _scores(world, rival, hand - lost + gained) > _scores(world, rival, hand)
     return 1 + (_LAST_POINT - 1) * fatal / max(worlds, 1)
+
+
+@jit
+def may_be_winning(board: Board, state: State) -> bool:
+    """Whether the mover is near the end, if two of its development cards may be points."""
+    hidden = min(total(state.dev[state.mover]), 2)
+    return state.points[state.mover] + hidden + DANGER >= board.points_to_win
 
 
 @jit

@@ -13,6 +13,8 @@ from ntuple.players.search.trading.guesses import chance_of, takers
 
 _ASKING_COST = 0.001
 """The share by which an offer must be expected to raise the odds of winning."""
+_STANDS = 0.9
+"""The chance that a rival still takes the terms of its own counter-offer."""
 
 
 @jit
@@ -45,12 +47,44 @@ def keep_deal(haggle: Record, board: Board, deal: Record) -> None:
 
 @jit
 def next_deal(haggle: Record, board: Board, offers: int) -> Action:
-    """The first of the best series of so many offers, or NONE.
+    """The first of the best series of so many offers, or NONE. A standby is the last of them.
 
     It is taken to be refused, since the list is made anew if a trade comes of it.
     """
+    standby = haggle.standby
+    if standby:
+        chosen = _best_series(haggle, board, offers - 1, _STANDS * haggle.standby_gain)
+    else:
+        chosen = _best_series(haggle, board, offers, 0.0)
+    if chosen == NONE and standby:
+        haggle.standby = haggle.deal_count = 0
+        return standby
+    if chosen == NONE:
+        return NONE
+    deal = haggle.deals[chosen]
+    for rival in range(board.players):
+        side = deal.sides[rival]
+        haggle.struck[rival] |= takers(haggle, rival, side, side.appeal)
+    return offer(deal.given, deal.taken)
+
+
+@jit
+def holds_out(haggle: Record, board: Board, offers: int, terms: Action, gain: float) -> bool:
+    """Whether so many more offers promise more than a counter-offer, which then is the standby."""
+    if haggle.standby and gain < haggle.standby_gain:
+        return True
+    _best_series(haggle, board, offers - 1, _STANDS * gain)
+    if haggle.worth[offers - 1] <= gain:
+        return False
+    haggle.standby, haggle.standby_gain = terms, gain
+    return True
+
+
+@jit
+def _best_series(haggle: Record, board: Board, offers: int, otherwise: float) -> int:
+    """The place of its first deal, or NONE. `otherwise` is the gain if all are refused."""
     worth = haggle.worth  # by the number of offers: of the best series from the deal at hand on
-    worth.fill(0.0)
+    worth.fill(otherwise)
     chosen = NONE
     for place in range(haggle.deal_count - 1, -1, -1):
         chance, gain = _prospect(haggle, board, haggle.deals[place])
@@ -62,10 +96,4 @@ def next_deal(haggle: Record, board: Board, offers: int) -> Action:
                 worth[left] = asking
                 if left == offers:
                     chosen = place
-    if chosen == NONE:
-        return NONE
-    deal = haggle.deals[chosen]
-    for rival in range(board.players):
-        side = deal.sides[rival]
-        haggle.struck[rival] |= takers(haggle, rival, side, side.appeal)
-    return offer(deal.given, deal.taken)
+    return chosen

@@ -40,7 +40,7 @@ def list_deals(agent: Agent, decision: Decision, board: Board) -> None:
         plan_briefly(decision)
     pricing.too_dear.fill(0)
     without = plan_from(agent, decision, board, PLAIN_ROOT, hand)
-    wanted = agent.memory.haggle.deal_count = 0
+    wanted = agent.memory.haggle.deal_count = agent.memory.haggle.standby = 0
     agent.memory.haggle.room = MAX_DEALS if agent.settings.collectors else _FEW_DEALS
     for rival in range(board.players):
         if _is_partner(decision, rival):
