@@ -13,7 +13,7 @@ from ntuple.game.state import BANK_RATE
 NO_CODE = -1
 _BEST_RATE = 2
 
-named = lru_cache(4096)(Action.from_code)
+named = lru_cache(1 << 14)(Action.from_code)
 
 
 def code_of(chosen: Action) -> int:

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
+from ntuple.game.action_codes import named
 from ntuple.game.actions import Action as Code
 from ntuple.game.actions import without_outcome
 from ntuple.game.board import PIPS, Board
 from ntuple.game.cards import Resource
 from ntuple.game.geometry import HEX_CENTRE, HEX_CORNERS, VERTEX_POSITION, VERTICES
-from ntuple.game.named_actions import Action
 
 _TERRAIN = [*(resource.name.lower() for resource in Resource), "desert"]
 _HEXES_AT = {
@@ -44,8 +44,6 @@ _PLACELESS = {
     "decline": "decline the offer",
     "withdraw": "withdraw the offer",
 }
-
-named = lru_cache(maxsize=1 << 14)(Action.from_code)
 
 
 class MoveWords:

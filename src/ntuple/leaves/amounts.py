@@ -15,7 +15,7 @@ from ntuple.leaves.features.catalogue import FEATURES
 from ntuple.leaves.features.feature import FunctionFeature, MeasuredFeature
 from ntuple.leaves.features.measures import GAUGE, MEASURE_SLOTS, measure_seat
 from ntuple.leaves.features.memo import MEMO
-from ntuple.leaves.net.inputs import INPUTS, Input
+from ntuple.leaves.net.inputs import INPUTS, Input, needs_foresight
 from ntuple.leaves.net.readings import (
     HAND_READINGS,
     READINGS,
@@ -32,6 +32,7 @@ AMOUNTS = record_type(
     readings=(READINGS, MAX_SEATS),
     notes=NOTES,
     memo=MEMO,
+    foresees=np.bool_,  # whether a column needs `read_foresight`, which is slow
 )
 _COLUMN = record_type(
     function=np.int64,  # an address, or 0 for a reading
@@ -48,7 +49,8 @@ class AmountReader:
     """For one thread. A name is one of `own`, or else of INPUTS or FEATURES."""
 
     def __init__(self, names: Sequence[str], own: Sequence[FunctionFeature] = ()) -> None:
-        self._work, self._columns = new_record(AMOUNTS), columns_of(names, own)
+        self._work = new_record(AMOUNTS)
+        self._columns = start_amounts(self._work, names, own)
 
     def __call__(self, positions: Positions) -> np.ndarray:
         """As int64, by position, seat and name, before any bucketing."""
@@ -57,9 +59,10 @@ class AmountReader:
         return amounts
 
 
-def columns_of(names: Sequence[str], own: Sequence[FunctionFeature]) -> Array:
-    """The names as `read_amounts` takes them."""
+def start_amounts(work: Record, names: Sequence[str], own: Sequence[FunctionFeature]) -> Array:
+    """In a zeroed AMOUNTS record. Returns the names as the columns that `read_amounts` takes."""
     known = FEATURES | INPUTS | {feature.name: feature for feature in own}
+    work["foresees"] = needs_foresight(known[name] for name in names)
     columns = np.zeros(len(names), _COLUMN)
     for place, name in enumerate(names):
         source = known[name]
@@ -80,7 +83,8 @@ def read_amounts(
     values, gauge, readings = work.values, work.gauges[seat], work.readings[seat]
     measure_seat(board, state, seat, gauge)
     read_seat(board, state, seat, readings)
-    read_foresight(board, state, seat, readings, work.memo)
+    if work.foresees:
+        read_foresight(board, state, seat, readings, work.memo)
     _copy_seat(values, readings.words, values, ())
     _copy_measures(values, gauge.values, values, ())
     of_hand = read_hand(state.hand[seat], state.rates[seat])

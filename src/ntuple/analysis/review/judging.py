@@ -20,7 +20,8 @@ from ntuple.arena.hindsight import Hindsight
 from ntuple.arena.rollouts.roller import Dropping, Line, Playing, Roller, Standpoint
 from ntuple.arena.rollouts.sample import deal
 from ntuple.belief.export import SEAT_NAMES
-from ntuple.game.move_words import MoveWords, named
+from ntuple.game.action_codes import named
+from ntuple.game.move_words import MoveWords
 from ntuple.game.soundness import Inspector
 from ntuple.game.state import Phase
 from ntuple.game.streams import draw

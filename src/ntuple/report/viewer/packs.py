@@ -12,8 +12,9 @@ import numpy as np
 from ntuple.arena.hindsight import Hindsight
 from ntuple.belief.events import RESOURCE_NAMES
 from ntuple.belief.export import SEAT_NAMES
+from ntuple.game.action_codes import named
 from ntuple.game.actions import Action, Kind, kind_of, outcome_of, without_outcome
-from ntuple.game.move_words import MoveWords, named
+from ntuple.game.move_words import MoveWords
 from ntuple.game.state import Phase
 from ntuple.leaves.interface import Leaf
 from ntuple.report.board_style import TERRAIN_NAMES

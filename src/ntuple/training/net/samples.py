@@ -8,7 +8,7 @@ import numpy as np
 from ntuple.compiler.jit import Array, Record, jit, new_record, record_type
 from ntuple.game.board import Board
 from ntuple.game.state import State
-from ntuple.leaves.amounts import AMOUNTS, columns_of, read_amounts
+from ntuple.leaves.amounts import AMOUNTS, read_amounts, start_amounts
 from ntuple.leaves.evaluator import EVALUATOR, UNIT, VIEW, prepare, score_hand
 from ntuple.leaves.net.leaf import NetLeaf
 from ntuple.leaves.net.limits import LARGEST_INPUT
@@ -49,7 +49,8 @@ def new_writer(leaf: NetLeaf, positions: int) -> tuple[Writer, object]:
     """One with room for so many, and what to keep alive while it is in use."""
     work, inputs = new_record(_WORK), leaf.net.inputs
     samples = blank_samples(positions, leaf.rules.players, len(inputs))
-    return Writer(work, columns_of(inputs, leaf.own), samples), leaf.tables.install(work["tables"])
+    columns = start_amounts(work["amounts"], inputs, leaf.own)
+    return Writer(work, columns, samples), leaf.tables.install(work["tables"])
 
 
 @jit
