@@ -70,8 +70,9 @@ def find_leaf(store: Store, reference: str, rules: Rules | None = None) -> LeafS
 def usual_leaf(rules: Rules, *names: str) -> LeafSource:
     """The first of these shipped leaves that can judge the game, or else `default` or `hand`."""
     for name in (*names, "default"):
+        source = _built_in(name, rules)
         with suppress(UserError):
-            (source := _built_in(name, rules)).leaf.check_rules(rules)
+            source.leaf.check_rules(rules)
             return source
     return _built_in(HAND, rules)
 

@@ -19,7 +19,7 @@ def games(store, small_steps, monkeypatch):
 def test_a_run_is_held_to_the_columns_that_it_wrote(store, games, new_store, tmp_path, monkeypatch):
     with monkeypatch.context() as earlier:
         earlier.delitem(FEATURES, "road_race")
-        run = ntuple.positions(games, keep=0.1, store=store).run
+        run = ntuple.positions(games, leaf="v1", keep=0.1, store=store).run
     inputs = ntuple.resume(run, store=store).inputs
     assert "road_growth" in inputs and "road_race" not in inputs
     bundle = ntuple.export(run, tmp_path / "run.zip", store=store).path
